@@ -15,6 +15,11 @@ def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
+def counted(count: int, one: str, many: str = "") -> str:
+    """`count` with its noun, as in "1 row" and "1,200 rows". `many` is an irregular plural."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
 class StatusLine:
     """One line that is redrawn on a terminal, and repeated now and then in a log."""
 
