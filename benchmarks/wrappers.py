@@ -21,8 +21,11 @@ from benchmarks.boards import BOARDS, board
 from benchmarks.redesigns import REDESIGNS, redesign, without
 from tests.support.corpora import gold, page_bytes
 from tests.support.program import ROOT
-from wcproject.wrappers import Example, Section, Sections, Wrapper, learn, load, save
-from wcproject.wrappers.storage import from_xml
+from wcproject.wrappers.composite import Sections
+from wcproject.wrappers.learnt.learning import Example
+from wcproject.wrappers.sections import Section
+from wcproject.wrappers.storage import from_xml, load, save
+from wcproject.wrappers.wrapper import Wrapper, learn
 
 TESTED = slice(3, 10)
 

@@ -6,8 +6,8 @@ import pytest
 from tests.wrappers.shops import BOARD_WRAPPER, board, product
 from wcproject.conduct.client import Client
 from wcproject.errors import InputError
-from wcproject.wrappers import Record
 from wcproject.wrappers.recordfiles import write_records
+from wcproject.wrappers.records import Record
 from wcproject.wrappers.sources import opener, read_examples
 from wcproject.wrappers.totals import Totals
 

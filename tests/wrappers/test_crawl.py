@@ -4,7 +4,9 @@ from lxml import etree
 from tests.support.program import missing
 from tests.wrappers.shops import BOARD_WRAPPER, board, product
 from wcproject.scriptlinks.browser import find_browser
-from wcproject.wrappers import Example, learn, save
+from wcproject.wrappers.learnt.learning import Example
+from wcproject.wrappers.storage import save
+from wcproject.wrappers.wrapper import learn
 
 BOOKS = [(f"book-{n}", f"{n + 1},000원") for n in range(9)]
 PINNED = ("notice", "0원")

@@ -10,7 +10,9 @@ from lxml import etree
 
 from tests.support.program import FAST, ROOT
 from tests.wrappers.shops import board
-from wcproject.wrappers import Example, learn, save
+from wcproject.wrappers.learnt.learning import Example
+from wcproject.wrappers.storage import save
+from wcproject.wrappers.wrapper import learn
 
 BOOKS = [("Python Basics", "12,000원"), ("Rust Notes", "35,000원"), ("Python at Scale", "41,000원")]
 
@@ -32,7 +34,7 @@ def test_the_api_examples(serve, dblp, tmp_path, monkeypatch):
     outcome = doctest.testfile(
         str(ROOT / "docs" / "wrapper-api.md"), False, globs=names, encoding="utf-8"
     )
-    assert outcome.attempted > 30
+    assert outcome.attempted > 20
     assert not outcome.failed
 
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from tests.wrappers.shops import BOARD_WRAPPER, board, fields
 from wcproject.errors import InputError, WcError
-from wcproject.wrappers import Library, load
-from wcproject.wrappers.storage import from_xml, to_xml
+from wcproject.wrappers.library import Library
+from wcproject.wrappers.storage import from_xml, load, to_xml
 
 KINDS = ["rules", "sections", "learnt"]
 LAST_RECORDS = {
@@ -85,6 +85,10 @@ def test_chains_within_chains(dblp):
         (
             BOARD_WRAPPER.replace("</rules>", "</rules><mapping>.a*.b(.cost)</mapping>"),
             "no field 'cost'",
+        ),
+        (
+            BOARD_WRAPPER.replace("</rules>", "</rules><mapping>.a*.title*.b(.c)</mapping>"),
+            "can only list texts",
         ),
     ],
 )

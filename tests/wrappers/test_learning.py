@@ -8,11 +8,12 @@ from benchmarks.redesigns import REDESIGNS, redesign
 from tests.wrappers.shops import ROW_STYLES, fields, product, site
 from wcproject.errors import InputError
 from wcproject.pages.page import Page
-from wcproject.wrappers import Example, learn
 from wcproject.wrappers.learnt.cues import Survey
+from wcproject.wrappers.learnt.learning import Example
 from wcproject.wrappers.learnt.routes import marks_of
 from wcproject.wrappers.outline import Outline
 from wcproject.wrappers.storage import from_xml, to_xml
+from wcproject.wrappers.wrapper import learn
 
 FACTS = {"Author": "Kim Hun", "List price": "$12.00", "Price": "$9.50", "Pages": "320"}
 WANTED = {"title": "Song of Strings", "author": "Kim Hun", "price": "$9.50"}

@@ -6,8 +6,9 @@ from tests.wrappers import shops
 from tests.wrappers.shops import fields, site
 from wcproject.errors import InputError
 from wcproject.pages.page import Page
-from wcproject.wrappers import Example, learn
+from wcproject.wrappers.learnt.learning import Example
 from wcproject.wrappers.storage import from_xml, to_xml
+from wcproject.wrappers.wrapper import learn
 
 BOOKS = [
     {"title": "Song of Strings", "author": "Kim Hun", "price": "$9.50"},

@@ -1,12 +1,14 @@
 import io
+from decimal import Decimal
 from itertools import count
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
-from wcproject.wrappers import MappingError, NotationError, XmlMapping
+from wcproject.errors import InputError
+from wcproject.wrappers import XmlMapping
 
 THESIS = XmlMapping(".thesis*.item(.id^.authorlist*.author.title)")
 
@@ -54,7 +56,7 @@ def test_text_stays_text():
     ],
 )
 def test_data_that_does_not_fit_is_located(data, message):
-    with pytest.raises(MappingError, match=message):
+    with pytest.raises(InputError, match=message):
         THESIS.to_xml(data)
 
 
@@ -69,9 +71,43 @@ def test_data_that_does_not_fit_is_located(data, message):
         (".1a", 1),
         (".a(.b.b*.c)", 6),
         (".a()", 4),
+        ("  .a.b", 5),
     ],
 )
 def test_a_faulty_template_is_located(template, column):
-    with pytest.raises(NotationError) as caught:
+    with pytest.raises(InputError, match=f"column {column}:"):
         XmlMapping(template)
-    assert caught.value.column == column
+
+
+def test_any_kind_of_number_is_a_text():
+    assert "<a>9.90</a>" in XmlMapping(".a").to_xml(Decimal("9.90"))
+
+
+def filling(part):
+    members = [filling(each) for each in part.parts]
+    return members * 2 if part.kind == "list" else members or "x"
+
+
+NAMES = st.sampled_from([".a", ".b", ".값", ".xml", ".xmlns", ".XWS_DOC", ".-", ".é", ".ª"])
+TEMPLATES = st.recursive(
+    NAMES
+    | NAMES.map("{}^".format)
+    | st.text(".*^() a", max_size=2)
+    | st.text(max_size=1).map(".".__add__),
+    lambda inner: (
+        st.builds("{}*{}".format, NAMES, inner)
+        | st.builds("{}({})".format, NAMES, st.lists(inner, min_size=1, max_size=3).map("".join))
+    ),
+    max_leaves=5,
+)
+
+
+@settings(max_examples=600)
+@given(TEMPLATES)
+def test_any_template_is_refused_or_gives_valid_xml(template):
+    try:
+        mapping = XmlMapping(template)
+    except InputError:
+        return
+    tree = etree.fromstring(mapping.to_xml(filling(mapping._top)).encode()).getroottree()
+    assert tree.docinfo.internalDTD.validate(tree)

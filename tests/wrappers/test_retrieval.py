@@ -3,26 +3,28 @@ from datetime import timedelta
 import pytest
 
 from tests.support.server import Answer
-from wcproject.conduct.client import Client
 from wcproject.errors import FetchError, InputError
-from wcproject.wrappers import Retriever
+from wcproject.wrappers import Retriever, retrieval
 
 
 class Clock:
     now = 1_700_000_000.0
 
-    def __call__(self):
+    def time(self):
         return self.now
 
 
-def retriever(folder, **options):
-    return Retriever(folder, client=Client(), **options)
+@pytest.fixture(autouse=True)
+def clock(monkeypatch):
+    monkeypatch.setattr(retrieval, "_DELAY", 0)
+    monkeypatch.setattr(retrieval, "time", Clock())
+    return retrieval.time
 
 
 def test_forms_are_sent_in_their_encoding_and_cached_apart(serve, tmp_path):
     site = serve(lambda asked: f"<p>{asked.method} {asked.fields('cp949').get('q')}</p>")
     for _ in range(2):
-        web = retriever(tmp_path)
+        web = Retriever(tmp_path)
         pages = [
             fetch(f"{site.url}/s?x=1", {"q": word}, encoding="euc-kr")
             for fetch in (web.getpage, web.postpage)
@@ -38,10 +40,10 @@ def test_forms_are_sent_in_their_encoding_and_cached_apart(serve, tmp_path):
     assert all("wcproject" in asked.headers["User-Agent"] for asked in site.asked)
 
 
-def test_each_source_has_its_own_freshness(serve, tmp_path):
-    site, clock = serve(lambda asked: "<p>"), Clock()
+def test_each_source_has_its_own_freshness(serve, tmp_path, clock):
+    site = serve(lambda asked: "<p>")
     sources = {f"{site.url}/live": timedelta(seconds=10)}
-    web = retriever(tmp_path, freshness=timedelta(seconds=100), sources=sources, clock=clock)
+    web = Retriever(tmp_path, freshness=timedelta(seconds=100), sources=sources)
     for step in (0, 5, 20, 80):
         clock.now += step
         web.getpage(f"{site.url}/live/1")
@@ -49,9 +51,9 @@ def test_each_source_has_its_own_freshness(serve, tmp_path):
     assert (len(site.targets("/live")), len(site.targets("/slow"))) == (3, 2)
 
 
-def test_the_oldest_copy_is_evicted_and_a_damaged_one_fetched_again(serve, tmp_path):
-    site, clock = serve(lambda asked: "x" * 1000), Clock()
-    web = retriever(tmp_path, maxcachesize=2500, clock=clock)
+def test_the_oldest_copy_is_evicted_and_a_damaged_one_fetched_again(serve, tmp_path, clock):
+    site = serve(lambda asked: "x" * 1000)
+    web = Retriever(tmp_path, maxcachesize=2500)
     for name in "abcbca":
         clock.now += 1
         web.getpage(f"{site.url}/p/{name}")
@@ -68,7 +70,7 @@ def test_conduct_and_failures(serve, tmp_path):
         "/robots.txt": "User-agent: *\nDisallow: /closed",
         "/away": Answer(status=302, headers={"Location": elsewhere.url}),
     })  # fmt: skip
-    web = retriever(tmp_path)
+    web = Retriever(tmp_path)
     for path, message in (("/closed", "robots"), ("/away", "private"), ("/absent", "404")):
         with pytest.raises(FetchError, match=message):
             web.getpage(site.url + path)

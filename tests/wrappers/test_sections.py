@@ -1,17 +1,16 @@
 import math
-from contextlib import suppress
 from dataclasses import replace
-from decimal import Decimal
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from tests.wrappers.shops import board, fields
 from wcproject.errors import InputError
-from wcproject.wrappers import NotationError, Query, Section, Sections, Weights, Wrapper, view
-from wcproject.wrappers.amounts import amount
-from wcproject.wrappers.distances import path_distance, tag_distance, url_distance
+from wcproject.wrappers.composite import Sections
+from wcproject.wrappers.distances import Weights, path_distance, tag_distance, url_distance
+from wcproject.wrappers.queries import Query
+from wcproject.wrappers.sections import Section
+from wcproject.wrappers.views import view
+from wcproject.wrappers.wrapper import Wrapper
 
 BOOKS = [
     ("Python Basics", "12,000원"),
@@ -89,91 +88,8 @@ def test_impossible_weights(weights):
         Weights(*weights)
 
 
-@pytest.mark.parametrize(
-    ("conditions", "rows"),
-    [
-        ("", [0, 1, 2, 3]),
-        (', $title contains "PYTHON", $price < 30000', [0]),
-        (" and $price >= 35,000원", [1, 2]),
-        (', $price = "3.5만"', [1]),
-        (", $price != 12000", [1, 2]),
-        (", $price = “품절”", [3]),
-    ],
-)
-def test_conditions(conditions, rows):
-    query = Query(f"where <tr><td>$title</td><td>$price</></tr>{conditions}")
-    assert [tuple(record.fields.values()) for record in query.run(PAGE)] == [BOOKS[n] for n in rows]
-
-
-def test_attributes_literal_text_and_a_template():
-    page = '<ul><li class="a on"><a href="/1">One</a> 5 ~ 7 days</li>'
-    page += '<li><a href="/2">Two</a> 1 ~ 2 days</li></ul>'
-    query = Query('WHERE <li class="on"><a href=$link/>$from ~ $to days</li>')
-    assert [r.fields for r in query.run(page)] == [{"link": "/1", "from": "5", "to": "7"}]
-    second = Wrapper(Sections((Section.pick(page, "0.1.0.1", weights=Weights(1, 0, 0)),)))
-    assert [r.fields for r in Query("WHERE <a>$name</a>").run(page, second)] == [{"name": "Two"}]
-
-
-@pytest.mark.parametrize(
-    ("text", "place", "cause"),
-    [
-        ("SELECT x", "SELECT", "expected WHERE"),
-        ("WHERE <tr><td>$a</tr>", "</tr>", "expected </td>"),
-        ('WHERE <tr>$a IN "x"', "IN", "expected </tr>"),
-        ('WHERE <p>$a</p> IN "x', '"x', "never closed"),
-        ("WHERE <p>$a</p>, $b < 3", "$b", r"unknown variable; there are \$a"),
-        ("WHERE <p>$a</p>, $a like 3", "like", "expected contains"),
-        ("WHERE <p>$a</p>, $a < cheap", "cheap", "expected a number"),
-        ("WHERE <p>text</p>", "<p>", "no variable"),
-    ],
-)
-def test_a_syntax_error_points_at_the_place(text, place, cause):
-    with pytest.raises(NotationError, match=f"column {text.index(place) + 1}: .*{cause}"):
-        Query(text)
-
-
-@given(
-    st.lists(
-        st.sampled_from(
-            [
-                "<p>",
-                "</p>",
-                "<a",
-                " x=",
-                ">",
-                "$a",
-                "$",
-                '"',
-                ",",
-                " IN ",
-                "<",
-                "1",
-                "\n",
-                " contains ",
-            ]
-        )
-    )
-)
-def test_any_query_runs_or_is_refused_in_one_line(parts):
-    with suppress(NotationError):
-        query = Query("WHERE " + "".join(parts))
-        assert all(list(r.fields) == query.names for r in query.run("<p>1 <a x=1>2</a></p>"))
-
-
-@pytest.mark.parametrize(
-    ("text", "number"),
-    [
-        ("정가 12,000원 (10% 할인)", "12000"), ("$1,234.50", "1234.5"), ("1.234,50 €", "1234.5"),
-        ("1 234,50 €", "1234.5"), ("1억 2천3백만 원", "123000000"), ("3만 500원", "30500"),
-        ("１２，０００円", "12000"), ("-$5", "-5"), ("A-5", "5"), (".5", "0.5"), ("1.2.3", None),
-        ("무료", None),
-    ],
-)  # fmt: skip
-def test_amounts(text, number):
-    assert amount(text) == (number and Decimal(number))
-
-
-@given(st.decimals(-(10**12), 10**12, places=2), st.text("0123456789,. -만천원", max_size=12))
-def test_a_written_number_is_read_back_and_noise_is_survived(number, noise):
-    assert amount(f"값 {number:,}원") == number
-    assert isinstance(amount(noise), Decimal | None)
+def test_a_query_is_confined_to_the_matches_of_its_template():
+    second = Wrapper(Sections((Section.pick(PAGE, SECOND_ROW, weights=Weights(1, 0, 0)),)))
+    assert fields(Query("WHERE <a>$name</a> WITH 둘째").wrapper({"둘째": second}.get), PAGE) == [
+        {"name": "Rust"}
+    ]

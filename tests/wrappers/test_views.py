@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import wcproject.wrappers as api
 from wcproject.errors import InputError, PageError
 from wcproject.wrappers import Nodes, Regions, view
 
@@ -80,7 +79,3 @@ def test_wrong_arguments():
         PAGE.node("0.9")
     with pytest.raises(PageError, match="nested"):
         view("<div>" * 1_100)
-
-
-def test_every_public_name_exists():
-    assert [getattr(api, name).__name__ for name in api.__all__] == api.__all__

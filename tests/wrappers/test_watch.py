@@ -13,12 +13,14 @@ from tests.support.server import Answer, wait_until
 from tests.wrappers.shops import BOARD_WRAPPER, board, product
 from wcproject.errors import FetchError, InputError
 from wcproject.pages.page import Page
-from wcproject.wrappers import Example, Record, learn
+from wcproject.wrappers.learnt.learning import Example
+from wcproject.wrappers.records import Record
 from wcproject.wrappers.storage import from_xml
 from wcproject.wrappers.watching.changes import differences
 from wcproject.wrappers.watching.ledger import Ledger
 from wcproject.wrappers.watching.outlets import Webhook
 from wcproject.wrappers.watching.watch import Watch
+from wcproject.wrappers.wrapper import learn
 
 A, B, C = ("가", "1원"), ("나", "2원"), ("다", "3원")
 WRAPPER = from_xml(BOARD_WRAPPER)

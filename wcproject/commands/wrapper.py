@@ -12,7 +12,8 @@ from wcproject.errors import FetchError, InputError, PageError, WcError
 
 if TYPE_CHECKING:
     from wcproject.pages.page import Page
-    from wcproject.wrappers import Record, Wrapper
+    from wcproject.wrappers.records import Record
+    from wcproject.wrappers.wrapper import Wrapper
 
 
 def names_in(text: str) -> list[str]:
@@ -128,10 +129,10 @@ class Command(WcCommand):
 
     def _learn(self, opts: argparse.Namespace) -> None:
         """learn a wrapper from pages and the values wanted from them"""
-        from wcproject.wrappers import learn
         from wcproject.wrappers.learnt.learning import unmet
         from wcproject.wrappers.sources import read_examples
         from wcproject.wrappers.views import as_page
+        from wcproject.wrappers.wrapper import learn
 
         path = self._destination(opts)
         examples = read_examples(opts.examples, self._opener)
@@ -155,7 +156,8 @@ class Command(WcCommand):
 
         path, page = self._destination(opts), self._open(opts.page)
         weights = parse_weights(opts.weights)
-        wrapper = pick(page, opts.blocks, opts.fields, weights, strict=not opts.loose)
+        blocks = [block.rpartition("=")[::2] for block in opts.blocks]
+        wrapper = pick(page, blocks, opts.fields, weights, strict=not opts.loose)
         self._save(wrapper.narrowed(opts.key, opts.where), path, page)
 
     def _apply(self, opts: argparse.Namespace) -> None:
@@ -169,14 +171,14 @@ class Command(WcCommand):
     def _query(self, opts: argparse.Namespace) -> None:
         """run a WHERE ... IN ... WITH ... query"""
         from wcproject.files.text import read_text
-        from wcproject.wrappers import Query
         from wcproject.wrappers.batch import Batch
+        from wcproject.wrappers.queries import Query
 
         is_file = (
             "<" not in opts.query and "$" not in opts.query and opts.query[:5].lower() != "where"
         )
         query = Query(read_text(Path(opts.query)) if is_file else opts.query)
-        wrapper = query.wrapper(self._library.find(query.template) if query.template else None)
+        wrapper = query.wrapper(self._library.find)
         batch = Batch(wrapper, opts.pages or [*filter(None, [wrapper.url])], self._opener, say)
         self._write(batch.records(), wrapper.names, opts)
 
@@ -223,7 +225,7 @@ class Command(WcCommand):
 
     @staticmethod
     def _save(wrapper: "Wrapper", path: Path, page: "Page") -> None:
-        from wcproject.wrappers import save
+        from wcproject.wrappers.storage import save
 
         records = wrapper.apply(page).records
         save(wrapper, path)

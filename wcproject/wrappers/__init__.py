@@ -7,40 +7,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from wcproject.wrappers.composite import Sections
-    from wcproject.wrappers.distances import Weights
-    from wcproject.wrappers.learnt.learning import Example
-    from wcproject.wrappers.library import Library
-    from wcproject.wrappers.mapping import MappingError, XmlMapping
-    from wcproject.wrappers.query import Query
-    from wcproject.wrappers.records import Extraction, Record
+    from wcproject.errors import WcError
+    from wcproject.wrappers.api import Wrapper, learn, load, pick, query
+    from wcproject.wrappers.mapping import XmlMapping
     from wcproject.wrappers.retrieval import Retriever, getpage, postpage
-    from wcproject.wrappers.sections import Match, Section
-    from wcproject.wrappers.storage import load, save
-    from wcproject.wrappers.syntax import NotationError
     from wcproject.wrappers.views import Nodes, Regions, view
-    from wcproject.wrappers.wrapper import Wrapper, learn
 
 __all__ = [
-    "Example", "Extraction", "Library", "MappingError", "Match", "Nodes", "NotationError", "Query",
-    "Record", "Regions", "Retriever", "Section", "Sections", "Weights", "Wrapper", "XmlMapping",
-    "getpage", "learn", "load", "postpage", "save", "view",
+    "Nodes", "Regions", "Retriever", "WcError", "Wrapper", "XmlMapping",
+    "getpage", "learn", "load", "pick", "postpage", "query", "view",
 ]  # fmt: skip
 
 _MODULES = {
-    "composite": ("Sections",),
-    "distances": ("Weights",),
-    "learnt.learning": ("Example",),
-    "library": ("Library",),
-    "mapping": ("MappingError", "XmlMapping"),
-    "query": ("Query",),
-    "records": ("Extraction", "Record"),
-    "retrieval": ("Retriever", "getpage", "postpage"),
-    "sections": ("Match", "Section"),
-    "storage": ("load", "save"),
-    "syntax": ("NotationError",),
-    "views": ("Nodes", "Regions", "view"),
-    "wrapper": ("Wrapper", "learn"),
+    "errors": ("WcError",),
+    "wrappers.api": ("Wrapper", "learn", "load", "pick", "query"),
+    "wrappers.mapping": ("XmlMapping",),
+    "wrappers.retrieval": ("Retriever", "getpage", "postpage"),
+    "wrappers.views": ("Nodes", "Regions", "view"),
 }
 
 if not TYPE_CHECKING:  # Otherwise a type checker would accept any name.
@@ -48,7 +31,7 @@ if not TYPE_CHECKING:  # Otherwise a type checker would accept any name.
     def __getattr__(name):
         for module, names in _MODULES.items():
             if name in names:
-                return getattr(import_module(f"{__name__}.{module}"), name)
+                return getattr(import_module(f"wcproject.{module}"), name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

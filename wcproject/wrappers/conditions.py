@@ -11,7 +11,7 @@ from wcproject.wrappers.outline import squeeze
 from wcproject.wrappers.records import Fields
 from wcproject.wrappers.syntax import Scanner
 
-VARIABLE = r"\$([^\W\d][\w-]*)"
+VARIABLE = r"\$([^\W\d]\w*(?:-\w+)*)"
 SEPARATOR = r",|and\b"
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "<=": operator.le, ">=": operator.ge, "!=": operator.ne, "<>": operator.ne, "==": operator.eq,
@@ -43,8 +43,10 @@ def read_condition(scanner: Scanner, names: Collection[str]) -> Condition:
     name = scanner.expect(VARIABLE, "a variable such as $price")[1]
     if name not in names:
         scanner.fail(f"unknown variable; there are ${', $'.join(names)}", offset)
-    tests = "|".join([r"contains\b", *_COMPARISONS])
-    test = scanner.expect(tests, "contains, <, <=, =, !=, >= or >")[0].lower()
+    if scanner.take(r"contains\b"):
+        test = "contains"
+    else:
+        test = scanner.expect("|".join(_COMPARISONS), "contains, <, <=, =, !=, >= or >")[0]
     offset = scanner.offset
     if (text := scanner.quoted()) is not None:
         # "12,000원" is an amount, but "2024-01-31" is compared as text.

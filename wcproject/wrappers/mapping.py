@@ -1,27 +1,25 @@
 """Mapping templates, which turn nested lists of strings into XML and its DTD."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Number
 from typing import Literal
 from xml.sax.saxutils import escape, quoteattr
 
 from wcproject.errors import InputError
 from wcproject.files.cells import xml_name, xml_text
+from wcproject.wrappers.records import Fields
 from wcproject.wrappers.syntax import Scanner
 
-ROOT = "XWS_DOC"
+_ROOT = "XWS_DOC"
 _MAX_NESTING = 50
 
 
-class MappingError(InputError):
-    """The data does not fit the template. The message says where."""
-
-
 @dataclass(frozen=True, slots=True)
-class Part:
+class _Part:
     name: str
     kind: Literal["leaf", "attribute", "list", "record"]
-    parts: tuple["Part", ...] = ()
+    parts: tuple["_Part", ...] = ()
 
     def declaration(self) -> str:
         """The part's lines in a DTD."""
@@ -40,19 +38,22 @@ class XmlMapping:
     """A template such as `.thesis*.item(.id^.authorlist*.author.title)`."""
 
     def __init__(self, template: str) -> None:
-        self.template = template.strip()
-        self._declared = {ROOT: ""}
-        scanner = Scanner("mapping template", self.template)
-        self.top = self._part(scanner, 0, in_record=False)
+        self._template = template.strip()
+        self._declared = {_ROOT: ""}
+        scanner = Scanner("mapping template", template)
+        self._top = self._part(scanner, 0, in_record=False)
         scanner.expect(r"\Z", "the end (put several parts in a record, as in .item(.a.b))")
 
+    def __str__(self) -> str:
+        return self._template
+
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, XmlMapping) and self.top == other.top
+        return isinstance(other, XmlMapping) and self._top == other._top
 
     def __hash__(self) -> int:
-        return hash(self.top)
+        return hash(self._top)
 
-    def _part(self, scanner: Scanner, depth: int, *, in_record: bool) -> Part:
+    def _part(self, scanner: Scanner, depth: int, *, in_record: bool) -> _Part:
         offset = scanner.offset
         name = scanner.expect(r"\.([\w-]+)", "a dot and a name, such as .title")[1]
         if xml_name(name) != name or name.lower() == "xmlns":
@@ -62,20 +63,20 @@ class XmlMapping:
         if scanner.take(r"\^"):
             if not in_record:
                 scanner.fail("an attribute must be a part of a record", offset)
-            return Part(name, "attribute")
+            return _Part(name, "attribute")
         if scanner.take(r"\*"):
-            part = Part(name, "list", (self._part(scanner, depth + 1, in_record=False),))
+            part = _Part(name, "list", (self._part(scanner, depth + 1, in_record=False),))
         elif scanner.take(r"\("):
-            part = Part(name, "record", self._members(scanner, depth + 1))
+            part = _Part(name, "record", self._members(scanner, depth + 1))
         else:
-            part = Part(name, "leaf")
+            part = _Part(name, "leaf")
         # A DTD declares each element once.
         if self._declared.setdefault(name, part.declaration()) != part.declaration():
             scanner.fail(f"{name!r} is already used for other content", offset)
         return part
 
-    def _members(self, scanner: Scanner, depth: int) -> tuple[Part, ...]:
-        parts: list[Part] = []
+    def _members(self, scanner: Scanner, depth: int) -> tuple[_Part, ...]:
+        parts: list[_Part] = []
         while not (parts and scanner.take(r"\)")):
             offset = scanner.offset
             if scanner.take(r"\Z"):
@@ -89,28 +90,59 @@ class XmlMapping:
     @property
     def dtd(self) -> str:
         """The DTD that every result of `to_xml` satisfies."""
-        return f"<!ELEMENT {ROOT} ({self.top.name})>\n" + "".join(reversed(self._declared.values()))
+        return f"<!ELEMENT {_ROOT} ({self._top.name})>\n" + "".join(
+            reversed(self._declared.values())
+        )
 
     def to_xml(self, data: object) -> str:
         """A document with its DTD inside. A record is a list in order, or a dict by name."""
-        body = "".join(_write(self.top, data, "data", "  "))
-        head = f'<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE {ROOT} [\n{self.dtd}]>\n'
-        return f"{head}<{ROOT}>\n{body}</{ROOT}>\n"
+        body = "".join(_write(self._top, data, "data", "  "))
+        head = f'<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE {_ROOT} [\n{self.dtd}]>\n'
+        return f"{head}<{_ROOT}>\n{body}</{_ROOT}>\n"
 
 
-def _misfit(part: Part, wanted: str, data: object, where: str) -> MappingError:
+def mapped_fields(mapping: XmlMapping) -> list[str]:
+    """The fields that a wrapper's mapping takes its content from."""
+    if mapping._top.kind != "list":
+        raise InputError("mapping: it must start with a list, as in .books*.book(.title.price)")
+    parts, names = list(mapping._top.parts), []
+    for part in parts:
+        if part.kind == "record":
+            parts += part.parts
+        elif any(member.kind != "leaf" for member in part.parts):
+            raise InputError(f"mapping: .{part.name} is a field, so it can only list texts")
+        else:
+            names.append(part.name)
+    return names
+
+
+def records_as_xml(mapping: XmlMapping, records: Iterable[Fields]) -> str:
+    """One document of a wrapper's records, with a missing field left empty."""
+    return mapping.to_xml([_data(mapping._top.parts[0], fields) for fields in records])
+
+
+def _data(part: _Part, fields: Fields) -> object:
+    if part.kind == "record":
+        return {each.name: _data(each, fields) for each in part.parts}
+    value = fields.get(part.name)
+    if part.kind == "list":
+        return [value] if isinstance(value, str) else value or []
+    return value or ""
+
+
+def _misfit(part: _Part, wanted: str, data: object, where: str) -> InputError:
     shown = repr(data)
     shown = shown if len(shown) <= 60 else f"{shown[:57]}..."
-    return MappingError(f"{where}: .{part.name} needs {wanted}, not {shown}")
+    return InputError(f"{where}: .{part.name} needs {wanted}, not {shown}")
 
 
-def _text(part: Part, data: object, where: str) -> str:
-    if not isinstance(data, str | int | float):
+def _text(part: _Part, data: object, where: str) -> str:
+    if not isinstance(data, str | Number):
         raise _misfit(part, "a text", data, where)
     return xml_text(str(data))
 
 
-def _members(part: Part, data: object, where: str) -> list[tuple[Part, object, str]]:
+def _members(part: _Part, data: object, where: str) -> list[tuple[_Part, object, str]]:
     """Each piece of `data`, with its template and its place."""
     if part.kind == "record" and isinstance(data, Mapping):
         if absent := [each.name for each in part.parts if each.name not in data]:
@@ -125,7 +157,7 @@ def _members(part: Part, data: object, where: str) -> list[tuple[Part, object, s
     return [(each, data[index], f"{where}[{index}]") for index, each in enumerate(parts)]
 
 
-def _write(part: Part, data: object, where: str, indent: str) -> Iterator[str]:
+def _write(part: _Part, data: object, where: str, indent: str) -> Iterator[str]:
     if part.kind == "leaf":
         text = escape(_text(part, data, where), {"\r": "&#13;"})
         yield f"{indent}<{part.name}>{text}</{part.name}>\n"

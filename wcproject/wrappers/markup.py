@@ -11,7 +11,7 @@ from wcproject.wrappers.outline import INLINE, UNREAD, Box, Outline, squeeze
 
 Span = tuple[int, int]
 
-_VOID = frozenset({
+VOID = frozenset({
     "area", "base", "br", "col", "embed", "frame", "hr", "img", "input", "link", "meta", "param",
     "source", "track", "wbr",
 })  # fmt: skip
@@ -71,7 +71,7 @@ class Markup:
                 parts.append(node.html or "")
             elif node.is_element_node and box.tag not in UNREAD:
                 parts.append(next(children))
-        return parts if box.tag in _VOID else [*parts, f"</{box.tag}>"]
+        return parts if box.tag in VOID else [*parts, f"</{box.tag}>"]
 
     @cached_property
     def boxes(self) -> dict[Span, Box]:

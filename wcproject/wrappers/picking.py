@@ -1,6 +1,6 @@
 """Pointing at blocks from the command line, by their node numbers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from wcproject.errors import InputError
 from wcproject.pages.page import Page
@@ -30,13 +30,19 @@ def parse_weights(text: str) -> Weights:
 
 
 def pick(
-    page: Page, blocks: Sequence[str], fields: Sequence[str], weights: Weights, *, strict: bool
+    page: Page,
+    blocks: Iterable[tuple[str, str]],
+    fields: Sequence[str],
+    weights: Weights,
+    *,
+    strict: bool,
 ) -> Wrapper:
-    """Sections for blocks given as `NAME=NODE`. `fields` names their texts in order."""
+    """Sections for blocks given by name and node number. `fields` names their texts in order."""
     sections, unused = [], list(fields)
-    for block in blocks:
-        name, _, node = block.rpartition("=")
-        section = Section.pick(page, node, name or "section", weights=weights, strict=strict)
+    for name, node in blocks:
+        section = Section.pick(
+            page, node, name.strip() or "section", weights=weights, strict=strict
+        )
         if fields:
             texts = [
                 n

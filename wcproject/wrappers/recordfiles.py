@@ -10,6 +10,7 @@ from wcproject.errors import InputError
 from wcproject.files.atomic import write_file
 from wcproject.files.rows import write_rows
 from wcproject.files.text import read_text
+from wcproject.wrappers.mapping import records_as_xml
 from wcproject.wrappers.records import Record, Value
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ def write_records(
     ending = path.name.lower().rpartition(".")[2]
     if ending == "xml" and wrapper and wrapper.mapping:
         records = list(records)
-        write_file(path, wrapper.to_xml(records))
+        write_file(path, records_as_xml(wrapper.mapping, (each.fields for each in records)))
         return len(records)
     if ending == "jsonl":
         rows = ({"source": record.source, "fields": record.fields} for record in records)

@@ -5,7 +5,7 @@ import hashlib
 import json
 import os
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -22,6 +22,7 @@ from wcproject.wrappers.views import Nodes, view
 
 Form = Mapping[str, str | int | Sequence[str]]
 _VERSION = 1
+_DELAY = 1.0
 
 
 class Retriever:
@@ -38,14 +39,11 @@ class Retriever:
         freshness: dt.timedelta = dt.timedelta(hours=1),
         sources: Mapping[str, dt.timedelta] | None = None,
         maxcachesize: int = 100_000_000,
-        client: Client | None = None,
-        clock: Callable[[], float] = time.time,
     ) -> None:
         self._folder = Path(folder) if folder else _default_folder()
         self._periods = {"": freshness} | {typed_url(s): t for s, t in (sources or {}).items()}
         self._limit = maxcachesize
-        self._client = client or Client(delay=1.0)
-        self._clock = clock
+        self._client = Client(delay=_DELAY)
 
     def getpage(self, url: str, form: Form | None = None, *, encoding: str = "utf-8") -> Nodes:
         """The page at `url`, with `form` added to its query in `encoding`."""
@@ -64,7 +62,7 @@ class Retriever:
         request = f"{link.method} {link.url} ".encode() + link.body
         path = self._folder / f"{hashlib.sha256(request).hexdigest()[:32]}.page"
         period = self._periods[max(filter(link.url.startswith, self._periods), key=len)]
-        page, now = _read(path), self._clock()
+        page, now = _read(path), time.time()
         if (
             page
             and page.fetched_at
@@ -72,7 +70,7 @@ class Retriever:
         ):
             return page
         page = self._client.fetch(link)
-        now = self._clock()
+        now = time.time()
         head = {"version": _VERSION, "url": page.url, "type": page.content_type, "at": now}
         entry = json.dumps(head).encode() + b"\n" + page.body
         if period and len(entry) <= self._limit:

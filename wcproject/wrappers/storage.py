@@ -67,7 +67,7 @@ def to_xml(wrapper: Wrapper) -> str:
     if wrapper.where:
         add(root, "where", wrapper.where)
     if wrapper.mapping:
-        add(root, "mapping", wrapper.mapping.template)
+        add(root, "mapping", str(wrapper.mapping))
     return document(root)
 
 

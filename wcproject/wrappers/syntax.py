@@ -8,17 +8,6 @@ from wcproject.errors import InputError
 _SPACE = re.compile(r"\s*")
 
 
-class NotationError(InputError):
-    """A fault in a query, a mapping template or a selection. `line` and `column` start at 1."""
-
-    def __init__(self, language: str, text: str, offset: int, cause: str) -> None:
-        self.line = text.count("\n", 0, offset) + 1
-        self.column = offset - text.rfind("\n", 0, offset)
-        rest = text[offset:].partition("\n")[0][:24]
-        place = f"line {self.line}, " * ("\n" in text) + f"column {self.column}"
-        super().__init__(f"{language}, {place}: {cause}, at {repr(rest) if rest else 'the end'}")
-
-
 class Scanner:
     """A position in a text. White space between pieces is passed over."""
 
@@ -47,4 +36,10 @@ class Scanner:
 
     def fail(self, cause: str, offset: int | None = None) -> NoReturn:
         at = self.offset if offset is None else offset
-        raise NotationError(self._language, self._text, at, cause)
+        text = self._text
+        line, column = text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
+        place = f"line {line}, " * ("\n" in text) + f"column {column}"
+        rest = text[at:].partition("\n")[0][:24]
+        raise InputError(
+            f"{self._language}, {place}: {cause}, at {repr(rest) if rest else 'the end'}"
+        )

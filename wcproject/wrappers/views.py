@@ -1,5 +1,6 @@
 """The text view and the tree view of a page (XWS; Jeong and Kim, 2003)."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
@@ -11,6 +12,7 @@ from wcproject.wrappers.expressions import Expression
 from wcproject.wrappers.markup import Markup, Span, without_tags
 from wcproject.wrappers.outline import Box
 
+_ADDRESS = re.compile(r"https?://[^\s<]+")
 _ROW_GROUPS = ("thead", "tbody", "tfoot")
 
 
@@ -20,10 +22,6 @@ class Selection:
     def __init__(self, markup: Markup, spans: Iterable[Span]) -> None:
         self._markup = markup
         self._spans = sorted(set(spans), key=lambda span: (span[0], -span[1]))
-
-    @property
-    def page(self) -> Page:
-        return self._markup.outline.page
 
     def __len__(self) -> int:
         return len(self._spans)
@@ -221,15 +219,19 @@ PageLike = Page | Selection | str | bytes
 """A page, what `getpage` gives, or HTML."""
 
 
-def view(page: PageLike, url: str = "") -> Nodes:
+def view(html: PageLike, url: str = "") -> Nodes:
     """The root element of a page, or of HTML that came from `url`. Broken markup is repaired."""
-    markup = Markup(as_page(page, url))
+    markup = Markup(as_page(html, url))
     return Nodes(markup, markup.spans[:1])
 
 
 def as_page(page: PageLike, url: str = "") -> Page:
     if isinstance(page, Selection):
-        return page.page
+        return page._markup.outline.page
     if isinstance(page, Page):
         return page
-    return Page(url, page) if isinstance(page, bytes) else Page.from_html(page, url)
+    if isinstance(page, bytes):
+        return Page(url, page)
+    if not isinstance(page, str) or _ADDRESS.fullmatch(page):
+        raise InputError(f"{page!r:.80} is not a page; give HTML, or what getpage returns")
+    return Page.from_html(page, url)

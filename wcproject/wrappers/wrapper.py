@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import get_args
 
 from wcproject.errors import InputError
 from wcproject.pages.urls import without_session
 from wcproject.wrappers.conditions import Condition, parse_conditions
 from wcproject.wrappers.learnt.learning import Example, Kind, learn_cues
 from wcproject.wrappers.learnt.model import Learnt
-from wcproject.wrappers.mapping import Part, XmlMapping
-from wcproject.wrappers.records import Extraction, Fields, Finder, Record
+from wcproject.wrappers.mapping import XmlMapping, mapped_fields
+from wcproject.wrappers.records import Extraction, Finder
 from wcproject.wrappers.rules import Rules
 from wcproject.wrappers.views import PageLike, as_page
 
@@ -35,9 +36,11 @@ class Wrapper:
         if twice := [name for name in self.names if self.names.count(name) > 1]:
             raise InputError(f"two fields are named {twice[0]!r}")
         self.check_fields(self.key, "key")
+        if any("," in name for name in self.key):  # A file parts the key's names by commas.
+            raise InputError("key: a field with a comma in its name cannot be one")
         parse_conditions(self.where, self.names)
         if self.mapping:
-            self.check_fields([part.name for part in _filled_parts(self.mapping)], "mapping")
+            self.check_fields(mapped_fields(self.mapping), "mapping")
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -78,12 +81,6 @@ class Wrapper:
         kept = [r for r in found if all(each.holds(r.fields) for each in self._conditions)]
         return Extraction(kept, bool(found), missing)
 
-    def to_xml(self, records: Sequence[Record]) -> str:
-        """One document by the wrapper's mapping, with a missing field left empty."""
-        if self.mapping is None:
-            raise InputError("this wrapper has no mapping")
-        return self.mapping.to_xml([_data(self.mapping.top.parts[0], r.fields) for r in records])
-
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
@@ -97,30 +94,10 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _filled_parts(mapping: XmlMapping) -> list[Part]:
-    """The parts that take their content from the field of the same name."""
-    if mapping.top.kind != "list":
-        raise InputError("mapping: it must start with a list, as in .books*.book(.title.price)")
-    parts, filled = list(mapping.top.parts), []
-    for part in parts:
-        if part.kind == "record":
-            parts += part.parts
-        else:
-            filled.append(part)
-    return filled
-
-
-def _data(part: Part, fields: Fields) -> object:
-    if part.kind == "record":
-        return {each.name: _data(each, fields) for each in part.parts}
-    value = fields.get(part.name)
-    if part.kind == "list":
-        return [value] if isinstance(value, str) else value or []
-    return value or ""
-
-
 def learn(examples: Sequence[Example], kind: Kind = "auto") -> Wrapper:
     """A wrapper for pages like those of the examples, with one record or a list of them."""
     if not examples:
         raise InputError("there are no examples to learn from")
+    if kind not in get_args(Kind):
+        raise InputError(f"kind should be auto, detail or list, not {kind!r}")
     return Wrapper(learn_cues(examples, kind), without_session(as_page(examples[0].page).url))

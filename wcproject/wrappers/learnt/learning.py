@@ -68,6 +68,8 @@ def unmet(finder: Finder, examples: Sequence[Example]) -> Iterator[str]:
 def _tidy(value: str | Sequence[str] | None) -> Value:
     if value is None or isinstance(value, str):
         return squeeze(value or "") or None
+    if not (isinstance(value, Sequence) and all(isinstance(each, str) for each in value)):
+        raise InputError(f"{value!r:.80} is not a text or a list of texts, as the page shows them")
     return list(filter(None, map(squeeze, value))) or None
 
 

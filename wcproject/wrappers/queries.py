@@ -1,16 +1,19 @@
 """Queries in the style of XML-QL, which bind variables to the text leaves of blocks."""
 
+import html
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 from wcproject.errors import InputError
 from wcproject.pages.page import Page
 from wcproject.wrappers.composite import Sections
 from wcproject.wrappers.conditions import SEPARATOR, VARIABLE, read_condition
+from wcproject.wrappers.markup import VOID
 from wcproject.wrappers.outline import Box, Outline, squeeze
 from wcproject.wrappers.records import Fields, Record
 from wcproject.wrappers.syntax import Scanner
-from wcproject.wrappers.views import PageLike
 from wcproject.wrappers.wrapper import Wrapper
 
 _NAME = r"[a-z][\w:-]*"
@@ -35,29 +38,28 @@ class Query:
     def __init__(self, text: str) -> None:
         scanner = Scanner("query", text)
         scanner.expect(r"where\b", "WHERE")
-        self.names: list[str] = []
-        """The variables, which become the fields."""
+        self._names: list[str] = []
         offset = scanner.offset
         self._pattern = self._element(scanner, 0)
-        if not self.names:
+        if not self._names:
             scanner.fail("the pattern has no variable such as $title", offset)
-        self.source = self.template = ""
+        self._source = self._template = ""
         if scanner.take(r"in\b"):
-            self.source = scanner.quoted() or scanner.fail("expected an address in quotes")
+            self._source = scanner.quoted() or scanner.fail("expected an address in quotes")
         if scanner.take(r"with\b"):
-            self.template = scanner.quoted() or scanner.expect(r"[\w./-]+", "a template's name")[0]
+            self._template = scanner.quoted() or scanner.expect(r"[\w./-]+", "a template's name")[0]
         self._where = re.sub(rf"^({SEPARATOR})", "", text[scanner.offset :], flags=re.I)
         while not scanner.take(r"\Z"):
             scanner.expect(SEPARATOR, "IN, WITH, a comma and a condition, or the end")
-            read_condition(scanner, self.names)
+            read_condition(scanner, self._names)
 
-    def _variable(self, scanner: Scanner) -> _Variable | None:
+    def _variable(self, scanner: Scanner, quote: str = "") -> _Variable | None:
         offset = scanner.offset
-        if not (found := scanner.take(VARIABLE)):
+        if not (found := scanner.take(quote + VARIABLE + quote)):
             return None
-        if found[1] in self.names:
+        if found[1] in self._names:
             scanner.fail("this variable is already bound", offset)
-        self.names.append(found[1])
+        self._names.append(found[1])
         return _Variable(found[1])
 
     def _element(self, scanner: Scanner, depth: int) -> _Pattern:
@@ -66,36 +68,40 @@ class Query:
         tag = scanner.expect(f"<({_NAME})", "a tag such as <tr>")[1].lower()
         attributes = []
         while named := scanner.take(rf"({_NAME})\s*="):
-            value = self._variable(scanner) or scanner.quoted()
+            value = self._variable(scanner) or self._variable(scanner, "[\"']") or scanner.quoted()
             if value is None:
                 scanner.fail("expected a variable, or a text in quotes")
             attributes.append((named[1].lower(), value))
-        content: list[_Pattern | _Variable | str] = []
-        if scanner.expect("/?>", f"> to close <{tag}")[0] == ">":
-            while not scanner.take(rf"</({tag})?\s*>"):
-                offset = scanner.offset
-                if scanner.take(r"""</|\Z|in\s+["'“]"""):
-                    scanner.fail(f"expected </{tag}>", offset)
-                if scanner.take("(?=<)"):
-                    content.append(self._element(scanner, depth + 1))
-                else:
-                    content.append(
-                        self._variable(scanner)
-                        or squeeze(scanner.expect(r"[^<$]+", "a variable such as $title")[0])
-                    )
+        is_open = scanner.expect("/?>", f"> to close <{tag}")[0] == ">"
+        if tag in VOID:
+            scanner.take(rf"</{tag}\s*>")
+        content = self._content(scanner, tag, depth) if is_open and tag not in VOID else []
         return _Pattern(tag, tuple(attributes), tuple(content))
 
-    def wrapper(self, template: Wrapper | None = None) -> Wrapper:
-        """The query as a wrapper. `template` is the one that WITH names."""
+    def _content(self, scanner: Scanner, tag: str, depth: int) -> list[_Pattern | _Variable | str]:
+        content: list[_Pattern | _Variable | str] = []
+        while not scanner.take(rf"</({tag})?\s*>"):
+            offset = scanner.offset
+            if scanner.take(r"""</|\Z|in\s+["'“]"""):
+                scanner.fail(f"expected </{tag}>", offset)
+            if scanner.take("(?=<)"):
+                content.append(self._element(scanner, depth + 1))
+            elif variable := self._variable(scanner):
+                content.append(variable)
+            else:
+                literal = scanner.expect(r"[^<$]+", "a variable such as $title")[0]
+                content += filter(None, [squeeze(html.unescape(literal))])
+        return content
+
+    def wrapper(self, find: Callable[[str], Wrapper]) -> Wrapper:
+        """The query as a wrapper. `find` gives the one that WITH names."""
+        template = find(self._template) if self._template else None
         sections = template.finder if template else None
         if not isinstance(sections, Sections | None):
-            raise InputError(f"WITH needs a section template, and {self.template!r} is not one")
-        finder = _Binder(self._pattern, tuple(self.names), sections)
-        return Wrapper(finder, self.source or (template.url if template else ""), where=self._where)
-
-    def run(self, page: PageLike, template: Wrapper | None = None) -> list[Record]:
-        """The bindings on `page` that meet the conditions."""
-        return self.wrapper(template).apply(page).records
+            raise InputError(f"WITH needs a section template, and {self._template!r} is not one")
+        finder = _Binder(self._pattern, tuple(self._names), sections)
+        url = self._source or (template.url if template else "")
+        return Wrapper(finder, url, where=self._where)
 
 
 @dataclass(frozen=True)
@@ -159,21 +165,28 @@ def _first(pattern: _Pattern, box: Box, order: int, outline: Outline) -> tuple[B
 def _bind_text(
     parts: list[_Variable | str], outline: Outline, start: int, end: int, fields: Fields
 ) -> bool:
-    """Variables take a leaf each, and the last the rest. Literal text marks where they stop."""
-    if all(isinstance(part, _Variable) for part in parts):
-        for index, part in enumerate(parts):
-            assert isinstance(part, _Variable)
-            stop = end if part is parts[-1] else min(start + index + 1, end)
-            fields[part.name] = outline.text(start + index, stop) or None
+    """Literal text must be there, in order. The variables share what lies between."""
+    if not parts:
         return True
-    rest, open_variable = outline.text(start, end), None
+    pieces = [" " * (not leaf.glued) + leaf.text for leaf in outline.leaves[start:end]]
+    text, leaf_ends = "".join(pieces), list(accumulate(map(len, pieces)))
+
+    def share(variables: list[_Variable], first: int, last: int) -> None:
+        """Each takes a leaf, and the last the rest."""
+        cuts = [at for at in leaf_ends if first < at < last and text[first:at].strip()]
+        edges = [first, *cuts[: len(variables) - 1], *[last] * len(variables)]
+        for variable, (left, right) in zip(variables, pairwise(edges), strict=False):
+            fields[variable.name] = text[left:right].strip() or None
+
+    offset = 0
+    waiting: list[_Variable] = []
     for part in parts:
         if isinstance(part, _Variable):
-            fields[part.name], open_variable = rest.strip() or None, part
-            continue
-        before, found, rest = rest.partition(part)
-        if not found:
+            waiting.append(part)
+        elif (found := text.find(part, offset)) < 0:
             return False
-        if open_variable:
-            fields[open_variable.name], open_variable = before.strip() or None, None
+        else:
+            share(waiting, offset, found)
+            offset, waiting = found + len(part), []
+    share(waiting, offset, len(text))
     return True
