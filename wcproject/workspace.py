@@ -57,4 +57,4 @@ class Workspace:
     def open_store(self) -> "Store":
         from wcproject.store.store import Store
 
-        return Store.open(self.store_url or self.store_file)
+        return Store.open(self.store_url or self.store_file, self.home)

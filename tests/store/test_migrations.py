@@ -60,6 +60,14 @@ def test_a_step_runs_once_and_a_failed_one_changes_nothing(store_url, monkeypatc
         Store.open(store_url)
 
 
+@pytest.mark.parametrize("table", ["jobs", "schema_version"])
+def test_another_programs_database_is_refused(tmp_path, table):
+    with closing(sqlite3.connect(tmp_path / "other.sqlite")) as connection:
+        connection.execute(f"CREATE TABLE {table} (version TEXT)")
+    with pytest.raises(InputError, match=f"another program's table '{table}'"):
+        Store.open(tmp_path / "other.sqlite")
+
+
 def test_a_file_that_is_no_store_is_left_alone(tmp_path):
     path = tmp_path / "store.sqlite"
     path.write_text("my notes\n" * 100)

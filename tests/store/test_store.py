@@ -202,6 +202,22 @@ def test_a_new_run_retries_failures_and_reads_the_lists_again(store):
     assert outcomes(store, hand.job) == {"waiting": 3}
 
 
+def test_a_list_that_is_read_again_leaves_its_page_to_no_other_request(store):
+    hand = Hand(store)
+    hand.frontier.add([task(0, role=Role.LIST)])
+    hand.record([Result(hand.lease()[0], Page("http://s.example/", b"<p>list"), Outcome.EMPTY)])
+    hand.finish()
+    again = Hand(store)
+    again.frontier.add([task(1)])
+    again.record([replace(stored(again.lease()[0]), page=None)])
+    [document] = store.documents.of_job(hand.job)
+    assert store.pages.of_document(document.id) is None
+
+
+def test_jobs_are_numbered_without_gaps(store):
+    assert [store.jobs.ensure(name).id for name in "aaabbc"] == [1, 1, 1, 2, 2, 3]
+
+
 def test_workers_that_start_together_share_the_work(store_url):
     barrier, taken = threading.Barrier(4), []
 

@@ -5,6 +5,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, ValidationError, model_validator
@@ -13,6 +14,7 @@ from wcproject.errors import InputError
 from wcproject.options import Options, explain
 from wcproject.pages.dates import parse_day
 from wcproject.pages.urls import digest, typed_url
+from wcproject.store.home import Home
 
 _MAX_LABEL = 48
 
@@ -67,9 +69,14 @@ class Arguments(Options):
         """The arguments that were given, as JSON values, without the job's name."""
         return self.model_dump(mode="json", exclude_unset=True, exclude={"job"})
 
-    def job_name(self, spider: str) -> str:
+    def job_names(self, spider: str, home: Home) -> tuple[str, str]:
+        """The job's name and its alias.
+
+        Files outside the workspace count by their own place in the name, and by their place
+        beside the workspace in the alias. So one of the two holds whether they move with it or not.
+        """
         if self.job:
-            return self.job
+            return self.job, ""
         given = self.given()
         shown = [spider]
         for name in ("channels", "keywords", "topic", "url", "file", "since", "until"):
@@ -77,4 +84,10 @@ class Arguments(Options):
             for value in values if isinstance(values, list) else [values]:
                 shown.append(re.sub(r"^.*[/\\]" if name == "file" else r"^https?://|-", "", value))
         label = re.sub(r"[^\w.]+", "-", " ".join(shown))[:_MAX_LABEL].strip("-")
-        return f"{label}-{digest(spider.encode(), json.dumps(given, sort_keys=True).encode())[:6]}"
+
+        def named(values: object) -> str:
+            mark = digest(spider.encode(), json.dumps(values, sort_keys=True).encode())
+            return f"{label}-{mark[:6]}"
+
+        files = {name: home.beside(value) for name, value in self if isinstance(value, Path)}
+        return named(home.pack(given)), named(home.pack(given) | files)

@@ -79,7 +79,8 @@ class Run:
 
     @cached_property
     def job(self) -> Job:
-        return self.store.jobs.ensure(self.arguments.job_name(self.crawler.spidercls.name))
+        names = self.arguments.job_names(self.crawler.spidercls.name, self.store.database.home)
+        return self.store.jobs.ensure(*names)
 
     @cached_property
     def frontier(self) -> "Frontier":

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from wcproject.errors import InputError
 from wcproject.store.database import Database, storable, timestamp
+from wcproject.store.jobs import read_parts
 from wcproject.store.reopening import differences, reopen
 from wcproject.store.schema import parts, workers
 from wcproject.store.values import Job, Part, Status
@@ -23,10 +24,7 @@ class Attendance:
         """Start or resume each part, or just take a share of it if others are at work on it."""
         with self._database.writing(self._job.id) as connection:
             active = self._active_channels(connection)
-            before = {
-                row.channel: row
-                for row in connection.execute(parts.select().where(parts.c.job_id == self._job.id))
-            }
+            before = {p.channel: p for p in read_parts(self._database, connection, self._job)}
             for part in wanted:
                 last = before.get(part.channel)
                 if part.channel in active and last:
@@ -38,7 +36,8 @@ class Attendance:
                     continue
                 if last:
                     reopen(self._database, connection, self._job, last, part)
-                row = dataclasses.asdict(part) | {"job_id": self._job.id, "started_at": timestamp()}
+                row = self._database.home.pack(dataclasses.asdict(part))
+                row |= {"job_id": self._job.id, "started_at": timestamp()}
                 connection.execute(self._database.upsert(parts), row)
             self._sign(connection)
 

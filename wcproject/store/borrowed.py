@@ -1,12 +1,10 @@
 """Pages that were fetched only to classify another, kept so that none is fetched twice."""
 
-import zlib
-
 import sqlalchemy as sa
 
 from wcproject.pages.page import Page
 from wcproject.store.database import Database, storable, timestamp
-from wcproject.store.pages import read_pages
+from wcproject.store.pages import compress, decompress, read_pages
 from wcproject.store.schema import Stage, borrowed, requests
 from wcproject.store.values import Job
 
@@ -23,7 +21,7 @@ class Borrowed:
             "url": storable(page.url),
             "content_type": storable(page.content_type),
             "fetched_at": timestamp(),
-            "body": zlib.compress(page.body, 1),
+            "body": compress(page.body),
         }
         with self._database.writing(self._job.id) as connection:
             connection.execute(self._database.upsert(borrowed), row)
@@ -35,7 +33,7 @@ class Borrowed:
     def get(self, key: str) -> Page | None:
         with self._database.reading() as connection:
             row = connection.execute(borrowed.select().where(self._is(key))).first()
-        return Page(row.url, zlib.decompress(row.body), row.content_type) if row else None
+        return Page(row.url, decompress(row.body), row.content_type) if row else None
 
     def take(self, key: str) -> Page | None:
         """Hand a page over to its own request. A later run that asks again gets a fresh one."""

@@ -14,6 +14,7 @@ from wcproject.pages.urls import digest, lasting_fields, place_of
 from wcproject.store import tally
 from wcproject.store.database import Database, storable
 from wcproject.store.duplicates import NEAR_DUPLICATE, mark_duplicates
+from wcproject.store.home import Home
 from wcproject.store.schema import bands, documents, jobs, requests
 from wcproject.store.values import Document, Job, Outcome
 
@@ -45,9 +46,14 @@ def identity(document: Document, keywords: Iterable[str]) -> str:
     )
 
 
-def document_row(document: Document, fields: Sequence[str] = FIELDS[1:]) -> dict[str, Any]:
+def document_row(
+    document: Document, fields: Sequence[str] = FIELDS[1:], home: Home | None = None
+) -> dict[str, Any]:
     values = ((name, getattr(document, name)) for name in fields)
-    return {name: storable(value) if isinstance(value, str) else value for name, value in values}
+    row = {name: storable(value) if isinstance(value, str) else value for name, value in values}
+    if home and row.get("attachments"):
+        row["attachments"] = home.pack(row["attachments"])
+    return row
 
 
 class Documents:
@@ -75,14 +81,19 @@ class Documents:
 
     def _read(self, query: sa.Select[Any], **values: int) -> list[Document]:
         with self._database.reading() as connection:
-            return [Document(**row) for row in connection.execute(query, values).mappings()]
+            found = [Document(**row) for row in connection.execute(query, values).mappings()]
+        for document in found:
+            if document.attachments:
+                document.attachments = self._database.home.unpack(document.attachments)
+        return found
 
     def update(self, job: Job, changed: Sequence[Document], fields: Sequence[str]) -> None:
         """Write `fields` of the documents. After changing texts, call `mark_duplicates_again`."""
         if not changed:
             return
         one = documents.update().where(documents.c.id == sa.bindparam("document"))
-        rows = [{"document": each.id, **document_row(each, fields)} for each in changed]
+        home = self._database.home
+        rows = [{"document": each.id, **document_row(each, fields, home)} for each in changed]
         with self._database.writing(job.id) as connection:
             connection.execute(one, rows)
             _revise(connection, job)

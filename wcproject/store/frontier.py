@@ -127,9 +127,10 @@ class Frontier:
             ids = [row.id for row in rows]
             connection.execute(self._take, {"ids": ids})
             originals = read_pages(connection, ids)
+        drafts = (self._database.home.unpack(row.draft) for row in rows)
         return [
-            Result(task_of(row), originals[row.id], document=row.draft and Document(**row.draft))
-            for row in rows
+            Result(task_of(row), originals[row.id], document=draft and Document(**draft))
+            for row, draft in zip(rows, drafts, strict=True)
         ]
 
     def recover(self, *, own_leases: bool = False) -> None:

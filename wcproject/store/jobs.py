@@ -3,6 +3,7 @@
 import difflib
 import unicodedata
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import sqlalchemy as sa
@@ -15,6 +16,8 @@ from wcproject.store.schema import jobs, notes, parts, requests, states, tallies
 from wcproject.store.values import Job, Note, Outcome, Part, Role, Status, Tally
 from wcproject.store.workers import living_workers
 
+_JOBS = sa.select(*jobs.c["id", "name", "created_at", "revision"]).order_by(jobs.c.id.desc())
+
 
 class Jobs:
     def __init__(self, database: Database) -> None:
@@ -23,12 +26,14 @@ class Jobs:
     def all(self) -> list[Job]:
         """Newest first."""
         with self._database.reading() as connection:
-            return [Job(*row) for row in connection.execute(jobs.select().order_by(-jobs.c.id))]
+            return [Job(*row) for row in connection.execute(_JOBS)]
 
     def find(self, name: str) -> Job | None:
-        query = jobs.select().where(jobs.c.name == _normal(name))
+        return self._first(jobs.c.name == _normal(name))
+
+    def _first(self, condition: sa.ColumnElement[bool]) -> Job | None:
         with self._database.reading() as connection:
-            row = connection.execute(query).first()
+            row = connection.execute(_JOBS.where(condition)).first()
         return Job(*row) if row else None
 
     def named(self, name: str) -> Job:
@@ -38,11 +43,14 @@ class Jobs:
         hint = f"the nearest is {nearest[0]!r}" if nearest else f"{self._database} has no jobs"
         raise InputError(f"there is no job {name!r}; {hint}")
 
-    def ensure(self, name: str) -> Job:
-        """The job of that name, made if it is new."""
-        insert = self._database.insert(jobs).on_conflict_do_nothing()
+    def ensure(self, name: str, alias: str = "") -> Job:
+        """The job of that name, or else the one that was made with `alias`, or else a new one."""
+        # Looked for first, since an insert that meets a conflict still uses up an id.
+        if job := self.find(name) or (self._first(jobs.c.alias == alias) if alias else None):
+            return job
+        row = {"name": _normal(name), "alias": alias, "created_at": timestamp()}
         with self._database.writing() as connection:
-            connection.execute(insert, {"name": _normal(name), "created_at": timestamp()})
+            connection.execute(self._database.insert(jobs).on_conflict_do_nothing(), row)
         return self.named(name)
 
     def delete(self, job: Job) -> None:
@@ -55,18 +63,14 @@ class Jobs:
 
     def parts(self, job: Job) -> list[Part]:
         """The job's channels. One whose workers have died shows as stopped."""
-        query = parts.select().where(parts.c.job_id == job.id).order_by(parts.c.channel)
         with self._database.reading() as connection:
             workers = living_workers(connection, job, self._database.now())
-            rows = connection.execute(query).all()
+            stored = read_parts(self._database, connection, job)
         active = {channel for worker in workers for channel in worker.channels}
         found = []
-        for _, channel, spider, arguments, options, status, *rest in rows:
-            if channel in active:
-                status = Status.RUNNING
-            elif status == Status.RUNNING:
-                status = Status.STOPPED
-            found.append(Part(channel, spider, arguments, options, Status(status), *rest))
+        for part in stored:
+            ended = Status.STOPPED if part.status == Status.RUNNING else part.status
+            found.append(replace(part, status=Status.RUNNING if part.channel in active else ended))
         return found
 
     def tallies(self, job: Job) -> list[Tally]:
@@ -106,7 +110,7 @@ class Jobs:
         query = sa.select(states.c.value).where(states.c.job_id == job.id, states.c.name == name)
         with self._database.reading() as connection:
             value = connection.scalar(query)
-        return default if value is None else value
+        return default if value is None else self._database.home.unpack(value)
 
     def set_state(self, job: Job, name: str, value: Any) -> None:
         with self._database.writing(job.id) as connection:
@@ -115,6 +119,16 @@ class Jobs:
 
 def _normal(name: str) -> str:
     return storable(unicodedata.normalize("NFC", name.strip()))
+
+
+def read_parts(database: Database, connection: sa.Connection, job: Job) -> list[Part]:
+    """The parts as they were last recorded."""
+    query = parts.select().where(parts.c.job_id == job.id).order_by(parts.c.channel)
+    unpack = database.home.unpack
+    return [
+        Part(channel, spider, unpack(arguments), unpack(options), Status(status), *rest)
+        for _, channel, spider, arguments, options, status, *rest in connection.execute(query)
+    ]
 
 
 def write_notes(
@@ -140,5 +154,8 @@ def write_states(
     database: Database, connection: sa.Connection, job: Job, values: Mapping[str, Any]
 ) -> None:
     if values:
-        rows = [{"job_id": job.id, "name": name, "value": value} for name, value in values.items()]
+        rows = [
+            {"job_id": job.id, "name": name, "value": database.home.pack(value)}
+            for name, value in values.items()
+        ]
         connection.execute(database.upsert(states), rows)

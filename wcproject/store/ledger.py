@@ -1,6 +1,5 @@
 """Recording results. A request is done in the transaction that stores all that came of it."""
 
-import dataclasses
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -142,7 +141,7 @@ class Ledger:
         if outcome != Outcome.WAITING:
             return move
         if result.held_for:
-            draft = result.document and dataclasses.asdict(result.document)
+            draft = result.document and document_row(result.document, home=self._database.home)
             return move | {"stage": Stage.HELD.value, "held_for": result.held_for, "draft": draft}
         if result.retry_at:
             return move | {
@@ -176,7 +175,7 @@ class Ledger:
             document.keywords = sorted({*document.keywords, *(row.keywords or ())})
             if made := sketch(document.text):
                 sketches[key] = made
-            rows[key] = document_row(document) | {
+            rows[key] = document_row(document, home=self._database.home) | {
                 "job_id": self._job.id,
                 "request_id": row.id,
                 "identity": key,

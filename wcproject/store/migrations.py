@@ -41,7 +41,9 @@ def upgrade(database: Database) -> None:
 def _version(connection: sa.Connection, database: Database) -> int | None:
     if not sa.inspect(connection).has_table(schema.version.name):
         return None
-    found: int = connection.execute(schema.version.select()).scalar_one()
+    versions = connection.scalars(schema.version.select()).all()
+    if len(versions) != 1 or not isinstance(found := versions[0], int) or found < 1:
+        raise InputError(f"{database} already has another program's table {schema.version.name!r}")
     if found > current_version():
         raise InputError(f"{database} was written by a newer wcproject; upgrade to open it")
     return found

@@ -21,6 +21,14 @@ else:
 _BATCH = 50
 
 
+def compress(body: bytes) -> bytes:
+    return zstd.compress(body, level=1)
+
+
+def decompress(packed: bytes) -> bytes:
+    return zstd.decompress(packed)
+
+
 def page_row(job: Job, request_id: int, page: Page) -> dict[str, Any]:
     return {
         "request_id": request_id,
@@ -30,13 +38,13 @@ def page_row(job: Job, request_id: int, page: Page) -> dict[str, Any]:
         "content_type": storable(page.content_type),
         "headers": page.headers,
         "fetched_at": page.fetched_at.isoformat() if page.fetched_at else "",
-        "body": zstd.compress(page.body, level=1),
+        "body": compress(page.body),
     }
 
 
 def _page_of(row: sa.Row[Any]) -> Page:
     fetched_at = dt.datetime.fromisoformat(row.fetched_at) if row.fetched_at else None
-    body = zstd.decompress(row.body)
+    body = decompress(row.body)
     return Page(row.url, body, row.content_type, fetched_at, row.status, row.headers or {})
 
 

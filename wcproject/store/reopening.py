@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from wcproject.store import tally
 from wcproject.store.database import Database
 from wcproject.store.jobs import write_notes
-from wcproject.store.schema import Stage, notes, requests
+from wcproject.store.schema import Stage, notes, pages, requests
 from wcproject.store.tasks import READY_AGAIN
 from wcproject.store.values import Job, Note, Outcome, Part, Role, Status
 
@@ -31,9 +31,7 @@ def differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
     return sorted(name for name in {*old, *new} - _HARMLESS if old.get(name) != new.get(name))
 
 
-def reopen(
-    database: Database, connection: sa.Connection, job: Job, last: sa.Row[Any], part: Part
-) -> None:
+def reopen(database: Database, connection: sa.Connection, job: Job, last: Part, part: Part) -> None:
     """Try again what failed and, if the last run got to the end, look for what is new."""
     here = sa.and_(requests.c.job_id == job.id, requests.c.channel == part.channel)
     lists = sa.and_(here, requests.c.role == Role.LIST)
@@ -56,7 +54,10 @@ def reopen(
         write_notes(database, connection, job, [(part.channel, n) for n in written], lasting=True)
     if ended or changed:
         # A list that another list led to is found again. One that a document led to would not be.
-        connection.execute(requests.delete().where(lists, ~requests.c.found_on_page))
+        spent = sa.and_(lists, ~requests.c.found_on_page)
+        originals = pages.c.request_id.in_(sa.select(requests.c.id).where(spent))
+        connection.execute(pages.delete().where(originals))  # SQLite gives their ids out again.
+        connection.execute(requests.delete().where(spent))
         connection.execute(notes.delete().where(passing))
         again |= sa.or_(requests.c.role == Role.LIST, requests.c.depth == 0)
     done = requests.update().where(here, requests.c.stage == Stage.DONE, again)

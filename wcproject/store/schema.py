@@ -44,6 +44,7 @@ jobs = sa.Table(
     metadata,
     sa.Column("id", sa.Integer, primary_key=True),
     sa.Column("name", sa.Text, nullable=False, unique=True),
+    _text("alias"),
     _text("created_at"),
     sa.Column("revision", sa.Integer, nullable=False, server_default="0"),
     sqlite_autoincrement=True,

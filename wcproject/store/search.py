@@ -16,6 +16,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from wcproject.errors import StoreError
+from wcproject.options import USUAL_ZONE
 from wcproject.pages.dates import day_of
 from wcproject.pages.urls import digest
 from wcproject.store.store import Store
@@ -105,7 +106,7 @@ class SearchIndex:
     def update(self, stop: threading.Event | None = None) -> None:
         """Take in new and changed documents. What was done before `stop` or a kill stays done."""
         zones = {
-            part.channel: ZoneInfo(part.options.get("timezone", "Asia/Seoul"))
+            part.channel: ZoneInfo(part.options.get("timezone", USUAL_ZONE))
             for part in self._store.jobs.parts(self._job)
         }
         progress = self.progress()

@@ -26,9 +26,9 @@ class Store:
         self.turns = Turns(database)
 
     @classmethod
-    def open(cls, target: str | Path) -> Self:
+    def open(cls, target: str | Path, workspace: Path | None = None) -> Self:
         """Open a SQLite file or a database address, creating or upgrading its tables."""
-        database = Database(target)
+        database = Database(target, workspace)
         upgrade(database)
         return cls(database)
 
