@@ -266,6 +266,18 @@ def test_the_selector_of_a_mark_finds_its_element(attribute, value):
         assert Survey(Outline(page)).marked(mark) == [node]
 
 
+def test_a_link_elsewhere_in_the_article_does_not_stand_in_for_a_lost_one():
+    def page(name, *lists):
+        item = '<ul><li>{} <a href="/t">{}</a> {}</li></ul>'
+        return site(f"<h1>{name}</h1>" + "".join(item.format(*each) for each in lists), name)
+
+    facts = [("Born in", "Daegu", "in May"), ("Went to", "Yonsei", "for law")]
+    example = page("Kim Hun", *facts, ("Holds the", "Thunders", "record"))
+    wrapper = learnt((example, {"name": "Kim Hun", "team": "Thunders"}), kind="detail")
+    other = page("Lee Sang", ("Once beat", "Fenerbahce", "at home"))
+    assert fields(wrapper, other) == [{"name": "Lee Sang", "team": None}]
+
+
 def test_an_empty_value_is_not_filled_with_the_next_label(shop):
     wrapper, page = shop
     facts = {"Author": "", "Translator": "Lee Su", "Price": "$999.00"}

@@ -22,7 +22,10 @@ class Evidence:
         self._known, self._seen = spot.cue, survey.cue(place)
         self._kinds = kind(self._known.sample) + kind(self._seen.sample)
         self._named = bool(likeness.named or (spot.cut and spot.cut.label))
-        self._in_place = likeness.tags == 1 and (likeness.indexes == 1 or likeness.marks >= 0.9)
+        # The mark of a far ancestor, such as the page's content, says little by itself.
+        self._anchored = any(self._known.route.levels[-3:]) or likeness.indexes >= 0.7
+        marked = likeness.marks >= 0.9 and self._anchored
+        self._in_place = likeness.tags == 1 and (likeness.indexes == 1 or marked)
 
     @cached_property
     def _identified(self) -> bool:
@@ -45,9 +48,7 @@ class Evidence:
     def firm(self) -> bool:
         """Whether more than its position speaks for it."""
         like = self._likeness
-        marked = like.marks >= 0.8 and like.tags >= 0.9
-        # The mark of a far ancestor, such as the page's content, says little by itself.
-        marked = marked and (any(self._known.route.levels[-3:]) or like.indexes >= 0.7)
+        marked = like.marks >= 0.8 and like.tags >= 0.9 and self._anchored
         return marked or like.context >= 1.5 or self.proven
 
     @property
