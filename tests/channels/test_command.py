@@ -10,7 +10,7 @@ from wcproject.channels.catalogue import parse_channel
 from wcproject.channels.checking import check_channel
 from wcproject.channels.drafting import draft_channel
 from wcproject.channels.study import Study
-from wcproject.conduct.client import Client
+from wcproject.client import Client
 from wcproject.errors import InputError
 
 FIRST, LAST = dt.date(2021, 3, 1), dt.date(2021, 3, 12)

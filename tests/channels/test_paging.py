@@ -217,7 +217,9 @@ def test_every_result_is_collected_once(job, name):
 
 @pytest.mark.parametrize("end", ENDS)
 def test_one_page_past_the_last_is_asked_for(job, end):
-    assert len(job[f"end_{end}"].site.targets("/search")) == 4
+    searches = [asked.query for asked in job[f"end_{end}"].site.asked if asked.path == "/search"]
+    assert [query["page"] for query in searches if query["to"] == "20210331"] == list("1234")
+    assert len(searches) <= 6  # 25 is round, so the oldest days are searched again.
 
 
 def test_articles_are_fetched_while_paging_goes_on(job):

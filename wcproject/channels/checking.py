@@ -8,17 +8,19 @@ from dataclasses import dataclass, field, replace
 from wcproject.boilerplate.extractor import Extractor, body_frame
 from wcproject.channels.keywords import matching
 from wcproject.channels.listing import Listing
+from wcproject.channels.position import Position
 from wcproject.channels.routes import explain_refusal
 from wcproject.channels.schema import Channel
 from wcproject.channels.search import Search
 from wcproject.channels.study import Study
-from wcproject.conduct.client import Client
+from wcproject.client import Client
+from wcproject.conduct.barriers import StatusError
 from wcproject.errors import FetchError, PageError
 from wcproject.pages.dates import day_of
 from wcproject.pages.links import Anchor, Link, plain_anchors
 from wcproject.pages.page import Page
 from wcproject.scriptlinks.judging import Judge
-from wcproject.store.values import Document, Result, Role, Task
+from wcproject.store.values import Document, Outcome, Result, Role, Task
 
 _ARTICLES = 3
 _MOST_HOPS = 4
@@ -80,10 +82,11 @@ class _Trial:
         except FetchError as error:
             cure = "; check the key 'search_url'" if "HTTP 4" in str(error) else ""
             refusal = explain_refusal(self._channel, error)
-            check.problems.append(refusal or f"the result page could not be fetched: {error}{cure}")
+            check.problems = [refusal or f"the result page could not be fetched: {error}{cure}"]
             return check
         pages = [task for task in found if task.role == Role.PAGE]
-        check.next_url = next((task.link.url for task in found if task.role == Role.LIST), "")
+        lists = ((task.link.url, Position.of(task)) for task in found if task.role == Role.LIST)
+        check.next_url = next((url for url, at in lists if at.number > 1 and not at.in_doubt), "")
         found_nothing = not pages and not check.listing.says_none and not self._channel.results
         check.needs_browser &= found_nothing or self._channel.render == "on"
         if check.needs_browser:
@@ -104,8 +107,14 @@ class _Trial:
             self._check.url = task.link.url
             link = self._search.outgoing(task)
             assert isinstance(link, Link)
-            page = self._fetch(link)
-            result = await self._search.read(replace(task, attempts=_MOST_HOPS), page)
+            try:
+                page = self._fetch(link)
+            except StatusError as error:  # It may stand for zero hits, or for no robots.txt.
+                result = self._search.missed(Result(task), error)
+                if result.outcome != Outcome.READ:
+                    raise
+            else:
+                result = await self._search.read(replace(task, attempts=_MOST_HOPS), page)
             self._check.listing, found = self._search.latest, result.found
             if not found or any(each.role == Role.PAGE for each in found):
                 break

@@ -1,5 +1,6 @@
 """When a query goes on, ends or is split, and what the report must then say."""
 
+import datetime as dt
 from collections import defaultdict
 from dataclasses import replace
 
@@ -7,7 +8,7 @@ from wcproject.channels.listing import Listing
 from wcproject.channels.position import Position
 from wcproject.channels.queries import Requests
 from wcproject.channels.study import Study
-from wcproject.channels.windows import Window
+from wcproject.channels.windows import Step, Window
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import place_of
@@ -20,11 +21,6 @@ _PAST_THE_END = (400, 404, 410, 416, 422)
 _ROUND_NUMBER = 50
 _LEAST_CAP = 10
 _NEARLY = 0.9
-
-
-def _may_be_a_cap(count: int) -> bool:
-    """Where it cannot be tested, a small and uneven count is taken for all that there is."""
-    return not count % _ROUND_NUMBER or count > 2 * _ROUND_NUMBER
 
 
 class Paging:
@@ -54,6 +50,8 @@ class Paging:
 
     def is_past_the_end(self, position: Position, status: int) -> bool:
         """Whether an error status only means that there is no such page."""
+        if status == self._channel.no_results_status:
+            return True
         if position.number <= 1 or position.followed or self._has_cursor:
             return False
         return status in _PAST_THE_END or (status == 500 and self.was_last(position))
@@ -111,12 +109,12 @@ class Paging:
             return self._capped(result, onward)
         if onward.number > MAX_PAGES:
             return self._capped(result, onward, f"paging was stopped after {MAX_PAGES:,} pages")
-        if (following := self._following(onward, listing)) is None:
+        if (following := self.following(onward, listing)) is None:
             return self.ended(result, replace(onward, offered=position.number), listing, last=True)
         result.found.append(following)
         return result
 
-    def _following(self, onward: Position, listing: Listing) -> Task | None:
+    def following(self, onward: Position, listing: Listing) -> Task | None:
         if self._has_cursor:
             return self.task(onward) if onward.cursor else None
         if self._channel.is_counted and not self._channel.next:
@@ -145,45 +143,80 @@ class Paging:
             return result
         if position.missing:
             return self._fell_short(result, position)
-        repeated = listing is not None and bool(listing.hits) and not last
         if self._channel.result_cap and position.listed >= self._channel.result_cap:
             return self._capped(result, position)
-        if position.total is None and position.was_full and (self._channel.step or not last):
-            self._stopped_when_full(result, position, repeated=repeated)
+        if self._may_be_capped(position):
+            repeated = listing is not None and bool(listing.hits) and not last
+            tested = replace(position, ceiling=max(seen, position.ceiling or 0), repeated=repeated)
+            if rest := self._rest_of(tested):
+                result.found.append(self.task(tested.restarted(rest)))
+            elif not self._divide(result, tested):
+                self._doubt(result, tested)
         is_feed = listing is not None and listing.kind == "feed" and not self._has_period
         if is_feed and since and not position.keyword and position.oldest >= since.isoformat():
             detail = f"the feed reaches back only to {position.oldest}"
             result.notes.append(self.note("not covered", position, detail))
         return result
 
-    def _stopped_when_full(self, result: Result, position: Position, *, repeated: bool) -> None:
-        """The results may have filled their last page, or met a cap. Shorter periods tell which."""
-        seen, offered = position.seen, (position.offered or 0) > position.number
-        if seen < (position.ceiling or self._channel.result_cap or _LEAST_CAP) and not offered:
-            return  # The site can list more than this.
-        is_round, is_open = not seen % _ROUND_NUMBER, self.may_go_on(position)
-        if not (offered or is_round or position.ceiling or (repeated and is_open)):
-            return
-        ceiling = max(seen, position.ceiling or 0)
-        if self._divide(result, replace(position, ceiling=ceiling)):
-            return
-        if is_open or position.ceiling:
-            gap = offered or _may_be_a_cap(seen) or bool(self._channel.step)
-            result.notes.append(self._possibly_cut(position, seen, gap=gap))
+    def _may_be_capped(self, end: Position) -> bool:
+        """Whether a query that gave all that it claimed may have met a cap that is not declared."""
+        if not (end.keyword or self._channel.step):
+            return False  # A plain list, which is no search.
+        if end.total is None and end.was_full and (end.offered or 0) > end.number:
+            return True
+        if end.seen < (end.ceiling or self._channel.result_cap or _LEAST_CAP):
+            return False  # The site can list more than this.
+        if end.total is not None or self._has_cursor:  # These end at a cap too, but at a large one.
+            return not end.seen % _ROUND_NUMBER and (end.total or end.seen) == end.seen
+        return end.looks_cut or end.seen == end.ceiling
 
-    def _possibly_cut(self, position: Position, count: int, *, gap: bool) -> Note:
-        detail = (
-            f"the results ended on a full page, at {count:,}; "
-            f"if that is the site's cap, set result_cap = {count}"
-        )
-        return self.note("possibly cut short", position, detail, gap=gap)
+    def _rest_of(self, end: Position) -> Window | None:
+        """Where results that came newest first would go on, if their period is then shorter.
+
+        A cap in the middle of a page is unlikely, so that is tested in place of both halves.
+        """
+        step, window = self._channel.step, end.window
+        if end.was_full or end.oldest in ("", "-") or not step or step > Step.DAY:
+            return None
+        # To the end of the next day, as the list may show its dates in another time zone.
+        stop = dt.datetime.fromisoformat(end.oldest) + dt.timedelta(days=2)
+        return Window(window.start, stop) if window.start < stop < window.end else None
+
+    def _doubt(self, result: Result, end: Position) -> None:
+        """Queue the question whether a cap ended the query. An API may charge for the answer."""
+        if self._requests.secrets:
+            self.settled(result, end, is_cap=None)
+        else:  # A task needs a request, and the first page is one that is known to work.
+            first = self._requests.page(end.restarted(end.window))
+            result.found.append(self.task(replace(end, in_doubt=True), first))
+
+    def settled(self, result: Result, end: Position, *, is_cap: bool | None) -> Result:
+        """Say what became of the doubt. Where nothing showed, only a likely cap is a gap."""
+        count = end.seen
+        if is_cap:
+            detail = f"the site lists only {count:,} results a query; set result_cap = {count}"
+            result.notes.append(self.note("still capped", end, detail))
+        elif is_cap is None and end.total is None:
+            is_stuck = end.repeated and self.may_go_on(end)
+            likely = (
+                not count % _ROUND_NUMBER
+                or (end.offered or 0) > end.number
+                or (is_stuck and bool(self._channel.step or count > 2 * _ROUND_NUMBER))
+            )
+            if likely or (end.was_full and end.number > 2):
+                detail = (
+                    f"the results ended at exactly {count:,}; "
+                    f"if that is the site's cap, set result_cap = {count}"
+                )
+                result.notes.append(self.note("possibly cut short", end, detail, gap=likely))
+        return result
 
     def _fell_short(self, result: Result, position: Position) -> Result:
         # A number that stays the same for half the period may be no count of hits at all.
         constant = position.total == position.outer_total and position.seen != position.ceiling
         if constant and not position.was_full:
             return result
-        if position.was_full and self._divide(result, replace(position, ceiling=position.seen)):
+        if position.looks_cut and self._divide(result, replace(position, ceiling=position.seen)):
             return result
         detail = f"the site claims {position.total:,} results and gave {position.seen:,}"
         if position.was_full:
@@ -229,8 +262,10 @@ class Paging:
         if all(window.overlaps(other) for other in alike):
             return False
         whole = replace(position, period=self._whole.isoformat())
-        if position.total is None and (count := position.ceiling) and not self._channel.result_cap:
-            result.notes.append(self._possibly_cut(whole, count, gap=_may_be_a_cap(count)))
+        count = position.ceiling
+        if count and (position.total or 0) <= count and not self._channel.result_cap:
+            pages = -(-count // position.largest)
+            self._doubt(result, replace(whole, seen=count, number=pages + 1, repeated=False))
         else:
             detail = "different periods give the same results; check the dates in 'search_url'"
             result.notes.append(self.note("period ignored", whole, detail))

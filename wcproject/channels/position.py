@@ -1,6 +1,7 @@
 """How far one query has been paged. It travels in the task, so a killed job loses none of it."""
 
 import datetime as dt
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from itertools import pairwise
 from typing import Any
@@ -15,7 +16,7 @@ _MARK_LENGTH = 10
 _USUAL_PAGE_UNIT = 5
 
 
-def _marks(hits: tuple[Hit, ...] | list[Hit]) -> list[str]:
+def _marks(hits: Iterable[Hit]) -> list[str]:
     return [hit.key[:_MARK_LENGTH] for hit in hits]
 
 
@@ -57,6 +58,10 @@ class Position:
     """Where a longer period stopped short of its total: a cap that the channel does not state."""
     outer_total: int | None = None
     """That longer period's total."""
+    repeated: bool = False
+    """Whether the query ended with a page that it had shown before."""
+    in_doubt: bool = False
+    """Whether the query has ended, and it remains to tell whether a cap ended it."""
 
     @classmethod
     def of(cls, task: Task) -> "Position":
@@ -71,7 +76,8 @@ class Position:
 
     @property
     def key(self) -> str:
-        return digest(f"{self.keyword}\n{self.period}\n{self.number}\n{self.encoding}".encode())
+        page = "end" if self.in_doubt else self.number
+        return digest(f"{self.keyword}\n{self.period}\n{page}\n{self.encoding}".encode())
 
     @property
     def was_full(self) -> bool:
@@ -80,6 +86,11 @@ class Position:
             usual = self.latest and not self.latest % _USUAL_PAGE_UNIT
             return bool(usual or (self.offered or 0) > 1 or (self.total or 0) > self.latest > 0)
         return self.latest >= self.largest
+
+    @property
+    def looks_cut(self) -> bool:
+        """Whether a cap could end the results here: after a full page, or at a round count."""
+        return self.was_full or not self.seen % _USUAL_PAGE_UNIT
 
     @property
     def missing(self) -> int:

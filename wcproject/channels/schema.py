@@ -14,11 +14,13 @@ from wcproject.pages.decoding import codec_for
 
 FORMAT_VERSION = 1
 RESERVED_CODES = ("channel", "focused", "queue", "records", "site", "urls")
-CODE = re.compile(r"\w[\w.-]{0,63}")
+COMMON_WORD = "한국"
+
+_CODE = re.compile(r"\w[\w.-]{0,63}")
 
 
 def check_code(code: str) -> str:
-    if not CODE.fullmatch(code):
+    if not _CODE.fullmatch(code):
         raise ValueError(f"{code!r} should be one word of letters, digits, _ and -")
     if code in RESERVED_CODES:
         raise ValueError(f"{code!r} is the name of a built-in spider; choose another")
@@ -136,12 +138,15 @@ class Channel(Options):
     no_results: str = ""
     """Words that the site shows when nothing was found. A first page with neither results nor
     these words is then unreadable."""
+    no_results_status: int | None = Field(None, ge=400, le=499)
+    """The HTTP status, such as 404, with which the site answers a search that finds nothing."""
     rewrite: Annotated[dict[str, str], AfterValidator(_check_rewrite)] = Field(default_factory=dict)
     """A table of regular expressions and their replacements, which turn a result's address into
     its readable form. The first that matches is used."""
 
-    sample_keyword: str = Field("한국", min_length=1)
-    """What `channel check` searches for when it is given no keyword."""
+    sample_keyword: str = Field(COMMON_WORD, min_length=1)
+    """A word with many results. `channel check` searches for it when it is given no keyword, and
+    a crawl may, to find the site's cap."""
     alternatives: Words = ()
     """Other channels to suggest when this one is refused."""
     caveat: str = ""

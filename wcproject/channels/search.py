@@ -18,6 +18,7 @@ from wcproject.channels.queries import Requests, read_secrets
 from wcproject.channels.reading import parse_data, read_listing, unpacked
 from wcproject.channels.routes import explain_refusal
 from wcproject.channels.schema import Channel
+from wcproject.channels.sounding import Sounding
 from wcproject.channels.study import Study
 from wcproject.conduct.barriers import StatusError
 from wcproject.errors import FetchError
@@ -54,6 +55,7 @@ class Search:
         self.window = study.window(channel)
         self.requests = Requests(channel, read_secrets(channel))
         self._paging = Paging(self.requests, study, self.window)
+        self._sounding = Sounding(channel, self._paging, self._read_again)
         self._filters_here = "keyword" not in channel.placeholders
         self._crawler, self._pause = crawler, pause
         self._known_good: Task | None = None
@@ -108,6 +110,9 @@ class Search:
     async def read(self, task: Task, page: Page) -> Result:
         """What comes of a result page: its results, the next page, or the reason for neither."""
         position, result = Position.of(task), Result(task, outcome=Outcome.READ)
+        if position.in_doubt:
+            is_cap = await self._sounding.is_cap(position)
+            return self._paging.settled(result, position, is_cap=is_cap)
         if position.number == 0:
             return self._looked_up(result, position, self._concealed(page))
         if self._paging.was_sent_away(position, task.link, page):
@@ -143,16 +148,19 @@ class Search:
 
     def missed(self, result: Result, error: FetchError) -> Result:
         """Say what a result page that could not be fetched means for the search."""
-        position = Position.of(result.task)
+        position, read = Position.of(result.task), Result(result.task, outcome=Outcome.READ)
+        if position.in_doubt:
+            return self._paging.settled(read, position, is_cap=None)
         if isinstance(error, StatusError) and self._paging.is_past_the_end(position, error.status):
-            return self._paging.ended(Result(result.task, outcome=Outcome.READ), position)
+            self.latest = Listing(says_none=True)
+            return self._paging.ended(read, position, self.latest)
         if result.outcome == Outcome.WAITING:
             return result
         url = result.task.link.url
         if isinstance(error, StatusError) and error.status == 404 and url.endswith("/robots.txt"):
             usual = Link(url.replace("/robots.txt", "/sitemap.xml"))
-            found = [replace(self._paging.task(position, usual), key="")]
-            return Result(result.task, outcome=Outcome.READ, found=found)
+            read.found.append(replace(self._paging.task(position, usual), key=""))
+            return read
         note = self._paging.note(
             "result page not read", position, f"page {position.number}: {error}"
         )

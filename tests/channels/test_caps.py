@@ -1,0 +1,150 @@
+"""Searches whose file states no cap, run against newsrooms in this process: is the account true?"""
+
+import asyncio
+import datetime as dt
+import random
+from collections import deque
+from dataclasses import dataclass, field, replace
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+
+from tests.channels.newsroom import QUERY, Newsroom, stories
+from tests.channels.pages import channel
+from wcproject.channels.search import Search
+from wcproject.channels.study import Study
+from wcproject.conduct.barriers import StatusError
+from wcproject.pages.links import plain_anchors
+from wcproject.pages.page import Page
+from wcproject.store.values import Outcome, Result, Role
+
+MARCH = Study(("백신",), dt.date(2021, 3, 1), dt.date(2021, 3, 31))
+DATELESS = "/search?q={keyword}&page={page}"
+COMMON = stories(160, 5, subject="한국", start=5000)
+EARLIER = stories(3, first=dt.date(2020, 1, 1), start=4000)
+
+
+@dataclass
+class Run:
+    site: Newsroom
+    ids: set = field(default_factory=set)
+    notes: list = field(default_factory=list)
+    asked: list = field(default_factory=list)
+
+    async def aside(self, task, link):
+        self.asked.append(fields := dict(parse_qsl(urlsplit(link.url).query)))
+        answer = self.site.search(fields)
+        if not isinstance(answer, str):
+            raise StatusError(answer.status)
+        return Page.from_html(answer, link.url)
+
+    async def opened(self, task, page):
+        return page, plain_anchors(page)
+
+    def give_up(self, channel, cause):
+        pytest.fail(cause)
+
+    async def walk(self, search):
+        waiting, known = deque(search.seeds()), set()
+        while waiting:
+            task = waiting.popleft()
+            try:
+                result = await search.read(task, await self.aside(task, task.link))
+            except StatusError as error:
+                result = search.missed(Result(task).end(Outcome.FAILED, str(error)), error)
+            if result.outcome == Outcome.WAITING:
+                waiting.append(replace(task, attempts=task.attempts + 1))
+            self.notes += result.notes
+            for each in result.found:
+                if each.role == Role.PAGE:
+                    self.ids.add(int(each.link.url.rpartition("/")[2]))
+                elif each.key not in known:
+                    known.add(each.key)
+                    waiting.append(each)
+
+    @property
+    def gaps(self):
+        return sorted({note.kind for note in self.notes if note.gap})
+
+
+def run(site, query=QUERY, **keys):
+    done = Run(site)
+    asyncio.run(done.walk(Search(channel(f"http://news.test{query}", **keys), MARCH, done, 0)))
+    return done
+
+
+def simulated(seed, others):
+    """A search with a random page size, cap and ending; and the ids that it should give."""
+    pick = random.Random(seed).choice
+    count = pick([10, 20, 23, 30, 47, 50, 62, 100, 113])
+    wanted = stories(count, pick([4, 9, 35, count]), dt.date(2021, 3, pick([1, 2, 3])))
+    site = Newsroom(
+        wanted + others,
+        size=pick([10, 10, 15, 20]),
+        cap=pick([20, 25, 30, 40, 60, 10**9, 10**9, 10**9]),
+        shows_total=pick([False, False, True]),
+        past_the_end=pick(["empty", "repeat", "first", "404"]),
+    )
+    return run(site, pick([QUERY, QUERY, DATELESS])), {story.id for story in wanted}
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_search_is_complete_exactly_when_nothing_is_missing(seed):
+    done, wanted = simulated(seed, COMMON)
+    assert done.ids <= wanted
+    if done.ids < wanted:
+        assert done.gaps
+    elif done.gaps:  # Only a query that has exactly as many results as the cap is in doubt.
+        days = [story.day for story in done.site.stories if story.id in wanted]
+        assert done.site.cap in (len(wanted), *map(days.count, days))
+
+
+@pytest.mark.parametrize("total", [False, True])
+@pytest.mark.parametrize("cap", [20, 25])
+def test_a_cap_is_got_round_by_shorter_periods(cap, total):
+    done = run(Newsroom(stories(62, 2), cap=cap, shows_total=total))
+    assert (len(done.ids), done.notes) == (62, [])
+    assert {fields["q"] for fields in done.asked} == {"백신"}
+
+
+def test_a_total_that_stops_at_the_cap_is_not_believed():
+    class Modest(Newsroom):
+        def matches(self, fields):
+            return super().matches(fields)[:50]
+
+    done = run(Modest(stories(62, 2), shows_total=True))
+    assert (len(done.ids), done.notes) == (62, [])
+
+
+@pytest.mark.parametrize(("query", "others"), [(QUERY, EARLIER), (DATELESS, COMMON)])
+def test_a_wider_search_settles_what_shorter_periods_cannot(query, others):
+    whole = run(Newsroom(stories(50, 50) + others), query)
+    assert (len(whole.ids), whole.notes) == (50, [])
+    cut = run(Newsroom(stories(33, 33) + others, cap=30), query)
+    assert (len(cut.ids), cut.gaps) == (30, ["still capped"])
+    assert "result_cap = 30" in cut.notes[0].text
+
+
+def test_a_single_page_of_the_best_results_is_a_cap():
+    assert run(Newsroom(stories(23) + COMMON), "/search?q={keyword}").gaps == ["still capped"]
+
+
+@pytest.mark.parametrize(("count", "gaps"), [(20, []), (50, ["possibly cut short"])])
+def test_a_doubt_that_nothing_settles_is_named(count, gaps):
+    done = run(Newsroom(stories(count, 2)), DATELESS)
+    assert ([note.kind for note in done.notes], done.gaps) == (["possibly cut short"], gaps)
+
+
+def test_an_api_with_a_key_is_asked_for_no_other_word(monkeypatch):
+    monkeypatch.setenv("KEY", "a-long-secret")
+    done = run(Newsroom(stories(50, 2) + COMMON), DATELESS + "&key={env:KEY}")
+    assert {fields["q"] for fields in done.asked} == {"백신"}
+    assert done.gaps == ["possibly cut short"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "kind"), [({"no_results_status": 404}, "zero hits"), ({}, "result page not read")]
+)
+def test_a_status_means_zero_hits_only_where_the_file_says_so(keys, kind):
+    site = Newsroom([], first_page=0, past_the_end="404")
+    assert [note.kind for note in run(site, **keys).notes] == [kind]
