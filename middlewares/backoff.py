@@ -15,6 +15,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from wcproject.conduct.barriers import retry_after
+from wcproject.crawling.exchange import channel_of
 from wcproject.crawling.run import ClosingError, Run
 from wcproject.pages.urls import site_of
 
@@ -87,9 +88,7 @@ class BackoffMiddleware:
             del self._sites[site.name]
 
     def _gap(self, request: Request) -> float:
-        task = request.meta.get("task")
-        channel = task.channel if task else request.meta.get("channel")
-        delay = self._delays.get(channel or "", max(self._delays.values()))
+        delay = self._delays.get(channel_of(request), max(self._delays.values()))
         return max(delay, float(request.meta.get("crawl_delay", 0)))
 
     def _wait(self, site: _Site, gap: float) -> float:

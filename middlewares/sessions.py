@@ -9,6 +9,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from middlewares.redirects import withheld
 from wcproject.conduct.barriers import check_answer, is_challenge
 from wcproject.conduct.detours import check_destination
 from wcproject.crawling.exchange import page_of, request_of
@@ -159,6 +160,8 @@ class SessionMiddleware:
 
 
 def _is_rejected(link: Link, response: Response) -> bool:
+    if withheld(response):  # Such as to the log-out page.
+        return True
     moved = place_of(response.url) != place_of(link.url)
     page = page_of(response, response.url if moved else link.url)
     if is_rejection(page) or (tokens_in(link) and is_expiry_notice(page)):

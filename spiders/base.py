@@ -10,6 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
+from middlewares.redirects import withheld
 from middlewares.scriptlinks import ScriptLinks
 from wcproject.boilerplate.extractor import body_frame
 from wcproject.conduct.barriers import StatusError, check_answer
@@ -133,6 +134,8 @@ class JobSpider(Spider):
 
     def _page(self, response: Response, link: Link, *, any_status: bool = False) -> Page:
         assert response.request is not None
+        if reason := withheld(response):
+            raise RefusedError(reason)
         moved = "redirect_urls" in response.request.meta
         page = page_of(response, self.run.secrets.scrub(response.url if moved else link.url))
         if not any_status:

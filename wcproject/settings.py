@@ -19,7 +19,7 @@ DOWNLOADER_MIDDLEWARES = {
     "middlewares.robots.RobotsMiddleware": 100,
     "middlewares.borrowed.BorrowedMiddleware": 150,
     "middlewares.sessions.SessionMiddleware": 580,
-    "middlewares.scope.CarefulRedirectMiddleware": 600,
+    "middlewares.redirects.CarefulRedirectMiddleware": 600,
     "middlewares.backoff.BackoffMiddleware": 950,
 }
 # Spiders yield results and never requests, so Scrapy's own spider middlewares have nothing to do.

@@ -116,6 +116,42 @@ def test_a_page_cannot_lead_to_a_private_address_that_was_not_named(wc, serve):
     assert numbers(wc.rows("out.jsonl")) == [0, 1, 3]
 
 
+def test_no_redirect_leads_to_a_request_that_changes_the_site(wc, serve):
+    harmful = ["/logout", "/b?act=delete&id=3", "/a/7/vote", "/closed/1", "/report/6?act=delete"]
+    harmless = {"/a/5": "/report/5", "/a/6": "/like/6/like", "/a/8/edit": "/a/8/edit/"}
+    moves = dict(zip(["/a/0", "/a/1", "/hop", "/a/3", "/report/6"], harmful, strict=True))
+    moves |= {"/robots.txt": "/member/logout.do", "/a/2": "/hop", **harmless}
+    pages = {path: Answer("", 302, {"Location": target}) for path, target in moves.items()}
+    site = serve(pages | {path: paper.article(n) for n, path in enumerate(harmless.values())})
+    starts = [site.url + path for path in moves if path not in ("/hop", "/robots.txt")]
+    lists = {"deny": "/closed/", "allow": "/like/"}
+    wc.crawl("urls", *QUICK, file=listed(wc, starts), job="j", nouns="off", **lists)
+    assert set(site.targets()) == {*moves, *harmless.values()}
+    assert len(wc.rows("out.jsonl")) == 3
+    [channel] = wc.report("j")["channels"]
+    assert channel["reasons"]["refused"] == {
+        "its redirect was withheld: its form says delete": 2,
+        "its redirect was withheld: its address says log out": 1,
+        "its redirect was withheld: its address says vote": 1,
+        "its redirect was withheld: the deny list names '/closed/'": 1,
+    }
+
+
+def test_a_session_that_expires_to_the_log_out_page_is_renewed(wc, serve):
+    def fault(asked):
+        if asked.path == "/":
+            number = site.targets().count("/")
+            listing = paper.result_page(f"/a/{n}" for n in range(5))
+            return Answer(listing, headers={"Set-Cookie": f"session={number}"})
+        is_expired = asked.headers["Cookie"] == "session=1"
+        return Answer("", 302, {"Location": "/logout"}) if is_expired else None
+
+    site = serve(Paper(5, fault))
+    wc.crawl("site", *QUICK, url=site.url, nouns="off")
+    assert numbers(wc.rows("out.jsonl")) == list(range(5))
+    assert not site.targets("/logout")
+
+
 def test_limits_and_broken_answers_each_cost_one_page(wc, serve):
     head = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: %d\r\n\r\n<p>"
     zipped = {"Content-Encoding": "gzip"}

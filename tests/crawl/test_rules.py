@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from tests.support import paper
 from tests.support.server import Answer
+from wcproject.client import Client
 from wcproject.conduct.addresses import AddressGuard
 from wcproject.conduct.barriers import is_challenge, retry_after
-from wcproject.conduct.client import Client
 from wcproject.conduct.robots import Rules
 from wcproject.errors import FetchError, InputError, RefusedError
 from wcproject.pages.links import Link
@@ -129,6 +129,7 @@ def test_the_client_keeps_the_same_conduct(serve):
             "/robots.txt": "User-agent: *\nDisallow: /closed",
             "/in": Answer("", 302, {"Location": inside.url}),
             "/out": Answer("", 302, {"Location": other.url}),
+            "/harm": Answer("", 302, {"Location": "/logout"}),
             "/loop": Answer("", 302, {"Location": "/loop"}),
         }
     )
@@ -136,7 +137,8 @@ def test_the_client_keeps_the_same_conduct(serve):
     assert client.fetch(Link(f"{site.url}/out", headers={"X-Key": "k"})).text == "other"
     assert (site.asked[-1].headers["X-Key"], other.asked[-1].headers["X-Key"]) == ("k", None)
     causes = {"/closed": "robots.txt", "/in": "private", "/loop": "redirects", "/none": "404"}
-    for path, cause in causes.items():
+    for path, cause in (causes | {"/harm": "log out"}).items():
         with pytest.raises(FetchError, match=cause):
             client.fetch(Link(site.url + path))
     assert not inside.asked
+    assert not site.targets("/logout")

@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from tests.wrappers.shops import BOARD_WRAPPER, board, product
-from wcproject.conduct.client import Client
+from wcproject.client import Client
 from wcproject.errors import InputError
 from wcproject.wrappers.recordfiles import write_records
 from wcproject.wrappers.records import Record

@@ -105,7 +105,7 @@ class Command(WcCommand):
     def _check(self, opts: argparse.Namespace) -> None:
         from wcproject.channels.catalogue import load_channel
         from wcproject.channels.checking import check_channel
-        from wcproject.conduct.client import Client
+        from wcproject.client import Client
 
         assert self.settings is not None
         channel = load_channel(opts.target, self.workspace)

@@ -5,6 +5,7 @@ from wcproject.errors import FetchError, RefusedError
 
 TOO_LARGE = "larger than the size limit (DOWNLOAD_MAXSIZE)"
 TOO_MANY_REDIRECTS = f"more than {MAX_REDIRECTS} redirects"
+HARMFUL_REDIRECT = "its redirect was withheld: "
 
 # Twisted, OpenSSL and the standard library wrap one another's errors, so their words are matched.
 _CAUSES = (

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from protego import Protego
 
 from wcproject.conduct import PRODUCT_TOKEN
-from wcproject.conduct.failures import TOO_MANY_REDIRECTS
+from wcproject.conduct.failures import HARMFUL_REDIRECT, TOO_MANY_REDIRECTS
 from wcproject.errors import FetchError, RefusedError
 
 DISALLOWED = "robots.txt does not allow it"
@@ -56,8 +56,8 @@ class Rules:
     @classmethod
     def unreachable(cls, cause: FetchError, last: "Rules | None" = None) -> "Rules":
         """Section 2.3.1.4: nothing is allowed, unless an earlier copy is at hand."""
-        if str(cause) == TOO_MANY_REDIRECTS:  # Section 2.3.1.2 counts such a file as absent.
-            return cls()
+        if str(cause).startswith((TOO_MANY_REDIRECTS, HARMFUL_REDIRECT)):
+            return cls()  # Section 2.3.1.2 counts such a file as absent.
         failures = last.failures + 1 if last else 1
         if last and not last.trouble:
             return cls(last.parsed, None, failures, last.agent)

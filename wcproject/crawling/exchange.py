@@ -23,6 +23,12 @@ def request_of(link: Link, meta: dict[str, Any], **options: Any) -> Request:
     )
 
 
+def channel_of(request: Request) -> str:
+    """The channel that a request is sent for, or "" if it serves them all, as robots.txt does."""
+    task = request.meta.get("task")
+    return str(task.channel if task else request.meta.get("channel", ""))
+
+
 def page_of(response: Response, url: str) -> Page:
     """Scrapy's own decoding is never used: it believes a wrong header."""
     headers = {

@@ -33,6 +33,8 @@ _AMBIGUOUS = _by_word(
     report="report singo declare flag 신고",
 )
 _ACTS = _DESTRUCTIVE | _CHANGING | _AMBIGUOUS
+_HARMS = ("delete", "log out", "write", "vote")
+"""The acts that a redirect may not lead to. The others often name a document too."""
 _SWITCHES = {*_DESTRUCTIVE, "vote", "like", "good", "nogood", "print"}
 """Fields that act by being there, as in `?delete=3`."""
 _SHOWING = {"view", "detail", "read", "show", "inqire", "inquire", "info", "select", "get"}
@@ -110,6 +112,20 @@ class Judge:
         if any(_READING.intersection(words) for _, words in _names(link, code)):
             return None
         return Verdict("it sends data, and nothing shows that it only reads", doubt=spot.dated)
+
+    def redirect(self, source: Link, target: Link) -> Verdict | None:
+        """Judge where `source`, which was permitted, leads. Only what is new in `target` counts."""
+        if denied := self._denied(None, "", target):
+            return None if self._denied(None, "", source) else denied
+        if _listed(self.allow, None, "", target):
+            return None
+        known = {word for _, words in _names(source, "") for word in words}
+        for where, words in _names(target, ""):
+            for word in words:
+                is_new_harm = _ACTS.get(word) in _HARMS and word not in known
+                if is_new_harm and not _excused(word, words, target, None):
+                    return Verdict(f"its {where} says {_ACTS[word]}")
+        return None
 
     def _denied(self, spot: Spot | None, code: str, link: Link | None) -> Verdict | None:
         entry = _listed(self.deny, spot, code, link)

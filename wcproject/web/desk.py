@@ -10,7 +10,7 @@ from typing import Any
 
 from scrapy.settings import Settings
 
-from wcproject.conduct.client import Client
+from wcproject.client import Client
 from wcproject.demo import site as demo
 from wcproject.errors import WcError
 from wcproject.files.atomic import write_file

@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 
-from wcproject.conduct.client import Client
+from wcproject.client import Client
 from wcproject.errors import FetchError, InputError
 from wcproject.pages.decoding import decode
 from wcproject.pages.links import Link

@@ -2,7 +2,7 @@
 
 from typing import Any, Protocol
 
-from wcproject.conduct.client import Client
+from wcproject.client import Client
 from wcproject.workspace import Workspace, setting
 from wcproject.wrappers.library import REPOSITORY_SETTING, Library
 from wcproject.wrappers.sources import Opener, opener

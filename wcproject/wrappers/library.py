@@ -18,7 +18,7 @@ from wcproject.wrappers import storage
 from wcproject.wrappers.wrapper import Wrapper
 
 if TYPE_CHECKING:
-    from wcproject.conduct.client import Client
+    from wcproject.client import Client
 
 REPOSITORY_SETTING = "WC_WRAPPER_REPOSITORY"
 _INDEX = "SHA256SUMS"
@@ -70,7 +70,7 @@ class Library:
         return self.load(name)
 
     def _fetch(self, name: str, pinned: str = "") -> Wrapper:
-        from wcproject.conduct.client import Client
+        from wcproject.client import Client
 
         if not self.repository:
             nearest = difflib.get_close_matches(name, self.names(), n=1)

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import urlencode
 
-from wcproject.conduct.client import Client
+from wcproject.client import Client
 from wcproject.errors import InputError
 from wcproject.files.atomic import write_file
 from wcproject.pages.links import Link

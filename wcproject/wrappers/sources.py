@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from wcproject.conduct.client import Client
+from wcproject.client import Client
 from wcproject.errors import InputError, PageError
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page

@@ -12,12 +12,18 @@ from urllib.parse import urlsplit
 from wcproject.conduct import MAX_REDIRECTS, MAX_RESPONSE_BYTES, TIMEOUT, USER_AGENT
 from wcproject.conduct.addresses import AddressGuard
 from wcproject.conduct.barriers import check_answer, retry_after
-from wcproject.conduct.failures import TOO_LARGE, TOO_MANY_REDIRECTS, as_fetch_error
+from wcproject.conduct.failures import (
+    HARMFUL_REDIRECT,
+    TOO_LARGE,
+    TOO_MANY_REDIRECTS,
+    as_fetch_error,
+)
 from wcproject.conduct.robots import Rules, robots_url
 from wcproject.errors import FetchError, RefusedError
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import resolve, site_of
+from wcproject.scriptlinks.judging import Judge
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 _LONGEST_WAIT = 30.0
@@ -54,7 +60,9 @@ class Client:
         obey_robots: bool = True,
         delay: float = 0.0,
         timeout: float = TIMEOUT,
+        judge: Judge | None = None,
     ) -> None:
+        self._judge = judge or Judge()
         self.guard = AddressGuard(allow_networks)
         self._obey_robots = obey_robots
         self._delay = delay
@@ -76,6 +84,7 @@ class Client:
         return page
 
     def _follow(self, link: Link, send: Callable[[Link], Page]) -> Page:
+        first = link
         for _ in range(MAX_REDIRECTS + 1):
             page = send(link)
             if page.status not in _REDIRECTS or "location" not in page.headers:
@@ -88,6 +97,8 @@ class Client:
             link = (
                 Link(url, link.method, link.body, headers) if kept else Link(url, headers=headers)
             )
+            if verdict := self._judge.redirect(first, link):
+                raise RefusedError(HARMFUL_REDIRECT + verdict.reason)
         raise RefusedError(TOO_MANY_REDIRECTS)
 
     def _politely(self, link: Link) -> Page:
