@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pydantic import BeforeValidator
 
@@ -15,11 +15,8 @@ from wcproject.pages.page import Page
 from wcproject.pages.urls import digest, site_of, typed_url
 from wcproject.scriptlinks.rows import Layout
 from wcproject.store.values import Document, Note, Outcome, Result, Role, Task
+from wcproject.wrappers.records import NO_RECORD, Extraction
 
-if TYPE_CHECKING:
-    from wcproject.wrappers.records import Extraction
-
-NO_RECORD = "the wrapper finds no record on the page"
 _MOST_REPEATS = 3
 
 
@@ -88,7 +85,7 @@ class RecordsSpider(JobSpider):
         return self._conclude(result, extraction)
 
     @staticmethod
-    def _conclude(result: Result, extraction: "Extraction") -> Result:
+    def _conclude(result: Result, extraction: Extraction) -> Result:
         if not extraction.fitted:
             return result.end(Outcome.EMPTY, NO_RECORD)
         if not extraction.records:

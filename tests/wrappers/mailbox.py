@@ -28,6 +28,8 @@ class _Session(socketserver.BaseRequestHandler):
                     message = email.message_from_bytes(content, policy=email.policy.default)
                     self.server.mail.append(message)
                 answer = b"221 bye" if verb == b"QUIT" else answers.get(verb, b"250 ok")
+                if b"<nobody@" in line:
+                    answer = b"550 unknown"
                 connection.sendall(answer + b"\r\n")
                 if verb == b"STAR":
                     return True

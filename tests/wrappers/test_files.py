@@ -16,6 +16,7 @@ LAST_RECORDS = {
         "id": "2",
         "authors": ["Bo Sample", "D. E. Model", "Ara Example"],
         "venue": "Web Data 2001",
+        "links": ["Web Data 2001"],
     },
     "sections": {"year": "2001", "number": "1"},
     "learnt": {"venue": "Web Data 2001", "pages": "5-9"},
@@ -32,6 +33,23 @@ def test_version_1_files_still_work_and_are_written_back_alike(samples, dblp, ki
     wrapper = load(samples / f"{kind}-v1.xml")
     assert fields(wrapper, dblp)[2:] == [LAST_RECORDS[kind]]
     assert from_xml(to_xml(wrapper)) == wrapper
+
+
+def test_version_1_files_with_every_kind_of_learnt_place_still_work(samples):
+    page = (samples / "book.html").read_text(encoding="utf-8")
+    for old, new in (("The White Book", "Human Acts"), ("May", "June"), ("Poetry", "War, Grief")):
+        page = page.replace(old, new)
+    assert fields(load(samples / "learnt-detail-v1.xml"), page) == [
+        {
+            "title": "Human Acts",
+            "cover": "/white.jpg",
+            "date": "June 2016",
+            "genres": ["Fiction", "War", "Grief"],
+            "people": ["Han Kang", "Deborah Smith"],
+        }
+    ]
+    reviews = fields(load(samples / "learnt-pairs-v1.xml"), page)
+    assert reviews[2:] == [{"review": "Read it twice", "stars": "4"}]
 
 
 @given(

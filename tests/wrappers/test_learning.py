@@ -267,14 +267,13 @@ def test_the_selector_of_a_mark_finds_its_element(attribute, value):
 
 
 def test_a_link_elsewhere_in_the_article_does_not_stand_in_for_a_lost_one():
-    def page(name, *lists):
-        item = '<ul><li>{} <a href="/t">{}</a> {}</li></ul>'
-        return site(f"<h1>{name}</h1>" + "".join(item.format(*each) for each in lists), name)
+    def page(name, *parts):
+        return site(f"<h1>{name}</h1>{''.join(parts)}" + f"<p>More on {name}</p>" * 4, name)
 
-    facts = [("Born in", "Daegu", "in May"), ("Went to", "Yonsei", "for law")]
-    example = page("Kim Hun", *facts, ("Holds the", "Thunders", "record"))
+    record = '<ul><li>Holds the <a href="/t">Thunders</a> record</li></ul>'
+    example = page("Kim Hun", "<ul><li>Born in May</li></ul>" * 3, record)
     wrapper = learnt((example, {"name": "Kim Hun", "team": "Thunders"}), kind="detail")
-    other = page("Lee Sang", ("Once beat", "Fenerbahce", "at home"))
+    other = page("Lee Sang", '<ul><li>Once beat <a href="/f">Fenerbahce</a> at home</ul>')
     assert fields(wrapper, other) == [{"name": "Lee Sang", "team": None}]
 
 

@@ -44,9 +44,20 @@ def test_a_password_goes_only_to_a_verified_server_over_tls(smtp, tmp_path, monk
     assert [message["Subject"] for message in smtp.mail] == ["책: working again"]
 
 
+def test_a_refused_recipient_is_named(smtp, capsys):
+    Mail(["me@a.example", "nobody@a.example"], f"smtp://{smtp.place}").send(ALERT)
+    assert len(smtp.mail) == 1
+    assert "refused the recipients nobody@a.example" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("address", "server", "message"),
-    [("me@a.example", "", "WC_SMTP_URL"), ("me", "smtp://127.0.0.1", "not an e-mail address")],
+    [
+        ("me@a.example", "", "WC_SMTP_URL"),
+        ("me", "smtp://127.0.0.1", "not an e-mail address"),
+        ('"me@a.example', "smtp://127.0.0.1", "not an e-mail address"),
+        ("me@a.example", "smtp://me:123#x@127.0.0.1", "%23"),
+    ],
 )
 def test_wrong_settings(address, server, message):
     with pytest.raises(InputError, match=message):

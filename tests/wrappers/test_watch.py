@@ -7,10 +7,11 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from lxml import etree
 
 from tests.support.program import FAST
 from tests.support.server import Answer, wait_until
-from tests.wrappers.shops import BOARD_WRAPPER, board, product
+from tests.wrappers.shops import BOARD_WRAPPER, board, product, site
 from wcproject.errors import FetchError, InputError
 from wcproject.pages.page import Page
 from wcproject.wrappers.learnt.learning import Example
@@ -18,7 +19,7 @@ from wcproject.wrappers.records import Record
 from wcproject.wrappers.storage import from_xml
 from wcproject.wrappers.watching.changes import differences
 from wcproject.wrappers.watching.ledger import Ledger
-from wcproject.wrappers.watching.outlets import Webhook
+from wcproject.wrappers.watching.outlets import AtomFile, Webhook
 from wcproject.wrappers.watching.watch import Watch
 from wcproject.wrappers.wrapper import learn
 
@@ -91,6 +92,77 @@ def test_trouble_is_told_once_and_never_as_a_removal(check, page, kind):
     assert check(board([A, B, C])).alert.title == "w: 1 added, working again"
 
 
+def notice(text):
+    return board([]).replace("</thead>", f'</thead><tr><td colspan="2">{text}</td></tr>')
+
+
+def shelf(inside):
+    return site(f"<h2>Books</h2>{inside}")
+
+
+def items(*rows):
+    return shelf("<ul>" + "".join(f"<li><a>{t}</a> <i>{p}</i></li>" for t, p in rows) + "</ul>")
+
+
+LEARNT_BOARD = learn([Example(board([A, B, C]), {"title": A[0], "price": A[1]})])
+LEARNT_ITEMS = learn([Example(items(A, B, C), {"title": A[0], "price": A[1]})])
+
+
+@pytest.mark.parametrize(
+    ("wrapper", "full", "emptied"),
+    [
+        (WRAPPER, board([A, B]), board([])),
+        (LEARNT_BOARD, board([A, B]), notice("등록된 게시물이 없습니다.")),
+        (LEARNT_ITEMS, items(A, B), items()),
+        (LEARNT_ITEMS, items(A, B), shelf("<p>No books were found.</p>")),
+    ],
+)
+def test_a_list_that_has_become_empty_has_lost_its_records(check, wrapper, full, emptied):
+    check(full, wrapper=wrapper)
+    assert check(emptied, wrapper=wrapper).alert.title == "w: 2 removed"
+    again = check(emptied, wrapper=wrapper)
+    assert (again.alert, again.problems) == (None, [])
+    assert check(full, wrapper=wrapper).alert.title == "w: 2 added"
+
+
+def test_the_last_row_may_go_while_conditions_hide_it(check):
+    cheap = WRAPPER.narrowed(where="$price < 2")
+    check(board([B]), wrapper=cheap)
+    assert not lines(check(board([]), wrapper=cheap))
+
+
+@pytest.mark.parametrize(
+    ("wrapper", "full", "page"),
+    [
+        (LEARNT_BOARD, board([A, B]), notice("목록을 불러올 수 없습니다.")),
+        (LEARNT_BOARD, board([A, B]), notice("Loading")),
+        (WRAPPER, board([A, B]), board([]) + '<script src="/rows.js"></script>'),
+        (WRAPPER, board([A, B]), board([]) + "<p><b>가</b><i>1원</i></p>"),
+        (WRAPPER, board([A, B]), site("<p>페이지가 없습니다.</p>")),
+        (LEARNT_ITEMS, items(A, B), shelf("")),
+        (LEARNT_ITEMS, items(A, B), site("<h2>No entry</h2>")),
+    ],
+)
+def test_what_only_looks_empty_is_a_broken_template(check, wrapper, full, page):
+    check(full, wrapper=wrapper)
+    assert check(page, wrapper=wrapper).alert.title == "w: template broken"
+
+
+def test_an_ignored_field_may_vanish(check):
+    check(board([A]), ignored=["price"])
+    assert check(board([("가", ""), ("나", "")]), ignored=["price"]).alert.title == "w: 1 added"
+
+
+def test_a_feed_keeps_its_id_when_the_workspace_moves(check, tmp_path):
+    def feed_id(path):
+        AtomFile(tmp_path / "feed", Ledger(path)).write("w")
+        return etree.parse(tmp_path / "feed").findtext("{*}id")
+
+    first = feed_id(check.ledger.path)
+    assert first == feed_id(check.ledger.path.rename(tmp_path / "moved"))
+    assert first != feed_id(tmp_path / "another")
+
+
 def test_a_record_may_move_between_pages_even_while_one_is_down(check):
     check(board([A, B]), board([C]))
     assert not check(board([A]), None).changes
@@ -137,13 +209,13 @@ def test_a_webhook_that_was_down_gets_every_alert_in_order(check, serve):
 
 def test_an_alert_survives_a_kill_at_an_interval(wc, serve, smtp):
     pages, released = {"/list": board([A])}, threading.Event()
-    site, hook = serve(pages), serve(lambda asked: released.wait(90) and "ok")
+    shop, hook = serve(pages), serve(lambda asked: released.wait(90) and "ok")
     wc.write("w.xml", BOARD_WRAPPER)
     wc.env["WC_SMTP_URL"] = f"smtp://{smtp.place}"
     line = [
         "watch",
         "w.xml",
-        f"{site.url}/list",
+        f"{shop.url}/list",
         "--webhook",
         hook.url,
         "--email",
@@ -152,7 +224,7 @@ def test_an_alert_survives_a_kill_at_an_interval(wc, serve, smtp):
     ]
     with wc.start(*line, "--every", "0.2s") as process:
         try:
-            wait_until(lambda: len(site.targets("/list")) > 1)
+            wait_until(lambda: len(shop.targets("/list")) > 1)
             pages["/list"] = board([A, B])
             wait_until(lambda: hook.asked)
         finally:
@@ -172,8 +244,11 @@ def test_an_alert_survives_a_kill_at_an_interval(wc, serve, smtp):
 def test_a_version_1_ledger_still_opens_and_a_newer_one_is_refused(check, samples):
     with closing(sqlite3.connect(check.ledger.path)) as database:
         database.executescript((samples / "watches-v1.sql").read_text(encoding="utf-8"))
-        assert [alert.title for alert in check.ledger.unsent("w", "webhook")] == ["w: 1 added"]
-        assert lines(check(board([B]))) == ["- title: 가, price: 1원"]
+        changed, failed = check.ledger.unsent("w", "webhook")
+        assert changed.text().endswith("- title: 다, price: 3원\n~ 가 | price: 9원 -> 1원")
+        assert failed.text().endswith("! fetch failed: http://a.example/0: HTTP 503")
+        assert len(check.ledger.id()) == 32
+        assert check(board([])).alert.title == "w: 2 removed, working again"
         check.ledger.forget("w")
         assert (check.ledger.watches(), check.ledger.alerts()) == ({}, [])
         database.execute("PRAGMA user_version = 2")

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wcproject.command import WcCommand
-from wcproject.commands.wrapper import gather_pages, names_in
-from wcproject.console import say
+from wcproject.commands.wrapper import add_names, gather_pages
+from wcproject.console import counted, say
 from wcproject.errors import InputError, WcError
 from wcproject.workspace import setting
 
@@ -33,35 +33,14 @@ class Command(WcCommand):
         add("wrapper", metavar="WRAPPER", help="a file, or a name in the workspace")
         add("pages", metavar="PAGE", nargs="*", help="addresses or files (default: the wrapper's)")
         add("--name", help="what to keep this watch's history under")
-        add(
-            "--key",
-            action="extend",
-            type=names_in,
-            default=[],
-            metavar="FIELD",
-            help="what identifies a record",
-        )
-        add(
-            "--ignore",
-            action="extend",
-            type=names_in,
-            default=[],
-            metavar="FIELD",
-            help="its changes are no news",
-        )
+        add_names(parser, "--key", "FIELD", "what identifies a record")
+        add_names(parser, "--ignore", "FIELD", "its changes are no news")
         add("--where", default="", metavar="CONDITIONS", help="as '$price < 30000'")
         add("--every", metavar="TIME", help="keep checking at this interval: 30s, 10m, 6h, 1d")
         add("--json", action="store_true", help="print each alert as a line of JSON")
         add("--atom", type=Path, metavar="FILE", help="keep an Atom feed of the alerts")
         add("--webhook", metavar="URL", help="POST each alert as JSON (or set WC_WEBHOOK_URL)")
-        add(
-            "--email",
-            action="extend",
-            type=names_in,
-            default=[],
-            metavar="ADDRESS",
-            help="by way of WC_SMTP_URL",
-        )
+        add_names(parser, "--email", "ADDRESS", "by way of WC_SMTP_URL")
         add("--history", action="store_true", help="print the past alerts, and check nothing")
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
@@ -77,7 +56,10 @@ class Command(WcCommand):
         interval = _seconds(opts.every) if opts.every else None
         watch, ledger = self._watch(opts), Ledger.of(self.workspace)
         if opts.history:
-            for alert in reversed(ledger.alerts(watch.name)):
+            if not (alerts := ledger.alerts(watch.name)):
+                known = ", ".join(ledger.watches()) or "none yet"
+                say(f"{watch.name} has no alerts. The watches of this workspace: {known}.")
+            for alert in reversed(alerts):
                 print(alert.to_json() if opts.json else f"{alert.at} {alert.text(limit=None)}")
             return
         outlets = self._outlets(opts, ledger)
@@ -137,7 +119,7 @@ def _account(watch: "Watch", result: "Round") -> str:
     """Say how a round went, and return what was wrong with it."""
     if not (result.changes or result.problems):
         state = "now watching" if result.started else "no change in"
-        say(f"{watch.name}: {state} {result.records:,} record{'s' * (result.records != 1)}")
+        say(f"{watch.name}: {state} {counted(result.records, 'record')}")
     troubles = [problem.line().removeprefix("! ") for problem in result.problems]
     troubles += [f"an alert is kept for the next check; {each}" for each in result.undelivered]
     return "; ".join(troubles)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wcproject.command import WcCommand
-from wcproject.console import say
+from wcproject.console import counted, say
 from wcproject.errors import FetchError, InputError, PageError, WcError
 
 if TYPE_CHECKING:
@@ -16,8 +16,15 @@ if TYPE_CHECKING:
     from wcproject.wrappers.wrapper import Wrapper
 
 
-def names_in(text: str) -> list[str]:
-    return [name.strip() for name in text.split(",") if name.strip()]
+def add_names(parser: argparse.ArgumentParser, flag: str, metavar: str, meaning: str) -> None:
+    """An option that takes names with commas between, and may be repeated."""
+
+    def names(text: str) -> list[str]:
+        return [name.strip() for name in text.split(",") if name.strip()]
+
+    parser.add_argument(
+        flag, action="extend", type=names, default=[], metavar=metavar, help=meaning
+    )
 
 
 def gather_pages(args: list[str], opts: argparse.Namespace) -> None:
@@ -74,14 +81,7 @@ class Command(WcCommand):
         pick.add_argument(
             "blocks", metavar="NAME=NODE", nargs="+", help="several are tied together"
         )
-        pick.add_argument(
-            "--fields",
-            action="extend",
-            type=names_in,
-            default=[],
-            metavar="A,B",
-            help="names for the block's texts, in order; - skips one",
-        )
+        add_names(pick, "--fields", "A,B", "names for the block's texts, in order; - skips one")
         pick.add_argument("--weights", default="0,1,0", metavar="PATH,TAGS,URL")
         pick.add_argument("--loose", action="store_true", help="judge by the three distances alone")
         for sub in (learn, pick):
@@ -89,14 +89,7 @@ class Command(WcCommand):
                 "-O", dest="output", type=Path, metavar="WRAPPER", help="save as a file"
             )
             sub.add_argument("--name", help="save in the workspace")
-            sub.add_argument(
-                "--key",
-                action="extend",
-                type=names_in,
-                default=[],
-                metavar="FIELD",
-                help="the fields that identify a record",
-            )
+            add_names(sub, "--key", "FIELD", "the fields that identify a record")
         for sub in (learn, pick, apply):
             sub.add_argument(
                 "--where", default="", metavar="CONDITIONS", help="as '$price < 30000'"
@@ -106,14 +99,7 @@ class Command(WcCommand):
                 "-O", dest="output", type=Path, metavar="FILE", help=".csv, .xml, .jsonl or .xlsx"
             )
             sub.add_argument("--totals", type=Path, metavar="FILE", help="counts by URL directory")
-            sub.add_argument(
-                "--sum",
-                action="extend",
-                type=names_in,
-                default=[],
-                metavar="FIELD",
-                help="add this field up in the totals",
-            )
+            add_names(sub, "--sum", "FIELD", "add this field up in the totals")
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         opts.set += opts.later_set
@@ -230,7 +216,9 @@ class Command(WcCommand):
         records = wrapper.apply(page).records
         save(wrapper, path)
         found = (
-            "one record a page" if wrapper.is_detail else f"{len(records):,} records on this page"
+            "one record a page"
+            if wrapper.is_detail
+            else f"{counted(len(records), 'record')} on this page"
         )
         say(f"Wrote {path}: {found}, with {', '.join(wrapper.names)}.")
         for record in records[:3]:
@@ -255,12 +243,12 @@ class Command(WcCommand):
         for path in filter(None, (opts.output, opts.totals)):
             check_output(path)
         totals = Totals(summed)
-        counted = map(totals.add, records) if opts.totals else records
+        passing = map(totals.add, records) if opts.totals else records
         if opts.output:
-            count = write_records(opts.output, counted, names, wrapper)
-            say(f"Wrote {count:,} record{'s' * (count != 1)} to {opts.output}.")
+            count = write_records(opts.output, passing, names, wrapper)
+            say(f"Wrote {counted(count, 'record')} to {opts.output}.")
         else:
-            for record in counted:
+            for record in passing:
                 row = {"source": record.source, "fields": record.fields}
                 print(json.dumps(row, ensure_ascii=False))
         if opts.totals:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from wcproject.console import progress
+from wcproject.console import counted, progress
 from wcproject.errors import InputError, WcError
 from wcproject.wrappers.records import Record
 from wcproject.wrappers.sources import Opener, expand_sources
@@ -50,7 +50,7 @@ class Batch:
         if self._faults > _PAGES_NAMED:
             self._warn(f"warning: and so on, for {self._faults - _PAGES_NAMED:,} more pages")
         for name, count in absent.items():
-            self._warn(f"warning: {name} is missing from {count:,} of {total:,} records")
+            self._warn(f"warning: {name} is missing from {count:,} of {counted(total, 'record')}")
         if not fitted:
             raise WcError("no page gave a record")
 

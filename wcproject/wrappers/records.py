@@ -9,6 +9,8 @@ Value = str | list[str] | None
 """None where the field was not found."""
 Fields = dict[str, Value]
 
+NO_RECORD = "the wrapper finds no record on the page"
+
 
 @dataclass(frozen=True, slots=True)
 class Record:
@@ -22,10 +24,14 @@ class Record:
 @dataclass(frozen=True, slots=True)
 class Extraction:
     records: list[Record]
-    fitted: bool
-    """Whether the page had records at all, before any condition left some out."""
+    """Those that meet the wrapper's conditions."""
+    found: list[Record]
     missing: tuple[str, ...] = ()
     """The fields that no record of the page has."""
+
+    @property
+    def fitted(self) -> bool:
+        return bool(self.found)
 
 
 class Finder(Protocol):

@@ -159,6 +159,6 @@ class Rules:
                     else str(rule.counter + len(records))
                     for rule in self.rules
                 }
-                nodes = part.numbers() if isinstance(part, Nodes) else ()
+                nodes = (part if isinstance(part, Nodes) else part.to_node()).numbers()
                 records.append(Record(page.url, fields, tuple(nodes)))
         return records

@@ -79,7 +79,7 @@ class Wrapper:
             found = self.finder.find(as_page(page))
         missing = tuple(n for n in self.names if all(r.fields[n] is None for r in found))
         kept = [r for r in found if all(each.holds(r.fields) for each in self._conditions)]
-        return Extraction(kept, bool(found), missing)
+        return Extraction(kept, found, missing)
 
 
 @contextmanager

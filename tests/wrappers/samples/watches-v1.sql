@@ -1,10 +1,14 @@
 BEGIN TRANSACTION;
 CREATE TABLE alerts (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, watch TEXT NOT NULL, body TEXT NOT NULL);
-INSERT INTO "alerts" VALUES(1,'9c59c6cf-ae6c-4185-bda0-f5ba38837e6e','w','{"version": 1, "id": "9c59c6cf-ae6c-4185-bda0-f5ba38837e6e", "watch": "w", "at": "2026-12-25T09:56:09+00:00", "changes": [{"kind": "added", "source": "http://a.example/0", "key": {"title": "나"}, "before": null, "after": {"title": "나", "price": "2원"}, "changed": []}], "problems": [], "recovered": false, "text": "w: 1 added\n+ title: 나, price: 2원"}');
+INSERT INTO "alerts" VALUES(1,'c66bed35-c5a6-457b-b47d-5c6852ed4128','w','{"version": 1, "id": "c66bed35-c5a6-457b-b47d-5c6852ed4128", "watch": "w", "at": "2026-12-25T16:22:01+00:00", "changes": [{"kind": "added", "source": "http://a.example/0", "key": {"title": "나"}, "before": null, "after": {"title": "나", "price": "2원"}, "changed": []}, {"kind": "removed", "source": "http://a.example/0", "key": {"title": "다"}, "before": {"title": "다", "price": "3원"}, "after": null, "changed": []}, {"kind": "changed", "source": "http://a.example/0", "key": {"title": "가"}, "before": {"title": "가", "price": "9원"}, "after": {"title": "가", "price": "1원"}, "changed": ["price"]}], "problems": [], "recovered": false, "text": "w: 1 added, 1 removed, 1 changed\n+ title: 나, price: 2원\n- title: 다, price: 3원\n~ 가 | price: 9원 -> 1원"}');
+INSERT INTO "alerts" VALUES(2,'e3762872-90f5-4031-8a3f-765b49ae420c','w','{"version": 1, "id": "e3762872-90f5-4031-8a3f-765b49ae420c", "watch": "w", "at": "2026-12-25T16:22:01+00:00", "changes": [], "problems": [{"kind": "fetch failed", "source": "http://a.example/0", "reason": "HTTP 503"}], "recovered": false, "text": "w: fetch failed\n! fetch failed: http://a.example/0: HTTP 503"}');
+CREATE TABLE ledger(id);
+INSERT INTO "ledger" VALUES('5EB1314B09D7120BF234E869A7798607');
 CREATE TABLE unsent (alert TEXT NOT NULL, outlet TEXT NOT NULL, PRIMARY KEY (alert, outlet));
-INSERT INTO "unsent" VALUES('9c59c6cf-ae6c-4185-bda0-f5ba38837e6e','webhook');
+INSERT INTO "unsent" VALUES('c66bed35-c5a6-457b-b47d-5c6852ed4128','webhook');
+INSERT INTO "unsent" VALUES('e3762872-90f5-4031-8a3f-765b49ae420c','webhook');
 CREATE TABLE watches (name TEXT PRIMARY KEY, checked_at TEXT NOT NULL, state TEXT NOT NULL);
-INSERT INTO "watches" VALUES('w','2026-12-25T09:56:09+00:00','{"terms": [["price", "title"], ""], "pages": {"http://a.example/0": {"records": [{"title": "\uac00", "price": "1\uc6d0"}, {"title": "\ub098", "price": "2\uc6d0"}], "had": ["title", "price"]}}, "troubles": []}');
+INSERT INTO "watches" VALUES('w','2026-12-25T16:22:01+00:00','{"terms": [["price", "title"], ""], "pages": {"http://a.example/0": {"records": [{"title": "\uac00", "price": "1\uc6d0"}, {"title": "\ub098", "price": "2\uc6d0"}], "had": ["title", "price"], "around": {"path": ["<html>0", "<body>0", "main<div>1", "list<table>0", "<tbody>0"], "texts": ["\uc81c\ubaa9", "\uac00\uaca9"], "scripts": 0}}}, "troubles": ["fetch failed http://a.example/0"]}');
 CREATE INDEX alerts_of_watch ON alerts (watch, number);
 COMMIT;
 PRAGMA user_version = 1;

@@ -19,6 +19,7 @@ _SCHEMA = (
     " watch TEXT NOT NULL, body TEXT NOT NULL)",
     "CREATE INDEX alerts_of_watch ON alerts (watch, number)",
     "CREATE TABLE unsent (alert TEXT NOT NULL, outlet TEXT NOT NULL, PRIMARY KEY (alert, outlet))",
+    "CREATE TABLE ledger AS SELECT hex(randomblob(16)) AS id",
     f"PRAGMA user_version = {VERSION}",
 )
 
@@ -78,6 +79,10 @@ class Ledger:
         """Two rounds at once take turns here, so a change is found once."""
         with self._transaction() as database:
             yield Entry(database, name)
+
+    def id(self) -> str:
+        """What tells this ledger from all others, wherever it is moved."""
+        return str(self._rows("SELECT id FROM ledger")[0][0])
 
     def watches(self) -> dict[str, str]:
         """The name of each watch, and when it last ran."""

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Protocol
 from urllib.parse import unquote, urlsplit
 
-from wcproject.conduct.client import Client
+from wcproject.client import Client
+from wcproject.console import say
 from wcproject.errors import FetchError, InputError, WcError
 from wcproject.files.atomic import check_writable, write_file
 from wcproject.pages.links import Link
@@ -57,7 +58,7 @@ class AtomFile:
         alerts = self._ledger.alerts(watch)
         now = dt.datetime.now(dt.UTC).isoformat(timespec="seconds")
         feed = add(None, "feed", xmlns="http://www.w3.org/2005/Atom")
-        add(feed, "id", uuid.uuid5(uuid.NAMESPACE_URL, f"{self._ledger.path}#{watch}").urn)
+        add(feed, "id", uuid.uuid5(uuid.NAMESPACE_URL, f"{self._ledger.id()}#{watch}").urn)
         add(feed, "title", f"Changes: {watch}")
         add(feed, "updated", alerts[0].at if alerts else now)
         add(add(feed, "author"), "name", "wcproject")
@@ -100,16 +101,21 @@ class Mail:
 
     def __init__(self, recipients: Sequence[str], server: str, sender: str = "") -> None:
         for address in (*recipients, *filter(None, [sender])):
-            if not re.fullmatch(r"[^\s@<>,;]+@[^\s@<>,;]+", address):
+            if not re.fullmatch(r"[\w.!#$%&'*+/=?^`{|}~-]+@[\w-]+(\.[\w-]+)*", address):
                 raise InputError(f"{address!r} is not an e-mail address")
         try:
             self._server = urlsplit(server.strip())
             self._port = self._server.port or _SMTP_PORTS[self._server.scheme]
-            valid = self._server.hostname and self._server.scheme in _SMTP_PORTS
+            # A bare # or / in the password would make a host of the user's name.
+            whole = server.strip().rstrip("/").endswith(self._server.netloc)
+            valid = whole and self._server.hostname and self._server.scheme in _SMTP_PORTS
         except (ValueError, KeyError):
             valid = False
         if not valid:
-            raise InputError("to send e-mail, set WC_SMTP_URL to smtp://USER:PASSWORD@HOST:PORT")
+            raise InputError(
+                "to send e-mail, set WC_SMTP_URL to smtp://USER:PASSWORD@HOST:PORT; "
+                "in the password, write # as %23, / as %2F and ? as %3F"
+            )
         self._recipients, self._sender = recipients, sender or recipients[0]
 
     def send(self, alert: Alert) -> None:
@@ -123,11 +129,13 @@ class Mail:
         try:
             with self._connect() as session:
                 self._log_in(session)
-                session.send_message(message)
+                refused = session.send_message(message)
         except smtplib.SMTPAuthenticationError:
             raise WcError("the mail server refused the user name or password") from None
         except (OSError, UnicodeError) as error:
             raise WcError(f"the mail server did not take it ({error})") from None
+        if refused:  # To try again would repeat the alert for everyone else.
+            say(f"warning: the mail server refused the recipients {', '.join(refused)}")
 
     def _connect(self) -> smtplib.SMTP:
         host = self._server.hostname or ""

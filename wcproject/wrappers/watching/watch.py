@@ -5,19 +5,27 @@ import uuid
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from wcproject.errors import InputError, WcError
 from wcproject.pages.urls import site_of, without_session
-from wcproject.wrappers.records import Extraction, Record
+from wcproject.wrappers.outline import Outline
+from wcproject.wrappers.records import NO_RECORD, Extraction, Record
 from wcproject.wrappers.sources import Opener
 from wcproject.wrappers.watching.alerts import Alert, Problem
 from wcproject.wrappers.watching.changes import Change, differences
 from wcproject.wrappers.watching.ledger import Ledger
 from wcproject.wrappers.watching.outlets import Outlet
+from wcproject.wrappers.watching.surroundings import is_emptied, surroundings_of
 from wcproject.wrappers.wrapper import Wrapper
 
-_Readings = dict[str, Extraction | Problem]
+
+class _Reading(NamedTuple):
+    extraction: Extraction
+    outline: Outline
+
+
+_Readings = dict[str, _Reading | Problem]
 
 
 @dataclass
@@ -72,19 +80,16 @@ class Watch:
         result.undelivered = self._deliver(ledger, outlets)
         return result
 
-    def _read(self, source: str, open_page: Opener) -> Extraction | Problem:
+    def _read(self, source: str, open_page: Opener) -> _Reading | Problem:
         shown = without_session(source)
         try:
             page = open_page(source)
         except WcError as error:
             return Problem("fetch failed", shown, str(error))
         try:
-            extraction = self.wrapper.apply(page)
+            return _Reading(self.wrapper.apply(page), Outline(page))
         except WcError as error:
             return Problem("template broken", shown, str(error))
-        if not extraction.fitted:
-            return Problem("template broken", shown, "the wrapper finds no record on the page")
-        return extraction
 
     def _groups(self, readings: _Readings) -> list[_Readings]:
         """A site's lists are compared as one, since records move from page to page."""
@@ -95,12 +100,18 @@ class Watch:
 
     def _compare(self, group: _Readings, pages: dict[str, Any], result: Round) -> None:
         """Add the group's changes and problems to `result`, and bring `pages` up to date."""
-        read = {source: each for source, each in group.items() if isinstance(each, Extraction)}
-        problems = [each for each in group.values() if isinstance(each, Problem)]
+        read = {
+            s: r for s, r in group.items() if isinstance(r, _Reading) and _fits(r, pages.get(s))
+        }
+        problems = [
+            each if isinstance(each, Problem) else Problem("template broken", source, NO_RECORD)
+            for source, each in group.items()
+            if source not in read
+        ]
         lost: set[str] = set()
-        for source, extraction in read.items():
-            had = pages.get(source, {}).get("had", ())
-            if gone := [name for name in extraction.missing if name in had]:
+        for source, (extraction, _) in read.items():
+            had = pages[source]["had"] if source in pages and extraction.fitted else ()
+            if gone := [n for n in extraction.missing if n in had and n not in self.ignored]:
                 reason = f"the wrapper no longer finds {', '.join(gone)}"
                 problems.append(Problem("template broken", source, reason))
                 lost.update(gone)
@@ -111,16 +122,23 @@ class Watch:
         if blind or (lost and not self.wrapper.is_detail):
             return
         old = [Record(source, fields) for source in known for fields in pages[source]["records"]]
-        new = [Record(source, each.fields) for source in known for each in read[source].records]
+        new = [
+            Record(source, each.fields)
+            for source in known
+            for each in read[source].extraction.records
+        ]
         key = self.wrapper.key or (() if self.wrapper.is_detail else None)
         ignored = {*self.ignored, *self.wrapper.counters, *lost}
         result.changes += differences(old, new, self.wrapper.names, key, ignored)
         result.started |= len(known) < len(read)
-        for source, extraction in read.items():
+        for source, (extraction, outline) in read.items():
             last = {name: each.fields[name] for each in old for name in lost}
             records = [record.fields | last for record in extraction.records]
             had = [n for n in self.wrapper.names if records and all(r[n] for r in records)]
-            pages[source] = {"records": records, "had": had}
+            around = surroundings_of(extraction.found, outline) or pages.get(source, {}).get(
+                "around"
+            )
+            pages[source] = {"records": records, "had": had, "around": around}
             result.records += len(records)
 
     def _deliver(self, ledger: Ledger, outlets: Sequence[Outlet]) -> list[str]:
@@ -133,3 +151,10 @@ class Watch:
             except WcError as error:
                 failures.append(f"{outlet.name}: {error}")
         return failures
+
+
+def _fits(reading: _Reading, before: dict[str, Any] | None) -> bool:
+    """Whether the page has records, or is a list that has lost them all."""
+    if reading.extraction.fitted or not (before and before["around"]):
+        return reading.extraction.fitted
+    return is_emptied(before["around"], before["records"], reading.outline)
