@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Any, Self
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
+from wcproject.console import counted
 from wcproject.crawling.run import ClosingError, Run
 from wcproject.errors import InputError
+from wcproject.files.cells import cell_text
 from wcproject.items import Outcome, Result
 from wcproject.pages.links import Link
 from wcproject.store.values import Document
@@ -73,7 +75,7 @@ class ClassifyPipeline:
         from wcproject.topics.reading import Reading, read
 
         page = item.page if item.page and item.page.is_text else None
-        values = (str(value) for record in document.records for value in record.values())
+        values = (cell_text(value) for record in document.records for value in record.values())
         text = document.text or "\n".join(values)
         reading = Reading(text, document.title, size=len(page.body) if page else 0)
         if verdict := by_own_text(model, reading):
@@ -96,6 +98,6 @@ class ClassifyPipeline:
         for channel, count in self._borrowed.items():
             total = count + run.state(f"borrowed by {channel}", 0)
             run.store.jobs.set_state(run.job, f"borrowed by {channel}", total)
-            pages = "1 linked page was" if total == 1 else f"{total:,} linked pages were"
+            pages = counted(total, "linked page was", "linked pages were")
             text = f"{pages} fetched to classify pages with little text"
             restate(run.store.database, run.job, channel, "borrowed", text)

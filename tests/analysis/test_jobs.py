@@ -11,6 +11,7 @@ from wcproject.analysis.method import Method
 from wcproject.analysis.nouns import NounExtractor
 from wcproject.errors import WcError
 from wcproject.jobs.analysis import analyze_job
+from wcproject.jobs.lexicon import JobLexicon
 from wcproject.jobs.nouns import (
     edited,
     is_settled,
@@ -167,13 +168,17 @@ def test_editing_in_place_and_an_interrupted_redo(wc, crawl, monkeypatch):
         assert (use.before[-5:], use.word, use.after[:4]) == ("교실에서 ", "마스크", "를 쓰고")
 
 
-def test_a_version_1_lexicon_opens_and_a_newer_one_is_refused(tmp_path):
+def test_a_version_1_lexicon_opens_and_a_newer_one_is_refused(tmp_path, monkeypatch):
     saved = json.loads((Path(__file__).parent / "data" / "lexicon-1.json").read_text("utf-8"))
     with Workspace(tmp_path).open_store() as store:
         job = store.jobs.ensure("old")
         store.jobs.set_state(job, "nouns", saved)
         nouns = NounExtractor(lexicon_of(store, job)).nouns("정부의 백신 접종 계획과 탕후루")
         assert nouns == ["예방약", "접종 계획", "탕후루"]
+        monkeypatch.chdir(tmp_path)
+        Path("stop.txt").write_text("학교", encoding="utf-8")
+        lists = JobLexicon.load(store, job).reread().lexicon.lists
+        assert (lists.stopwords, lists.terms) == (("학교",), ("접종 계획",))
         store.jobs.set_state(job, "nouns", saved | {"version": 2})
         with pytest.raises(WcError, match="from a newer wcproject"):
             lexicon_of(store, job)

@@ -1,1 +1,1 @@
-"""The analysis package."""
+"""From text to findings: nouns, their frequencies and trend, and the keyword network."""

@@ -6,7 +6,7 @@ from functools import cache
 from threading import Lock
 from typing import Protocol
 
-from wcproject.errors import InputError
+from wcproject.errors import InputError, missing_extra
 
 Tagged = str
 """One space-delimited word as lines of `form<TAB>tag`, with the tags of the Sejong corpus.
@@ -64,7 +64,7 @@ class KiwiAnalyser:
         try:
             from kiwipiepy import Kiwi, Match
         except ImportError:
-            raise InputError("Kiwi is not installed; run: pip install kiwipiepy") from None
+            raise missing_extra("Kiwi", "kiwipiepy") from None
         self._kiwi = Kiwi(num_workers=1, load_multi_dict=False)
         self._no_patterns = Match(0)
 

@@ -26,9 +26,8 @@ _SURE_CASES = 3
 _CHECKED_FORMS = 4
 _MOST_WORDS = 5000
 _BATCH_CHARACTERS = 5_000_000
-_REST_OF_SENTENCE = (
-    "확인되었다."  # At the very end, MeCab reads 개발자를 as 개발 and the verb 자를.
-)
+# At the very end, MeCab reads 개발자를 as 개발 and the verb 자를.
+_REST_OF_SENTENCE = "확인되었다."
 
 # A quantity or a label (3개월, 제2차, A씨) is not a word, but 코로나19 and 갤럭시S24 are.
 _SHAPE = re.compile(

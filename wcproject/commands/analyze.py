@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from wcproject.analysis.arguments import add_lexicon_arguments, list_files, with_choices
 from wcproject.analysis.method import INTERVALS, UNITS, Method
 from wcproject.command import WcCommand
-from wcproject.console import say
+from wcproject.console import counted, say
 from wcproject.errors import InputError
 from wcproject.files.atomic import check_writable
 
@@ -62,7 +62,7 @@ class Command(WcCommand):
         report = write_analysis(analysis, opts.output)
         fate = "counted" if method.duplicates else "left out"
         print(
-            f"Analysed {analysis.documents:,} documents (duplicates {fate}: "
+            f"Analysed {counted(analysis.documents, 'document')} (duplicates {fate}: "
             f"{analysis.duplicates:,}): {analysis.nouns:,} nouns, {len(analysis.terms):,} terms."
         )
         print("Top terms:", ", ".join(f"{t.term} {t.frequency:,}" for t in analysis.terms[:10]))

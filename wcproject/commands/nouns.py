@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from wcproject.analysis.arguments import add_lexicon_arguments, list_files, with_choices
 from wcproject.command import WcCommand
-from wcproject.console import progress, say
+from wcproject.console import counted, progress, say
 from wcproject.errors import InputError
 from wcproject.files.rows import check_output, write_rows
 from wcproject.files.text import read_text
@@ -64,7 +64,8 @@ class Command(WcCommand):
             load_analyser(kept.lexicon.analyser)
             kept.save(store, job)
             redone = redo_nouns(store, job, stale=[""] if opts.all else [])
-            print(f"The nouns of {redone.changed:,} of {redone.documents:,} documents changed.")
+            total = counted(redone.documents, "document")
+            print(f"The nouns of {redone.changed:,} of {total} changed.")
             if opts.output:
                 columns = ["id", "url", "title", "nouns"]
                 documents = store.documents.of_job(job, fields=columns)
@@ -101,7 +102,7 @@ def _of_file(opts: argparse.Namespace) -> "Lexicon":
             for number, (line, found) in enumerate(zip(lines, nouns, strict=True), 1)
         )
         count = write_rows(opts.output, rows, ["line", "text", "nouns"], item="row")
-        say(f"Wrote the nouns of {count:,} lines to {opts.output}.")
+        say(f"Wrote the nouns of {counted(count, 'line')} to {opts.output}.")
     else:
         for found in nouns:
             print(", ".join(found))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wcproject.command import WcCommand
-from wcproject.console import progress, say
+from wcproject.console import counted, progress, say
 from wcproject.errors import InputError, WcError
 from wcproject.files.atomic import check_writable
 
@@ -191,4 +191,4 @@ def _classify(model_path: Path, paths: list[Path], output: Path) -> None:
     count = write_rows(output, rows(), _COLUMNS, item="page")
     _warn("left unclassified:", faults)
     counts = ", ".join(f"{number:,} {topic}" for topic, number in topics.most_common())
-    print(f"Wrote {count:,} {'row' if count == 1 else 'rows'} to {output}: {counts}")
+    print(f"Wrote {counted(count, 'row')} to {output}: {counts}")

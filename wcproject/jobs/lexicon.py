@@ -56,7 +56,7 @@ class JobLexicon:
         )
         # Another release may have other rules.
         stale = frozenset(saved["stale"] if saved["release"] == __version__ else {""})
-        return cls(lexicon, stale, *(saved.get(name, "") for name in _PLAIN_FIELDS))
+        return cls(lexicon, stale, *(saved[name] for name in _PLAIN_FIELDS))
 
     def save(self, store: Store, job: Job) -> None:
         saved = asdict(self.lexicon) | {

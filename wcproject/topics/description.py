@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from wcproject.console import counted
 from wcproject.topics.model import Model
 
 _SHOWN_HOSTS = 6
@@ -23,7 +24,7 @@ def describe(model: Model) -> Iterator[str]:
         hosts = model.hosts.telling(label)
         more = f" and {len(hosts) - _SHOWN_HOSTS:,} more" * (len(hosts) > _SHOWN_HOSTS)
         yield ""
-        yield f"{each.name}: {each.examples:,} example{'s' * (each.examples > 1)}{right}"
+        yield f"{each.name}: {counted(each.examples, 'example')}{right}"
         yield f"  words: {', '.join(each.words) or 'none stands out'}"
         yield f"  hosts: {', '.join(hosts[:_SHOWN_HOSTS]) or 'none of its own'}{more}"
         if each.examples < _FEW_EXAMPLES:
