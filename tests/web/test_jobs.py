@@ -6,7 +6,7 @@ import time
 import zipfile
 from io import BytesIO
 
-import httpx
+import httpx2
 import psutil
 import pytest
 
@@ -52,10 +52,10 @@ def downloaded(client, job):
 
 
 def test_a_job_outlives_the_server_and_is_paused_and_resumed_by_the_next(wc, server, gated):
-    with server() as url, httpx.Client(base_url=url, trust_env=False, timeout=120) as first:
+    with server() as url, httpx2.Client(base_url=url, trust_env=False, timeout=120) as first:
         job = first.post("/jobs/new", data=FORM).headers["location"]
         assert gated.reached.wait(120)
-    with server() as url, httpx.Client(base_url=url, trust_env=False, timeout=120) as second:
+    with server() as url, httpx2.Client(base_url=url, trust_env=False, timeout=120) as second:
         assert state(second.get(job)) == "Running"
         second.post(f"{job}/words", data={"stopwords": "정부"})
         second.post(f"{job}/pause")
