@@ -149,3 +149,7 @@ def test_a_post_that_is_a_file(wc, serve):
     (row,) = [row for row in rows if row["attachments"]]
     assert (row["title"], row["text"], row["published"]) == (board.title(1), "", "2024-03-02")
     assert Path(row["attachments"][0]["path"]) == wc.folder / "files" / NAME
+
+
+def test_a_label_of_many_units_is_read_in_linear_time():
+    assert name_in("a.pdf " + "kb" * 100 + "x") == ""

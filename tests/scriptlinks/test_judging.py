@@ -57,6 +57,18 @@ def table(*links):
         '<a href="index.php?route=account/logout">나가기</a>',
         '<a href="post.php?post=3&action=trash"></a>',
         '<a href="deleteBoardArticleFileInfoAjax.do?id=3"></a>',
+        '<a href="board.do?id=3&delYn=Y"></a>',
+        '<a href="board.do?id=3&DELETE_AT=Y"></a>',
+        '<a href="board.do?id=3&isLike=true"></a>',
+        '<a href="board.php?del_no=3"></a>',
+        '<a href="board.do?id=3&cmd=삭제"></a>',
+        '<a href="board.do?id=3&cmd=글삭제"></a>',
+        '<a href="board.do?id=3&type=삭제"></a>',
+        '<a href="board.do?id=3&mode=%C3%DF%C3%B5"></a>',  # 추천 in CP949
+        '<a href="/posts/3/%BB%E8%C1%A6"></a>',  # 삭제 in CP949
+        '<a href="bookRecommend.do?id=3"></a>',
+        '<a href="bookRecommend.do?id=3&page=1">12</a>',
+        '<a href="bookRecommend.do?id=3&mode=view">추천</a>',
     ],
 )
 def test_a_harmful_link_is_withheld_with_a_reason(link):
@@ -91,6 +103,14 @@ def test_a_harmful_link_is_withheld_with_a_reason(link):
         '<a href="/trash/guide.do?type=trash">쓰레기 배출</a>',
         '<a href="selectBoardArticleReplyCommentList.do?id=3">의견 모음</a>',
         '<a href="/wiki/How_to_delete_a_file_in_Linux">파일 정리</a>',
+        '<a href="list.do?delYn=N"></a>',
+        '<a href="list.do?searchDelYn=Y">지난 글</a>',
+        '<a href="item.do?goodNo=3">사과 한 상자</a>',
+        '<a href="list.do?type=추천">이달의 책</a>',
+        '<a href="board.do?id=3&cmd=보기"></a>',
+        '<a href="search.do?q=삭제">다른 결과</a>',
+        '<a href="bookRecommend.do?menuNo=20">사서의 책장</a>',
+        '<a href="bookRecommend.do?mode=view&id=3">겨울에 읽을 소설</a>',
     ],
 )
 def test_a_link_that_only_sounds_harmful_is_followed(link):
@@ -107,6 +127,33 @@ def test_a_post_may_be_titled_like_a_button():
 def test_labels_that_differ_do_not_make_a_poll_safe():
     choices = [f'<a href="vote.do?option={n}">{n}번 후보 선택</a>' for n in range(3)]
     assert read(table(*choices)).anchors == []
+
+
+BOOKS = ["겨울에 읽을 소설", "아이와 보는 그림책", "이달의 추천"]
+
+
+def books(address):
+    return [f'<a href="{address}?id={n}">{title}</a>' for n, title in enumerate(BOOKS)]
+
+
+def test_a_board_may_be_named_after_an_act():
+    rows = [
+        f'{post} <a href="bookRecommend.do?id={n}&n=1">7</a>'
+        for n, post in enumerate(books("bookRecommend.do"))
+    ]
+    pager = '<a href="bookRecommend.do?page=2">2</a> <a href="bookRecommend.do?page=11">다음</a>'
+    found = read(f"{table(*rows)}<p>{pager}</p>")
+    assert [anchor.label for anchor in found.anchors] == [*BOOKS, "2", "다음"]
+    assert not any(note.gap for note in found.notes)
+
+
+@pytest.mark.parametrize(
+    "html",
+    [table(*books("bookRecommendProc.do")), f"<ul><li>{'<li>'.join(books('bookRecommend.do'))}"],
+)
+def test_titles_that_may_act_are_withheld_as_a_gap(html):
+    found = read(html)
+    assert (found.anchors, [note.gap for note in found.notes]) == ([], [True])
 
 
 def test_an_icon_is_withheld_with_the_button_that_shares_its_address():
@@ -138,6 +185,7 @@ def test_the_deny_list_wins_over_everything():
         (Link("http://a.test/api/posts/3", "DELETE"), False),
         (Link("http://a.test/updateHit.do", "POST", b"id=3"), False),
         (Link("http://a.test/api", "POST", b'{"action": "delete", "id": 3}'), False),
+        (Link("http://a.test/api", "POST", rb'{"cmd": "\uc0ad\uc81c"}'), False),
         (Link("http://a.test/graphql", "POST", b'{"query": "mutation { x }"}'), False),
     ],
 )

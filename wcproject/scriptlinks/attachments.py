@@ -2,7 +2,6 @@
 
 import mimetypes
 import re
-import unicodedata
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -15,13 +14,15 @@ from wcproject.files.names import safe_name
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import digest, without_session
-from wcproject.scriptlinks.fields import address_of, naming_fields
+from wcproject.scriptlinks.fields import address_of, naming_fields, text_from
 from wcproject.scriptlinks.rows import Layout, Spot
 
 _DOCUMENTS = r"hwpx?|pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|txt|epub|zip|7z|rar|egg|alz|gz|bz2|xz"
 _MEDIA = r"jpe?g|png|gif|bmp|webp|svg|tiff?|mp[34]|avi|wmv|mov|wav|exe|msi|dmg|apk"
 _NAME = re.compile(rf"(.+?\.(?:{_DOCUMENTS}|{_MEDIA}))(?![a-z0-9.])(.*)", re.IGNORECASE)
-_AFTER_NAME = re.compile(r"([\W\d]|[kmg]?b(ytes?)?|[km]|다운로드|내려받기|받기|download|회)*", re.I)
+_AFTER_NAME = re.compile(
+    r"([\W\d]|[kmg]?b(ytes?)?|[km]|다운로드|내려받기|받기|download|회)*+", re.I
+)
 _BEFORE_NAME = re.compile(r"^(첨부 ?(파일)? ?\d* ?[:.]|download:?)\s*", re.IGNORECASE)
 _DOCUMENT_PATH = re.compile(rf"\.({_DOCUMENTS})$", re.IGNORECASE)
 _MEDIA_PATH = re.compile(rf"\.({_MEDIA})$", re.IGNORECASE)
@@ -139,7 +140,7 @@ def name_from(answer: Page, known: str) -> str:
 
 
 def _decoded(text: str) -> str:
-    """Read percent-escapes and raw bytes, which may be UTF-8 or CP949 whatever is declared."""
+    """Read percent-escapes, raw bytes, or an encoded word of RFC 2047."""
     if encoded_word := re.fullmatch(r"=\?.+\?=", text):
         from email.errors import HeaderParseError
         from email.header import decode_header
@@ -151,10 +152,7 @@ def _decoded(text: str) -> str:
         raw = b"".join(part if isinstance(part, bytes) else part.encode() for part in parts)
     else:
         raw = unquote_to_bytes(text.encode("latin-1", "replace"))
-    try:
-        return unicodedata.normalize("NFC", raw.decode())
-    except UnicodeDecodeError:
-        return raw.decode("cp949", "replace")
+    return text_from(raw)
 
 
 def save(folder: Path, name: str, content: bytes) -> Path:

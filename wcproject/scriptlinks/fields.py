@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from urllib.parse import quote_plus, unquote_plus, urlsplit
@@ -52,6 +53,14 @@ def _json_fields(body: str) -> list[tuple[str, str]]:
     if not isinstance(data, dict):
         return [("", body)]
     return [(name, str(value)) for name, value in data.items()]
+
+
+def text_from(raw: bytes) -> str:
+    """The bytes of an address or a header, which may be UTF-8 or CP949 whatever is declared."""
+    try:
+        return unicodedata.normalize("NFC", raw.decode())
+    except UnicodeDecodeError:
+        return raw.decode("cp949", "replace")
 
 
 def is_context(name: str, value: str) -> bool:

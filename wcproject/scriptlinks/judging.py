@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote, unquote_to_bytes, urlsplit
 
 from wcproject.pages.links import Link
 from wcproject.scriptlinks import wording
-from wcproject.scriptlinks.fields import fields_of
+from wcproject.scriptlinks.fields import fields_of, is_context, text_from
 from wcproject.scriptlinks.rows import Spot
 
 
@@ -37,6 +37,11 @@ _HARMS = ("delete", "log out", "write", "vote")
 """The acts that a redirect may not lead to. The others often name a document too."""
 _SWITCHES = {*_DESTRUCTIVE, "vote", "like", "good", "nogood", "print"}
 """Fields that act by being there, as in `?delete=3`."""
+_FLAG_WORDS = {"is", "do", "yn", "at", "flag", "ok", "chk"}
+_ID_WORDS = {"id", "ids", "idx", "no", "seq", "num"}
+_SUBJECTS = {"recommend", "recom", "rcmd", "good", "scrap", "bookmark", "favorite", "share", "추천"}
+"""Acts that boards are named after too, as one of recommended books is."""
+_DOING = {"proc", "ok", "act", "action", "ajax", "add", "update", "up", "cancel"}
 _SHOWING = {"view", "detail", "read", "show", "inqire", "inquire", "info", "select", "get"}
 _READING = _SHOWING | {
     *("list", "search", "page", "paging", "more", "load", "content", "contents"),
@@ -53,11 +58,14 @@ _DISPATCH = re.compile(
     re.IGNORECASE,
 )
 _CODES = {"d": "delete", "u": "update", "trash": "delete"}
+_CATEGORIES = ("type", "gubun", "a", "m")
+"""Fields that more often choose a part of a list than an action."""
 _ROUTES = {"r", "route", "page"}
 """Fields that stand for the path, as in `index.php?route=account/logout`."""
 _IDENTIFIER = re.compile(r"[a-z]+([A-Z][a-z]+)+")
 _SUSPECT = re.compile(
-    "|".join([*_ACTS, "trash", "log.?o", "sign.?o", "%e", r"=[du]\b"]), re.IGNORECASE
+    "|".join([*_ACTS, "trash", "log.?o", "sign.?o", r"%[b-e]|[^\0-~]|\\u", r"=[du]\b"]),
+    re.IGNORECASE,
 )
 _STATIC = re.compile(r"[^?]*\.(s?html?|txt|pdf|hwpx?|md|rst|py|js)", re.IGNORECASE)
 _CONFIRMS = re.compile(r"\bconfirm\s*\(")
@@ -181,14 +189,36 @@ def _by_names(link: Link, spot: Spot | None, code: str) -> Verdict | None:
     if not _SUSPECT.search(f"{target} {code} {link.body.decode('latin-1')}"):
         return None
     is_post = spot is not None and spot.is_title and spot.dated
+    is_listed = spot is not None and spot.is_title and spot.among_titles and not spot.in_chrome
     for where, words in _names(link, code):
         for word in words:
             # Every function submits something, and a post's may well count the visit too.
             if where == "function" and word not in _DESTRUCTIVE and (is_post or word == "submit"):
                 continue
-            if word in _ACTS and not _excused(word, words, link, spot):
-                return Verdict(f"its {where} says {_ACTS[word]}", doubt=is_post)
+            if word not in _ACTS or _excused(word, words, link, spot):
+                continue
+            if where == "address" and spot and _names_a_board(word, words, link, spot):
+                continue
+            doubt = is_post or (is_listed and word in _SUBJECTS)
+            return Verdict(f"its {where} says {_ACTS[word]}", doubt)
     return None
+
+
+def _names_a_board(word: str, words: list[str], link: Link, spot: Spot) -> bool:
+    """Whether `bookRecommend.do` is the address of a board, its pages and its posts."""
+    if word not in _SUBJECTS or _DOING.intersection(words):
+        return False
+    if spot.dated and spot.is_title and spot.among_titles:
+        return True
+    fields = fields_of(link)
+    if spot.is_pager:  # A count of votes looks like a page's number, but asks for no such page.
+        pages = [value for name, value in fields if value.isdigit() and is_context(name, value)]
+        number = wording.page_number(spot.label)
+        return bool(pages) if wording.says_turn(spot.label) else str(number) in pages
+    if wording.control_act(spot.label) or link.method != "GET":
+        return False
+    is_menu = bool(fields) and all("menu" in name.lower() for name, _ in fields)
+    return is_menu or any(_DISPATCH.fullmatch(n) and v.lower() in _READING for n, v in fields)
 
 
 def _excused(word: str, words: list[str], link: Link, spot: Spot | None) -> bool:
@@ -224,10 +254,28 @@ def _excused(word: str, words: list[str], link: Link, spot: Spot | None) -> bool
     return False
 
 
+def _is_switch(name: str) -> bool:
+    """Whether a field acts by being set, as `delete`, `delYn`, `isLike` and `del_id` do."""
+    words = {*wording.words_of(name)} - _FLAG_WORDS
+    if words & {"del", "delete", "remove"}:  # But `goodNo` numbers goods, and `rmNo` rooms.
+        words -= _ID_WORDS
+    return name.lower() in _SWITCHES or (len(words) == 1 and words <= _SWITCHES)
+
+
+def _command(name: str, value: str) -> str:
+    """What the value of a field such as `mode` or `cmd` asks for, in English."""
+    is_category = name.lower() in _CATEGORIES
+    if value.isascii():
+        return value if is_category else _CODES.get(value.lower(), value)
+    is_bytes = max(value) <= "\xff"  # Only JSON's escapes give characters.
+    act = wording.control_act(text_from(value.encode("latin-1")) if is_bytes else value)
+    return "" if is_category and act not in _DESTRUCTIVE.values() else act.replace(" ", "")
+
+
 def _names(link: Link, code: str) -> Iterator[tuple[str, list[str]]]:
     """The words of each part of a request that may name an action."""
     parts = urlsplit(link.url)
-    steps = [unquote(step).partition(";")[0] for step in parts.path.split("/")]
+    steps = [text_from(unquote_to_bytes(step)).partition(";")[0] for step in parts.path.split("/")]
     steps = [re.sub(r"\.\w{1,6}$", "", step) for step in steps]
     named = [step for step in steps if re.search(r"[^\W\d]{2}", step) and step != "index"]
     if named and named[-1].lower() in ("up", "down", "proc", "ok", "action", "process", "ajax"):
@@ -236,9 +284,8 @@ def _names(link: Link, code: str) -> Iterator[tuple[str, list[str]]]:
     names += [("address", step) for step in named[-1:] if step.count("-") < 3]
     for name, value in fields_of(link):
         if _DISPATCH.fullmatch(name):
-            coded = name.lower() not in ("type", "gubun", "a", "m")
-            names.append(("form", _CODES.get(value.lower(), value) if coded else value))
-        elif name.lower() in _SWITCHES and value.lower() not in ("", "0", "n", "no", "false"):
+            names.append(("form", _command(name, value)))
+        elif _is_switch(name) and value.lower() not in ("", "0", "n", "no", "false"):
             names.append(("form", name))
         elif name.lower() in _ROUTES and (end := value.rpartition("/")[2].lower()) in _DESTRUCTIVE:
             names.append(("form", end))
