@@ -9,6 +9,7 @@ from middlewares.browsing import Browsing, RunningSpider
 from middlewares.rendering import Renderings
 from middlewares.sessions import SessionMiddleware
 from wcproject.conduct import MAX_LINKS
+from wcproject.console import counted
 from wcproject.jobs.drafting import draft_of
 from wcproject.pages.links import Anchor, Link
 from wcproject.pages.page import Page
@@ -102,7 +103,7 @@ class ScriptLinks:
     def _count_left(self) -> None:
         run, trouble = self._browsing.run, self._browsing.trouble
         for channel, count in self._left.items():
-            links = f"{count:,} script link{'s were' if count > 1 else ' was'} left"
+            links = f"{counted(count, 'script link was', 'script links were')} left"
             if run.options[channel].scripts:
                 note = Note(NOT_FOLLOWED, f"{links}, as {trouble}: {HOW_TO_INSTALL}", gap=True)
             else:

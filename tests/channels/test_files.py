@@ -1,22 +1,26 @@
 """Channel files: finding them, checking them, and the requests that they describe."""
 
 import datetime as dt
+import json
 from itertools import pairwise
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.channels.pages import MARCH, channel, toml
+from tests.channels.pages import MARCH, SEARCH, channel, page, read, rows, toml
 from tests.support.program import ROOT
 from wcproject.channels.catalogue import ChannelFile, channel_codes, load_channel, parse_channel
 from wcproject.channels.position import Position
 from wcproject.channels.queries import Requests
 from wcproject.channels.reference import reference_page
+from wcproject.channels.schema import Channel
 from wcproject.channels.windows import Step, Window
 from wcproject.errors import InputError
 from wcproject.workspace import Workspace
+
+SAMPLES = Path(__file__).parent / "samples"
 
 
 @pytest.fixture
@@ -26,10 +30,19 @@ def workspace(tmp_path):
 
 
 def test_a_version_1_file_keeps_opening():
-    path = Path(__file__).parent / "samples" / "version-1.toml"
+    path = SAMPLES / "version-1.toml"
     sample = ChannelFile.at(path).load()
     assert (sample.query_encoding, sample.variables) == ("cp949", ["SAMPLE_KEY"])
     assert sample.html_save_path == path.parent / "pages"
+
+
+def test_a_stored_place_in_a_search_keeps_opening():
+    """A job that was stopped holds these in its frontier."""
+    saved = json.loads((SAMPLES / "position-1.json").read_bytes())
+    position = Position(**saved)
+    assert saved.items() <= position.to_json().items()
+    assert (str(position.window), position.missing) == ("2021-03-01 to 2021-03-16", 41)
+    assert position.key == "23946e41b0715f583c6ebdae"
 
 
 def test_the_reference_page_is_current():
@@ -92,6 +105,14 @@ def test_two_files_cannot_share_a_code(workspace):
         (toml(query_encoding="korean-ish"), "not a charset"),
         (toml(results="div >) a"), "not a CSS selector"),
         (toml(rewrite={"(": "x"}), "rewrite: "),
+        (toml(rewrite={"a{9999999999}": "x"}), "rewrite: "),
+        (toml(next="re:a{9999999999}"), "not a regular expression"),
+        (toml(total="re:(\\d+)"), "only the key 'next'"),
+        (toml(results="\0{id}"), "invisible character"),
+        (toml(more="button >)"), "neither a CSS selector"),
+        (toml(date_format="%Y%Y"), "not a date format"),
+        pytest.param("a = " + "[" * 5000, "too large", id="nested"),
+        pytest.param("a = " + "9" * 5000, "too large", id="digits"),
         (toml(headers={"A": "b\nc"}), "on one line"),
         (toml().replace('"example"', "“example”"), "straight quotes"),
         (toml().replace('"example"', "example"), "needs quotes"),
@@ -122,6 +143,46 @@ def test_a_fault_is_one_line_that_names_the_file_and_the_cause(text, cause):
 def test_placeholders(pattern, keys, expected):
     link = Requests(channel(f"http://a.test/?x={pattern}", **keys)).page(Position("똠 &/", MARCH))
     assert link.url == f"http://a.test/?x={expected}"
+
+
+PIECES = (
+    *("{keyword}", "{since}", "{until:%Y}", "{after:%s}", "{date:%H}", "{page}", "{cursor}", "{x}"),
+    *(
+        "%Y",
+        "%-",
+        "re:",
+        "\\1",
+        "li",
+        "똠",
+        "😀",
+        "-1",
+        "::attr(href)",
+        "//",
+        "{9999999999}",
+        "hex",
+    ),
+    *'{}%:/[]()\\\0\n $.|@*&=?#"~a',
+)
+TEXTS = st.lists(st.sampled_from(PIECES), max_size=4).map("".join)
+NAMES = st.sampled_from(["link", "published", "text", "A"]) | TEXTS
+VALUES = TEXTS | st.integers() | st.lists(TEXTS, max_size=2) | st.dictionaries(NAMES, TEXTS)
+ANSWERS = (
+    page(rows("cards", range(2))),
+    '{"a": [{"url": "/news/1", "li": "2021"}], "total": 4}',
+    "<rss><item><link>/news/1</link><pubDate>2021</pubDate></item></rss>",
+)
+
+
+@settings(max_examples=400)
+@given(TEXTS, st.sampled_from([*Channel.model_fields]), VALUES)
+def test_any_file_is_refused_or_can_be_used(query, key, value):
+    for address, keys in ((f"http://news.test/?q={query}", {}), (SEARCH, {key: value})):
+        try:
+            source = parse_channel(toml(**{"search_url": address} | keys), "news.toml")
+        except InputError:
+            continue
+        assert Requests(source).page(Position("백신", MARCH)).url.startswith("http")
+        assert {read(answer, source).kind for answer in ANSWERS} == {"HTML", "JSON", "feed"}
 
 
 DAYS = st.dates(dt.date(1990, 1, 1), dt.date(2030, 1, 1))

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.channels.pages import channel, read, rows, urls
+from tests.channels.pages import channel, page, read, rows, urls
 from wcproject.channels.keywords import matching
 from wcproject.channels.study import Study
 
@@ -153,3 +153,8 @@ def test_keywords_are_matched_here(keyword, text, found):
 def test_a_listed_date_excludes_only_what_is_surely_outside(published, changed, outside):
     march = Study((), dt.date(2021, 3, 1), dt.date(2021, 3, 31))
     assert march.excludes(published, changed, channel().zone) == outside
+
+
+def test_many_comments_before_a_page_are_read_in_linear_time():
+    comments = "<!-- a file that the template includes -->\n" * 200
+    assert len(read(comments + page(rows("cards", range(3)))).hits) == 3

@@ -5,9 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.board import FORM_VIEW, Board
+from wcproject.pages.page import Page
+from wcproject.scriptlinks.candidates import find_candidates
 from wcproject.scriptlinks.code import Call, tokens_of
 from wcproject.scriptlinks.fields import fields_of
 from wcproject.scriptlinks.proof import prove
+from wcproject.scriptlinks.sources import Sources
 
 
 def requests(engine, board, n, token=""):
@@ -84,6 +87,23 @@ def test_arguments_come_back_as_written(values):
     call = Call.parse(f"view({', '.join(map(repr, values))})")
     assert list(call.values) == values
     assert Call.parse(call.written_with(values)) == call
+
+
+WORDS = "view id frm function return var if location href window open document attr $ '1' `${id}` ²"
+CODE = st.lists(st.sampled_from([*WORDS.split(), *"()[]{}.,;=+:'`", "=>", "/*"]), max_size=9)
+
+
+@given(CODE.map(" ".join), st.sampled_from(["", " ? 1 : 2", " * 2", ".replace('a', 'b')"]))
+def test_no_body_is_proven_that_ends_by_computing(body, computing):
+    is_proven = proven(f"function view(id) {{ {body}\n; location.href = id{computing}; }}")
+    assert not (is_proven and computing) or "/*" in body or "`" in body
+
+
+@pytest.mark.parametrize("handler", ["void  " * 50, " " * 50_000, "open(/* " * 20_000], ids=len)
+def test_a_long_handler_is_read_in_linear_time(handler):
+    page = Page.from_html(f'<a href="#" onclick="{handler}x">글</a>', "http://a.test/")
+    [candidate] = find_candidates(page, Sources.of(page))
+    assert candidate.call.values == ()
 
 
 def test_later_pages_need_no_browser_and_carry_their_own_fields(engine):

@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
-from urllib.parse import parse_qsl, unquote, unquote_plus, urlsplit
+from urllib.parse import unquote, unquote_plus, urlsplit
 
 from wcproject.pages.links import Link
 from wcproject.pages.urls import place_of, site_of
+from wcproject.scriptlinks.fields import fields_of
 
 _SEARCH_PLACE = re.compile(r"search|find|검색", re.IGNORECASE)
 _TRACKING = re.compile(
@@ -14,13 +15,6 @@ _TRACKING = re.compile(
     r"|(cur(rent)?|now)?_?page_?(no|num|index)?|s?pg|sid_?search|search_?(id|word|keyword)",
     re.IGNORECASE,
 )
-
-
-def fields_of(link: Link) -> list[tuple[str, str]]:
-    """The fields of a query or form, with each byte as one character."""
-    form = "" if link.body[:1] in b"{[" else link.body.decode("latin-1")
-    both = f"{urlsplit(link.url).query}&{form}"
-    return parse_qsl(both, keep_blank_values=True, encoding="latin-1")
 
 
 @dataclass(frozen=True)

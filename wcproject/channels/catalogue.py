@@ -67,6 +67,8 @@ def parse_channel(text: str, source: str, folder: Path = Path()) -> "Channel":
         values = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{source} is not valid TOML: {error}{_toml_hint(text, error)}") from None
+    except (ValueError, RecursionError):
+        raise InputError(f"{source} is not valid TOML: a value is too large") from None
     version = values.get("format_version")
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise InputError(

@@ -43,8 +43,6 @@ def draft_channel(
     template: str = "",
 ) -> Draft:
     """A valid channel for `url`. Nothing is fetched. What is not given is guessed."""
-    if since and until and since > until:
-        raise InputError(f"since ({since}) is after until ({until})")
     address = without_session(typed_url(url))
     host = site_of(address).partition(":")[0]
     try:

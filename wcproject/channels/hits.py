@@ -1,12 +1,11 @@
 """Making a result out of a row of HTML, JSON or XML."""
 
 import datetime as dt
-import html
 import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from wcproject.channels import paths
 from wcproject.channels.addresses import Query
@@ -17,21 +16,9 @@ from wcproject.pages.dates import day_of, parse_published
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import digest, resolve
+from wcproject.scriptlinks.answers import plain
 
-_MARKUP = re.compile(r"</(p|div|span|a|b|em|strong|mark|li|h\d)>|<br\s*/?>|<!H[SE]>", re.IGNORECASE)
-_BREAK = re.compile(r"<(br|/?(p|div|li|tr|h\d|blockquote|pre))\b[^<>]*>", re.IGNORECASE)
 _YEAR_OR_MONTH = re.compile(r"((?:19|20)\d\d)[-./년 ]*(?:(0?[1-9]|1[0-2])[.월]?)?")
-
-
-def plain(text: str) -> str:
-    """Text that may hold markup, such as a search's highlighting, as a paragraph a line."""
-    if _MARKUP.search(text):
-        tree = LexborHTMLParser(_BREAK.sub("\n", text))
-        tree.strip_tags(["script", "style"])
-        text = tree.text()
-    else:
-        text = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text)
-    return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
 
 
 @dataclass(frozen=True)

@@ -19,15 +19,10 @@ _IN_BRACES = re.compile(r"\{([^{}]+)\}")
 def check_path(path: str) -> str:
     """Return `path`, or raise ValueError if it is in none of the three languages."""
     if path.startswith(REGEX):
-        try:
-            re.compile(path.removeprefix(REGEX))
-        except re.error as error:
-            raise ValueError(f"{path!r} is not a regular expression: {error}") from None
-        return path
-    if not path or is_template(path):
-        return path
-    with suppress(SelectolaxError):
-        LexborHTMLParser("").css(_split_attribute(path)[0] or "*")
+        raise ValueError(f"only the key 'next' takes a regular expression after {REGEX}")
+    if not re.sub(r"[\t\r\n]", "", path).isprintable():
+        raise ValueError(f"{path!r} holds an invisible character")
+    if not path or is_template(path) or is_selector(_split_attribute(path)[0] or "*"):
         return path
     with suppress(etree.XPathSyntaxError):
         etree.XPath(path)
@@ -35,6 +30,14 @@ def check_path(path: str) -> str:
     if _JSON_PATH.fullmatch(path) and path.count("[") == path.count("]"):
         return path
     raise ValueError(f"{path!r} is not a CSS selector, a JSON path or an XPath")
+
+
+def is_selector(text: str) -> bool:
+    try:
+        LexborHTMLParser("").css(text)
+    except SelectolaxError:
+        return False
+    return True
 
 
 def is_template(path: str) -> bool:

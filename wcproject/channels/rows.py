@@ -25,7 +25,7 @@ _ENOUGH_TO_TELL = 4
 
 
 def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
-    """`node` and its ancestors, below `html`."""
+    """`node` and its ancestors, with the body, as a list may stand directly in it."""
     while node is not None and node.tag not in ("html", "-document", None):
         yield node
         node = node.parent

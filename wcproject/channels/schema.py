@@ -1,5 +1,6 @@
 """What a channel file may say. The reference page is generated from this module."""
 
+import datetime as dt
 import re
 from typing import Annotated, Self
 from urllib.parse import urlsplit
@@ -7,7 +8,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from wcproject.channels import placeholders
-from wcproject.channels.paths import check_path
+from wcproject.channels.paths import REGEX, check_path, is_selector
 from wcproject.channels.windows import Step
 from wcproject.options import Options, Words
 from wcproject.pages.decoding import codec_for
@@ -58,9 +59,33 @@ def _check_rewrite(rules: dict[str, str]) -> dict[str, str]:
     for pattern, replacement in rules.items():
         try:
             re.sub(pattern, replacement, "")
-        except (re.error, IndexError) as error:
+        except (re.error, IndexError, OverflowError) as error:
             raise ValueError(f"{pattern!r} = {replacement!r}: {error}") from None
     return rules
+
+
+def _check_next(path: str) -> str:
+    if not path.startswith(REGEX):
+        return check_path(path)
+    try:
+        re.compile(path.removeprefix(REGEX))
+    except (re.error, OverflowError) as error:
+        raise ValueError(f"{path!r} is not a regular expression: {error}") from None
+    return path
+
+
+def _check_more(selector: str) -> str:
+    if selector and not is_selector(selector):
+        raise ValueError(f"{selector!r} is neither a CSS selector nor the word scroll")
+    return selector
+
+
+def _check_date_format(form: str) -> str:
+    try:
+        dt.datetime.strptime(dt.datetime.now(dt.UTC).strftime(form), form)
+    except (ValueError, re.error):
+        raise ValueError(f"{form!r} is not a date format such as %Y%m%d") from None
+    return form
 
 
 Address = Annotated[str, AfterValidator(_check_address)]
@@ -116,10 +141,10 @@ class Channel(Options):
     """The first value of `{page}` or `{offset}`, if it is not 1 for a page and 0 for an offset."""
     page_size: int | None = Field(None, ge=1)
     """The step of `{offset}`. By default, the number of results on the page."""
-    next: Where = ""
+    next: Annotated[str, AfterValidator(_check_next)] = ""
     """Where a page has the address of the next one, or the value for `{cursor}`. After `re:`, a
     regular expression that finds it in the source."""
-    more: str = ""
+    more: Annotated[str, AfterValidator(_check_more)] = ""
     """The selector of a "more" button to press in a browser, or `scroll` for a list that grows
     as it is scrolled."""
     result_cap: int | None = Field(None, ge=1)
@@ -131,7 +156,7 @@ class Channel(Options):
     """Where a JSON answer has the HTML that holds the results."""
     fields: Fields = Field(default_factory=Fields)
     """A table that says where the parts of a result are."""
-    date_format: str = ""
+    date_format: Annotated[str, AfterValidator(_check_date_format)] = ""
     """The `strptime` format of `fields.published`, if it is an unusual one."""
     total: Where = ""
     """Where a page states the number of hits."""

@@ -5,10 +5,11 @@ from collections.abc import Collection, Sequence
 
 from selectolax.lexbor import LexborNode
 
-from wcproject.channels.addresses import Query, fields_of
+from wcproject.channels.addresses import Query
 from wcproject.channels.candidates import PAGER_LABEL, bare
 from wcproject.pages.links import Anchor, Link
 from wcproject.pages.urls import place_of
+from wcproject.scriptlinks.fields import fields_of
 
 _UNSAID = frozenset(
     ("script", "style", "template", "noscript", "select", "a", "aside", "footer", "svg", "-comment")

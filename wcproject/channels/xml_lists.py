@@ -11,7 +11,7 @@ from wcproject.channels.listing import Hit, Listing
 from wcproject.channels.schema import Fields
 from wcproject.pages.links import Link
 
-_START = re.compile(r"\s*(<\?.*?\?>\s*|<!--.*?-->\s*)*(<!DOCTYPE\s+|<)([\w:.-]+)", re.S | re.I)
+_START = re.compile(r"\s*(<\?.*?\?>\s*|<!--.*?-->\s*)*+(<!DOCTYPE\s+|<)([\w:.-]+)", re.S | re.I)
 _RSS = Fields.model_construct(
     link="link[text()] | guid[not(../link[text()])][not(@isPermaLink='false')]",
     title="title",

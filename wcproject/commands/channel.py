@@ -1,14 +1,13 @@
 """`channel`: listing, writing and trying channel files."""
 
 import argparse
-import datetime as dt
 import tempfile
 import textwrap
-import unicodedata
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wcproject.command import WcCommand
+from wcproject.console import counted
 from wcproject.errors import InputError, WcError
 from wcproject.workspace import Workspace, setting
 
@@ -19,7 +18,8 @@ if TYPE_CHECKING:
 
 _SHOWN_RESULTS = 10
 _EXCERPT = 160
-_TRIAL_RUN = {"job": "check", "limit": 3, "nouns": "off"}
+_TRIAL_JOB = "check"
+_TRIAL_RUN = {"job": _TRIAL_JOB, "limit": 3, "nouns": "off"}
 
 
 class Command(WcCommand):
@@ -106,6 +106,7 @@ class Command(WcCommand):
         from wcproject.channels.catalogue import load_channel
         from wcproject.channels.checking import check_channel
         from wcproject.client import Client
+        from wcproject.scriptlinks.judging import Judge
 
         assert self.settings is not None
         channel = load_channel(opts.target, self.workspace)
@@ -113,16 +114,18 @@ class Command(WcCommand):
             allow_networks=setting(self.settings, "WC_ALLOW_NETWORKS").split(","),
             obey_robots=self.settings.getbool("ROBOTSTXT_OBEY"),
             delay=self.settings.getfloat("DOWNLOAD_DELAY"),
+            judge=Judge(channel.allow, channel.deny),
         )
         check = check_channel(channel, _study(opts), client)
-        if check.needs_browser:
+        only_a_crawl_can = channel.tls != "strict" or channel.browser_login is not None
+        if check.needs_browser or (check.problems and only_a_crawl_can):
             self._check_by_crawling(channel, check)
         _show(check)
         if check.problems:
             raise WcError("; ".join(check.problems))
 
     def _check_by_crawling(self, channel: "Channel", check: "Check") -> None:
-        """Replace the findings with those of a short crawl, which can use the browser."""
+        """Replace the findings with those of a short crawl, which has the browser and `tls`."""
         from spiders.channel import spider_for
         from wcproject.commands.crawl import run_spider
 
@@ -139,25 +142,20 @@ class Command(WcCommand):
                 run_spider(self.settings, spider, arguments | _TRIAL_RUN, quiet=True)
             except WcError as error:
                 check.problems.append(str(error))
-            store = scratch.open_store()
-            check.documents = list(store.documents.of_job(store.jobs.named("check")))
-            store.close()
+            with scratch.open_store() as store:
+                job = store.jobs.find(_TRIAL_JOB)
+                check.documents = list(store.documents.of_job(job)) if job else []
         if not (check.documents or check.problems):
             check.advice.append("there are no hits; try other --keywords, --since or --until")
 
 
 def _study(opts: argparse.Namespace) -> "Study":
+    from spiders.channel import SearchArguments
     from wcproject.channels.study import Study
-    from wcproject.pages.dates import parse_day
 
-    days: list[dt.date | None] = [
-        parse_day(day) if day else None for day in (opts.since, opts.until)
-    ]
-    since, until = days
-    if since and until and since > until:
-        raise InputError(f"since ({since}) is after until ({until})")
-    words = unicodedata.normalize("NFC", opts.keyword).split(",")
-    return Study(tuple(filter(None, map(str.strip, words))), since, until)
+    typed = {"keywords": opts.keyword, "since": opts.since or None, "until": opts.until or None}
+    given = SearchArguments.parse(typed)
+    return Study(given.keywords, given.since, given.until)
 
 
 def _show(check: "Check") -> None:
@@ -165,14 +163,15 @@ def _show(check: "Check") -> None:
     print(f"Result page: {check.url}")
     if listing.hits:
         claimed = "" if listing.total is None else f"; the site claims {listing.total:,} in all"
-        print(f"{len(listing.hits):,} results ({listing.kind}{claimed}):")
+        print(f"{counted(len(listing.hits), 'result')} ({listing.kind}{claimed}):")
         for hit in listing.hits[:_SHOWN_RESULTS]:
             print(" ", *filter(None, (_printable(hit.label)[:50], hit.link.url)), sep="  ")
         print(f"Next page: {check.next_url or 'none'}")
     for document in check.documents:
         print(f"\n{document.url}\n  title: {_printable(document.title)}")
         print(f"  published: {document.published or 'not found'}")
-        print(f"  text ({len(document.text):,} characters): {_printable(document.text)[:_EXCERPT]}")
+        size = counted(len(document.text), "character")
+        print(f"  text ({size}): {_printable(document.text)[:_EXCERPT]}")
     for line in check.advice:
         print(f"\nNote: {line}")
     if check.documents and not check.problems:

@@ -37,17 +37,18 @@ class Anchor:
 
     @property
     def label(self) -> str:
-        """What a visitor reads on the element, or on its picture."""
-        text = self.node.text()
-        if not text.strip():
-            picture = self.node.css_first("img[alt]")
-            attrs = self.node.attrs
-            text = (
-                (picture and picture.attrs.sget("alt"))
-                or attrs.sget("value")
-                or attrs.sget("title")
-            )
-        return " ".join(text.split())
+        return label_of(self.node)
+
+
+def label_of(node: LexborNode) -> str:
+    """What a visitor reads on an element, or else what a screen reader says of it."""
+    if text := " ".join(node.text().split()):
+        return text
+    attrs = node.attrs
+    picture = node.css_first("img[alt]")
+    named = attrs.get("value") if node.tag == "input" else picture and picture.attrs.get("alt")
+    named = named or attrs.get("alt") or attrs.get("aria-label") or attrs.get("title") or ""
+    return " ".join(named.split())
 
 
 def plain_anchors(page: Page) -> list[Anchor]:

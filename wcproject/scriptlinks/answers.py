@@ -1,10 +1,11 @@
-"""A post that a board sends as JSON, written as a page so that it is read like any other."""
+"""Text that comes as data and not as a page, such as a post that a board sends as JSON."""
 
 import html
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+
+from selectolax.lexbor import LexborHTMLParser
 
 from wcproject.pages.page import Page
 from wcproject.store.values import Document
@@ -14,6 +15,21 @@ _FIELDS = {
     "author": re.compile(r".*(author|writer|wrter|nickname)_?(name|nm)?", re.IGNORECASE),
 }
 _BODY = re.compile(r".*(contents?|body|text|cn|html)", re.IGNORECASE)
+_MARKUP = re.compile(
+    r"</(p|div|span|a|b|em|strong|mark|li|h\d)>|<(br|p)\s*/?>|<!H[SE]>", re.IGNORECASE
+)
+_BREAK = re.compile(r"<(br|/?(p|div|li|tr|h\d|blockquote|pre))\b[^<>]*>", re.IGNORECASE)
+
+
+def plain(text: str) -> str:
+    """Text that may hold markup, such as a search's highlighting, as a paragraph a line."""
+    if _MARKUP.search(text):
+        tree = LexborHTMLParser(_BREAK.sub("\n", text))
+        tree.strip_tags(["script", "style"])
+        text = tree.text()
+    else:
+        text = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text)
+    return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
 
 
 def is_json(page: Page) -> bool:
@@ -28,13 +44,8 @@ def read_json_post(page: Page) -> Document | None:
         return None
     bodies = [pair for pair in strings if _BODY.fullmatch(pair[0])] or strings
     body = max((value for _, value in bodies), key=len, default="")
-    if not re.search(r"</?(p|br|div|span)\b", body):
-        body = html.escape(body).replace("\n", "<br>")
-    marked = re.sub(r"(?i)<(br|/p|/div|/li|/tr|/h\d)\b[^>]*>", "\\g<0>\n", " ".join(body.split()))
-    tree = replace(page, body=marked.encode(errors="replace"), content_type="text/html").tree
-    tree.strip_tags(["script", "style"])
-    lines = (line.strip() for line in (tree.body.text() if tree.body else "").splitlines())
-    document = Document(text="\n".join(filter(None, lines)))
+    # In markup, a line break of the source is only a space.
+    document = Document(text=plain(" ".join(body.split()) if _BREAK.search(body) else body))
     for name, pattern in _FIELDS.items():
         setattr(document, name, next((v for key, v in strings if pattern.fullmatch(key)), ""))
     return document if " " in document.text else None

@@ -8,13 +8,14 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborNode
 
-from wcproject.pages.links import Link
+from wcproject.pages.links import Link, label_of
+from wcproject.pages.outline import lineage
 from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
 from wcproject.scriptlinks import forms, wording
 from wcproject.scriptlinks.attempts import Sent
 from wcproject.scriptlinks.code import Call
-from wcproject.scriptlinks.rows import DATE, ancestors, label_of, text_of
+from wcproject.scriptlinks.rows import DATE, text_of
 from wcproject.scriptlinks.sources import BINDS, Sources
 
 _HANDLERS = ("onclick", "ondblclick", "onmousedown")
@@ -26,7 +27,7 @@ _PRESSABLE = (
 _NOT_LINKS = {"html", "body", "form", "label", "select", "option", "textarea"}
 _SCHEME = re.compile(r"\s*javascript\s*:", re.IGNORECASE)
 _NOTHING = re.compile(
-    r"([\s;]|javascript:|void\s*\(?\s*\d*\s*\)?|return|false|true|event\.\w+\(\))*", re.IGNORECASE
+    r"([\s;]|javascript:|void\s*\(?\s*\d*\s*\)?|return|false|true|event\.\w+\(\))*+", re.IGNORECASE
 )
 _CANCELS = re.compile(r"\breturn\b(?!\s+true)|preventDefault|returnValue")
 _OPENS_HREF = re.compile(r"\bopen\(\s*this\.(href|getAttribute\(.href.\))")
@@ -149,7 +150,7 @@ def _title_in(row: LexborNode) -> LexborNode:
 
 
 def _between(inner: LexborNode, outer: LexborNode) -> Iterator[LexborNode]:
-    for step in ancestors(inner):
+    for step in lineage(inner):
         if step.mem_id == outer.mem_id:
             return
         yield step
@@ -162,7 +163,7 @@ def _is_control(node: LexborNode) -> bool:
 
 
 def _is_within(node: LexborNode, known: set[int]) -> bool:
-    return bool(known) and any(step.mem_id in known for step in ancestors(node))
+    return bool(known) and any(step.mem_id in known for step in lineage(node))
 
 
 def _form_button(button: LexborNode, form: LexborNode, page: Page) -> Iterator[Candidate]:
@@ -208,4 +209,4 @@ def _is_bare(node: LexborNode, taken: set[int]) -> bool:
     title = max(_worded(node), key=lambda pair: pair[0], default=(0, None))[1]
     if title is None or _is_within(title, taken):
         return False
-    return not any(step.tag == "a" and "href" in step.attrs for step in ancestors(title))
+    return not any(step.tag == "a" and "href" in step.attrs for step in lineage(title))

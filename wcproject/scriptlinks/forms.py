@@ -2,9 +2,9 @@
 
 from selectolax.lexbor import LexborNode
 
+from wcproject.pages.outline import lineage
 from wcproject.pages.page import Page
 from wcproject.scriptlinks.attempts import Sent
-from wcproject.scriptlinks.rows import ancestors
 
 _BUTTONS = ("submit", "image", "button", "reset")
 
@@ -18,7 +18,7 @@ def submitted_form(button: LexborNode) -> LexborNode | None:
     """The form that `button` submits, if it is a submit button."""
     if type_of(button) not in ("submit", "image"):
         return None
-    return next((step for step in ancestors(button) if step.tag == "form"), None)
+    return next((step for step in lineage(button) if step.tag == "form"), None)
 
 
 def asks_nothing(form: LexborNode) -> bool:

@@ -6,9 +6,10 @@ from functools import cached_property
 
 from selectolax.lexbor import LexborNode
 
+from wcproject.pages.outline import lineage
 from wcproject.pages.page import Page
 from wcproject.scriptlinks import wording
-from wcproject.scriptlinks.rows import Spot, ancestors
+from wcproject.scriptlinks.rows import Spot
 from wcproject.scriptlinks.survey import Survey
 
 _ASIDE = (
@@ -125,5 +126,5 @@ def _outermost(nodes: list[LexborNode]) -> list[LexborNode]:
     return [
         node
         for key, node in unique.items()
-        if not any(step.mem_id in unique and step.mem_id != key for step in ancestors(node))
+        if not any(step.mem_id in unique and step.mem_id != key for step in lineage(node))
     ]

@@ -29,6 +29,7 @@ _TOUCHES_FORMS = re.compile(
 )
 _CACHE_BUSTER = re.compile(r"\?(\w+=)?\d{10,}$")
 _ZERO = re.compile(r"[\s0]*")
+_MOST_REFUSALS = 2
 
 
 def _marker(kind: str, number: int) -> str:
@@ -176,6 +177,3 @@ class Cookbook:
     @property
     def is_open(self) -> bool:
         return self.refusals < _MOST_REFUSALS
-
-
-_MOST_REFUSALS = 2

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING
 from selectolax.lexbor import LexborNode
 
 from wcproject.pages.links import Link
+from wcproject.pages.outline import lineage
 from wcproject.pages.page import Page
 from wcproject.scriptlinks import wording
 from wcproject.scriptlinks.attempts import Attempt
 from wcproject.scriptlinks.candidates import Candidate
 from wcproject.scriptlinks.judging import Judge
 from wcproject.scriptlinks.pressing import Presser
-from wcproject.scriptlinks.rows import Spot, ancestors
+from wcproject.scriptlinks.rows import Spot
 from wcproject.scriptlinks.survey import Survey, places_of
 
 if TYPE_CHECKING:
@@ -93,7 +94,7 @@ class Renderer:
         pinned = {node.mem_id for node in view.tree.css(more)} if more else set()
 
         def is_row(spot: Spot) -> bool:
-            is_pinned = any(step.mem_id in pinned for step in ancestors(spot.node))
+            is_pinned = any(step.mem_id in pinned for step in lineage(spot.node))
             return (spot.among_titles or spot.dated) and not (spot.turns or is_pinned)
 
         return is_row
@@ -180,7 +181,7 @@ def _is_next(spot: Spot) -> bool:
 
 
 def _path(row: LexborNode) -> str:
-    around = (f"{step.tag}.{step.attrs.get('class')}" for step in islice(ancestors(row), 1, 4))
+    around = (f"{step.tag}.{step.attrs.get('class')}" for step in islice(lineage(row), 1, 4))
     return f"{row.tag} {' '.join(around)}"
 
 

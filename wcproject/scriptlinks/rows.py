@@ -9,6 +9,8 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from wcproject.pages.links import label_of
+from wcproject.pages.outline import lineage
 from wcproject.scriptlinks import wording
 
 DATE = re.compile(
@@ -33,29 +35,10 @@ _ROW_DEPTH = 7
 _LONGEST_ROW = 600
 
 
-def ancestors(node: LexborNode) -> Iterator[LexborNode]:
-    """`node` and the elements around it, up to the body."""
-    step: LexborNode | None = node
-    while step is not None and step.tag not in ("body", "html"):
-        yield step
-        step = step.parent
-
-
 def text_of(node: LexborNode) -> str:
     """An element's text, with a line for each piece of it."""
     pieces = (" ".join(piece.split()) for piece in node.text(separator="\0").split("\0"))
     return "\n".join(filter(None, pieces))
-
-
-def label_of(node: LexborNode) -> str:
-    """What a visitor reads on an element, or else what a screen reader says of it."""
-    if text := " ".join(node.text().split()):
-        return text
-    attrs = node.attrs
-    picture = node.css_first("img[alt]")
-    named = attrs.get("value") if node.tag == "input" else picture and picture.attrs.get("alt")
-    named = named or attrs.get("alt") or attrs.get("aria-label") or attrs.get("title") or ""
-    return " ".join(named.split())
 
 
 def _kind(node: LexborNode) -> str:
@@ -74,7 +57,7 @@ def _siblings(node: LexborNode, way: str) -> Iterator[LexborNode]:
 
 def row_of(node: LexborNode) -> LexborNode:
     """The item of a list that `node` is in, or else `node`."""
-    around = list(islice(ancestors(node), _ROW_DEPTH))
+    around = list(islice(lineage(node), _ROW_DEPTH))
     if row := next((step for step in around if step.tag in _ROW_TAGS), None):
         return row
     for step in around[1:]:
@@ -88,7 +71,7 @@ def row_of(node: LexborNode) -> LexborNode:
 def is_chrome(node: LexborNode) -> bool:
     """Whether this very element is a menu, header, footer or side bar."""
     if node.tag in _CHROME_TAGS:
-        return node.tag != "header" or not any(s.tag in _ROW_TAGS for s in ancestors(node))
+        return node.tag != "header" or not any(s.tag in _ROW_TAGS for s in lineage(node))
     attrs = node.attrs
     names = f"{attrs.get('id') or ''} {attrs.get('class') or ''} {attrs.get('role') or ''}"
     return len(names) > 2 and _CHROME_NAME.search(names) is not None
@@ -119,12 +102,12 @@ class Spot:
     def column(self) -> str:
         """Equal for elements that hold the same place in the rows of one list."""
         steps = []
-        for step in ancestors(self.node):
+        for step in lineage(self.node):
             if step.mem_id == self.row.mem_id:
                 break
             place = sum(other.tag == step.tag for other in islice(_siblings(step, "prev"), 20))
             steps.append(f"{step.tag}{place}")
-        outer = map(_kind, islice(ancestors(self.row), 1, 4))
+        outer = map(_kind, islice(lineage(self.row), 1, 4))
         return " ".join([*steps, self.row.tag or "", *outer])
 
     @cached_property
@@ -221,7 +204,7 @@ class Layout:
 
     def in_chrome(self, node: LexborNode) -> bool:
         path, inside = [], False
-        for step in ancestors(node):
+        for step in lineage(node):
             if (known := self._chrome.get(step.mem_id)) is not None:
                 inside = known
                 break
