@@ -1,4 +1,4 @@
-"""What the server keeps between its runs."""
+"""What the server keeps between its runs, and the addresses that it answers."""
 
 import json
 import os
@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from wcproject.errors import WcError
+from wcproject.web.app import VIEWS
 from wcproject.web.processes import Processes
 from wcproject.web.timetable import Timetable
 
@@ -60,3 +61,38 @@ def test_a_job_that_never_started_keeps_its_order(web):
     jobs.set_state(job, "web", sample("plan", version=2))
     with pytest.raises(WcError, match="newer"):
         web.desk.crawls.orders(job)
+
+
+JOB = "/jobs/{job}"
+DOCUMENT = JOB + "/documents/{document}"
+ROUTES = {
+    "GET": f"""
+        / /static/{{name}} /channels /changes /wrappers /wrappers/{{name}} /wrappers/{{name}}/file
+        /picker/{{token}}/page {JOB} {JOB}/documents {JOB}/records {JOB}/context {JOB}/analysis
+        {JOB}/analysis/files {JOB}/download {JOB}/report.json {DOCUMENT} {DOCUMENT}/original
+    """,
+    "POST": f"""
+        /language /logout /demo /picker /wrappers/{{name}}/run /wrappers/{{name}}/watch
+        {JOB}/start {JOB}/pause {JOB}/repeat {JOB}/redo {JOB}/words/stop {DOCUMENT}/correct
+    """,
+    "GET POST": f"""
+        /login /jobs/new {JOB}/words {JOB}/delete /channels/new /channels/edit /channels/delete
+        /topics /topics/{{name}}/delete /picker/{{token}} /wrappers/{{name}}/delete
+    """,
+}
+
+
+def test_the_routes_are_those_of_the_first_release():
+    """People keep these as bookmarks and in scripts. Add to them, but take none away."""
+    served = {
+        (method, route.path_format)
+        for view in VIEWS
+        for route in view.router.routes
+        for method in route.methods
+    }
+    assert served == {
+        (method, path)
+        for methods, paths in ROUTES.items()
+        for method in methods.split()
+        for path in paths.split()
+    }

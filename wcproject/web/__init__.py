@@ -1,1 +1,1 @@
-"""The web package."""
+"""The browser interface: a thin layer over the store and the commands."""

@@ -25,7 +25,7 @@ from wcproject.web.views import (
 )
 from wcproject.web.visit import Visit
 
-_VIEWS = (
+VIEWS = (
     *(frame, jobs, newjob, documents, reading, words, analysis, downloads),
     *(channels, topics, wrappers, picker),
 )
@@ -39,7 +39,7 @@ def create_app(desk: Desk, access: Access) -> FastAPI:
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
     app.state.desk, app.state.access = desk, access
-    for view in _VIEWS:
+    for view in VIEWS:
         app.include_router(view.router)
     for kind in (HTTPException, WcError, Exception):
         app.add_exception_handler(kind, _failure)

@@ -16,6 +16,7 @@ from wcproject.errors import WcError
 from wcproject.files.atomic import write_file
 from wcproject.pages.urls import digest
 from wcproject.scrapyd import Scrapyd
+from wcproject.scriptlinks.judging import Judge
 from wcproject.store.search import SearchIndex, sweep
 from wcproject.store.values import Job
 from wcproject.web.chores import Chore, Chores
@@ -72,12 +73,13 @@ class Desk:
     def upload_folder(self, job_name: str) -> Path:
         return self.workspace.home / "addresses" / digest(job_name.encode())
 
-    def client(self) -> Client:
+    def client(self, judge: Judge | None = None) -> Client:
         return Client(
             allow_networks=setting(self._settings, "WC_ALLOW_NETWORKS").split(","),
             obey_robots=self._settings.getbool("ROBOTSTXT_OBEY"),
             delay=min(self._settings.getfloat("DOWNLOAD_DELAY"), 0.25),
             timeout=_PATIENCE,
+            judge=judge,
         )
 
     def index(self, job: Job) -> SearchIndex:
@@ -154,6 +156,8 @@ class Desk:
                     self.tick()
                 except WcError as error:
                     logger.error("The timetable could not be kept: %s", error)
+                except Exception:  # Or no repeat would ever run again.
+                    logger.exception("The timetable could not be kept")
 
         with self.store, self._resources:
             if self._demo_channel.exists():

@@ -13,6 +13,7 @@ from wcproject.analysis.outputs import write_analysis
 from wcproject.jobs.analysis import analyze_job
 from wcproject.jobs.nouns import lexicon_of
 from wcproject.web.chores import Chore
+from wcproject.web.crawls import job_key
 from wcproject.web.fields import whole_number
 from wcproject.web.figures import figures_of
 from wcproject.web.views.downloads import attachment
@@ -44,11 +45,12 @@ def _analysing(visit: Visit, method: Method) -> Chore[_Findings]:
     """The analysis of the job as it is now. A page that is waiting for one takes what comes."""
     store, job = visit.store, visit.job
     basis = job.revision, store.jobs.tallies(job), lexicon_of(store, job)
-    chore = visit.desk.analyses.get((job.id, method))
+    key = job_key(job), method
+    chore = visit.desk.analyses.get(key)
     if chore and (visit.is_refresh or (chore.result and chore.result.basis == basis)):
         return chore
     return visit.desk.analyses.start(
-        (job.id, method), lambda _: _Findings(analyze_job(store, job, method), basis)
+        key, lambda _: _Findings(analyze_job(store, job, method), basis)
     )
 
 

@@ -12,6 +12,7 @@ from wcproject.channels.overview import overview
 from wcproject.channels.schema import Channel, check_code
 from wcproject.channels.study import Study
 from wcproject.errors import InputError
+from wcproject.scriptlinks.judging import Judge
 from wcproject.web.fields import period, required
 from wcproject.web.visit import Visit, Visiting, go
 
@@ -100,7 +101,8 @@ def _editor(
     if to_check and not visit.errors:
         with visit.checking():
             study = Study(tuple(filter(None, [visit.value("keyword")])), since, until)
-            check = check_channel(to_check, study, visit.desk.client())
+            client = visit.desk.client(Judge(to_check.allow, to_check.deny))
+            check = check_channel(to_check, study, client)
     return visit.page("channel.html", file=file, text=text, check=check, remarks=remarks)
 
 
