@@ -20,6 +20,20 @@ REFUSED = {
         lambda: "<p>" + "".join(f"<b id={n}>" for n in range(2_000)) + "<p>x" * 2_000,
         "elements",
     ),
+    "a long value copied": (lambda: f"<p><b title='{'x' * 500_000}'>" + "<p>x" * 400, "elements"),
+    "a long link copied, with brackets in it": (
+        lambda: f"<p><a href='{'<>' * 5_000}{'x' * 100_000}'>" + "<p>x" * 2_000,
+        "elements",
+    ),
+    "many attributes copied at end tags": (
+        lambda: "<div>" * 400 + f"<nobr {attributes(4_000)}>" + "</div>x" * 400,
+        "elements",
+    ),
+    "copies that mend misplaced end tags": (
+        lambda: f"<b {attributes(4_000)}>" + "<div>" * 400 + "</b>" * 50,
+        "elements",
+    ),
+    "attributes spread over many tags": (lambda: f"<p {attributes(1_000)}>" * 1_000, "elements"),
     "attributes": (lambda: f"<p>x</p><a {attributes(MAX_ATTRIBUTES + 1)}>", "attributes"),
     "endless searches": (lambda: "<a><div>" + "<i>" * 4_000 + "</a>" * 40_000, "badly nested"),
 }
@@ -29,6 +43,8 @@ ACCEPTED = {
     "paragraphs and items left open": lambda: (
         "<p>끝<br><img>" * 12_000 + "<ul>" + "<li><a>x" * 12_000
     ),
+    "different links left open": lambda: "".join(f"<li><a href={n}>끝" for n in range(30_000)),
+    "a picture in a link": lambda: f'<a href="data:,{"A" * 3_000_000}">끝</a>' + "<p>x" * 5_000,
     "a drawing": lambda: "<svg>" + "<path/>" * 12_000 + "</svg>끝",
     "markup in scripts": lambda: f"<script>{'<div>' * 12_000} i<n {attributes(9_000)}</script>끝",
     "a picture in its tag": lambda: f'<img src="data:,{"A " * 50_000}">끝',

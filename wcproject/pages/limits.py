@@ -2,7 +2,8 @@
 
 The HTML parsing algorithm takes time quadratic in the nesting and in a tag's attributes, and copies
 each unclosed `<b>` or `<font>` into every later paragraph: 14 kB of markup can make a million
-elements. Counts of the tags clear nearly every page. The rest are walked tag by tag.
+elements, each with all its attributes. Counts of the tags clear nearly every page. The rest are
+walked tag by tag.
 """
 
 import re
@@ -19,22 +20,35 @@ MAX_UNPACKED_BYTES = 64 << 20
 
 _WORTH_NUMPY = 30_000
 _FEW_TAGS = 40_000
+_FEW_BYTES = 2 << 20
+_ATTRIBUTE_BYTES = 180
+"""What the parser takes for an attribute, beside its text."""
+_BYTES_AN_ELEMENT = 500
+"""An element counts once more for each time that its attributes take this much."""
+_CLONES = 8
+"""The most copies that the parser makes to mend one misplaced end tag."""
 _MAX_STEPS = 5_000_000
 _PARSER_SPEED = 100
 """The parser searches the open elements at most tags, about this many times as fast as we do."""
 
-_FORMATTING = frozenset(b"b big code em font i s small strike strong tt u".split())
+_FORMATTING = frozenset(b"a b big code em font i nobr s small strike strong tt u".split())
 _VOID = frozenset(
     b"area base br col embed frame hr img input link meta param source track wbr".split()
 )
 _CELLS = frozenset(b"table tbody tr td th".split())
-_SELF_ENDING = frozenset(b"a dd dt li optgroup option p td th tr".split())
-_INLINE = _FORMATTING | {b"a", b"span", b"label"}
+_SELF_ENDING = frozenset(b"dd dt li optgroup option p td th tr".split())
+_INLINE = _FORMATTING | {b"span", b"label"}
+_VALUE = rb"""=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+)"""
+_ATTRIBUTE = re.compile(rb"[^\s/>=]++\s*+(?:%b)?" % _VALUE)
+_ATTRIBUTES = rb"[^>=]*+(?:%b[^>=]*+)*+" % _VALUE
+# For speed, two characters are looked at first, and links that are plainly short are passed over.
 _FORMATTING_TAG = re.compile(
-    rb"<(?=[bcefistu])(?:%b)[\s/][^<>]*" % b"|".join(sorted(_FORMATTING)), re.IGNORECASE
+    rb"""<(?=[abcefinstuABCEFINSTU][\s/imotIMOT])(?!a [^>]{0,200}+(?<=[^=\s]")>)((?i:%b)[\s/]%b)"""
+    % (b"|".join(sorted(_FORMATTING)), _ATTRIBUTES)
 )
 _TAG = re.compile(
-    rb"<!--.*?(?:-->|\Z)|<(script|style|textarea)\b.*?(?:</\1|\Z)|<(/?)([a-z][^\s/<>]*+)([^<>]*+)",
+    rb"<!--.*?(?:-->|\Z)|<(script|style|textarea)\b.*?(?:</\1|\Z)|<(/?)([a-z][^\s/>]*+)(%b)>?"
+    % _ATTRIBUTES,
     re.IGNORECASE | re.DOTALL,
 )
 _CROWDED_TAG = re.compile(
@@ -50,8 +64,9 @@ def check_markup(markup: bytes) -> None:
         raise _too_many_elements()
     if (
         tags > _FEW_TAGS
+        or len(markup) > _FEW_BYTES
         or (tags > MAX_DEPTH and tags - markup.count(b"</") > MAX_DEPTH)
-        or ((tags // 2) ** 2 > MAX_ELEMENTS and _copied_at_most(markup) * tags > MAX_ELEMENTS)
+        or _may_copy_too_much(markup, tags)
         or _has_crowded_tag(markup)
     ):
         _walk(markup)
@@ -65,10 +80,26 @@ def _count_tags(markup: bytes) -> int:
     return int(np.count_nonzero(np.frombuffer(markup, np.uint8) == ord("<")))
 
 
-def _copied_at_most(markup: bytes) -> int:
-    """How many formatting elements could be open at once. The parser keeps three of a kind."""
-    kinds = Counter(_FORMATTING_TAG.findall(markup))
-    return sum(min(count, 3) for count in kinds.values())
+def _weight(attributes: bytes) -> int:
+    """How many elements one with these attributes counts for."""
+    count = len(_ATTRIBUTE.findall(attributes))
+    return 1 + (len(attributes) + count * _ATTRIBUTE_BYTES) // _BYTES_AN_ELEMENT
+
+
+def _may_copy_too_much(markup: bytes, tags: int) -> bool:
+    """The parser may copy, at each tag, one link and three of each other formatting element."""
+    room = MAX_ELEMENTS // max(tags, 1)
+    found = _FORMATTING_TAG.findall(markup)
+    # Attributes take two bytes or more each, so they weigh less than a fifth of their length.
+    if len(found) + sum(map(len, found)) // 5 <= room:
+        return False
+    link = others = 0
+    for tag, count in Counter(found).items():
+        if tag[0] not in b"aA":
+            others += _weight(tag) * min(count, 3)
+        elif len(tag) > room:
+            link = max(link, _weight(tag))
+    return link + others > room
 
 
 def _has_crowded_tag(markup: bytes) -> bool:
@@ -91,10 +122,13 @@ def _too_many_elements() -> PageError:
 def _walk(markup: bytes) -> None:
     """Follow the parser's stack of open elements, roughly, without building anything."""
     stack = _Stack()
-    elements = 0
+    end = 0
     for tag in _TAG.finditer(markup):
         _, slash, name, attributes = tag.groups(b"")
         name = name.lower()
+        if tag.start() > end:  # Text.
+            stack.reopen()
+        end = tag.end()
         stack.steps += len(stack.entries) // _PARSER_SPEED
         if stack.steps > _MAX_STEPS:
             raise PageError("the page's tags are too badly nested to be read")
@@ -102,61 +136,100 @@ def _walk(markup: bytes) -> None:
             raise PageError(f"a tag of the page has over {MAX_ATTRIBUTES:,} attributes")
         if slash:
             stack.close(name)
-            continue
-        elements += 1 + (len(stack.reopened) if name not in _INLINE else 0)
-        if name in _SELF_ENDING:
-            stack.close_near(name)
-        # In SVG, and only there, a slash does close an element.
-        if name and name not in _VOID and not (attributes.endswith(b"/") and stack.holds(b"svg")):
+        else:
             stack.open(name, attributes)
         if len(stack.entries) > MAX_DEPTH:
             raise PageError(f"the page nests its elements over {MAX_DEPTH:,} deep")
-        if elements > MAX_ELEMENTS:
+        if stack.elements > MAX_ELEMENTS:
             raise _too_many_elements()
 
 
 class _Stack:
     def __init__(self) -> None:
-        self.entries: list[tuple[bytes, bytes]] = []
-        self.reopened: set[tuple[bytes, bytes]] = set()
-        """Formatting elements left open, which the parser copies into each later block."""
+        self.entries: list[tuple[bytes, bytes, int]] = []
+        """The name, attributes and weight of each open element."""
+        self.elements = 0
+        """The weight of all that has been made, copies included."""
         self.steps = 0
         """How often an open element was passed in the search for another."""
         self._counts: dict[bytes, int] = {}
+        self._heaviest: dict[bytes, int] = {}
+        self._unclosed = _Unclosed()
+        self._copies_at: int | None = None
+        """The depth at which the copies of the unclosed elements are open, if they are."""
 
-    def holds(self, name: bytes) -> bool:
+    def _holds(self, name: bytes) -> bool:
         return bool(self._counts.get(name))
 
+    def reopen(self) -> None:
+        if self._copies_at is None:
+            self._copies_at = len(self.entries)
+            self.elements += self._unclosed.weight
+
     def open(self, name: bytes, attributes: bytes) -> None:
-        self.entries.append((name, attributes))
-        self._counts[name] = self._counts.get(name, 0) + 1
+        if name == b"a":
+            self.close(name)
+        elif name in _SELF_ENDING:
+            self._close_near(name)
+        if name in _INLINE or name in _VOID:
+            self.reopen()
+        weight = _weight(attributes)
+        self.elements += weight
+        # In SVG, and only there, a slash does close an element.
+        if name and name not in _VOID and not (attributes.endswith(b"/") and self._holds(b"svg")):
+            self.entries.append((name, attributes, weight))
+            self._counts[name] = self._counts.get(name, 0) + 1
+            if weight > 1 and name in _FORMATTING:
+                self._heaviest[name] = max(weight, self._heaviest.get(name, 0))
 
     def close(self, name: bytes) -> None:
-        if not self.holds(name):
-            if name in _FORMATTING and self.reopened:
-                self.reopened.pop()
-        elif name in _INLINE:
-            self.close_near(name)
-        else:
+        if not self._holds(name):
+            self._unclosed.drop(name)
+        elif name not in _INLINE:
             self._pop_to(name)
+        elif not self._close_near(name):
+            self.elements += _CLONES * self._heaviest.get(name, 0)
 
-    def close_near(self, name: bytes) -> None:
+    def _close_near(self, name: bytes) -> bool:
         """Close `name` unless a block that needs its own end tag has been opened inside it."""
-        if not self.holds(name):
-            return
-        for other, _ in reversed(self.entries):
+        for other, _, _ in reversed(self.entries) if self._holds(name) else ():
             if other == name:
                 self._pop_to(name)
-                return
+                return True
             self.steps += 1
             if other not in _INLINE and other not in _SELF_ENDING:
-                return
+                break
+        return False
 
     def _pop_to(self, name: bytes) -> None:
         while True:
-            entry = self.entries.pop()
-            self._counts[entry[0]] -= 1
-            if entry[0] == name:
+            other, attributes, weight = self.entries.pop()
+            self._counts[other] -= 1
+            if len(self.entries) < (self._copies_at or 0):
+                self._copies_at = None
+            if other == name:
                 return
-            if entry[0] in _FORMATTING and name not in _CELLS:
-                self.reopened.add(entry)
+            if other in _FORMATTING and name not in _CELLS:
+                self._unclosed.add(other, attributes, weight)
+                self._copies_at = None
+
+
+class _Unclosed:
+    """Formatting elements left open, which the parser copies into each later block."""
+
+    def __init__(self) -> None:
+        self.weight = 0
+        self._by_name: dict[bytes, list[tuple[bytes, int]]] = {}
+        self._alike: Counter[tuple[bytes, bytes]] = Counter()
+
+    def add(self, name: bytes, attributes: bytes, weight: int) -> None:
+        if self._alike[name, attributes] < 3:
+            self._alike[name, attributes] += 1
+            self._by_name.setdefault(name, []).append((attributes, weight))
+            self.weight += weight
+
+    def drop(self, name: bytes) -> None:
+        if named := self._by_name.get(name):
+            attributes, weight = named.pop()
+            self._alike[name, attributes] -= 1
+            self.weight -= weight
