@@ -11,6 +11,7 @@ from wcproject.crawling.brokers import publisher_for
 from wcproject.crawling.run import Run
 from wcproject.errors import WcError
 from wcproject.items import Result
+from wcproject.kafka import FORMAT
 
 _BATCH = 200
 _EVERY_SECONDS = 2.0
@@ -44,7 +45,7 @@ class PublishPipeline:
         documents = run.store.documents.of_job(run.job, after=run.state(place, 0))
         while batch := list(islice(documents, _BATCH)):
             self._publisher.publish(
-                (each.url, {"format": 1, "job": run.job.name, **dataclasses.asdict(each)})
+                (each.url, {"format": FORMAT, "job": run.job.name, **dataclasses.asdict(each)})
                 for each in batch
             )
             run.store.jobs.set_state(run.job, place, batch[-1].id)

@@ -14,11 +14,13 @@ from wcproject.crawling import arguments
 from wcproject.crawling.brokers import kafka_settings
 from wcproject.errors import InputError, StoreError
 from wcproject.jobs.drafting import judge
-from wcproject.kafka.parcels import Parcel
+from wcproject.kafka.parcels import NewerFormatError, Parcel
 from wcproject.pages.page import Page
 from wcproject.store.values import Document, Note, Outcome, Result, Task
 
 _POLL_SECONDS = 0.1
+_NEVER_FINISHED = "-"
+"""The key of no task, so that its message is not committed."""
 
 
 class QueueArguments(arguments.Arguments):
@@ -68,6 +70,10 @@ class QueueSpider(JobSpider):
         def take(message: bytes) -> str:
             try:
                 tasks.append(Parcel.model_validate_json(message).task())
+            except NewerFormatError as error:
+                self.run.fail(str(error))
+                self.run.leasing = False
+                return _NEVER_FINISHED
             except (ValueError, InputError):
                 shown = message[:80].decode(errors="replace")
                 self.run.note(Note("unreadable message", shown, gap=True))

@@ -11,6 +11,9 @@ from tests.support.faults import Killer
 from tests.support.paper import SEARCH, Paper, numbers
 from tests.support.program import Program
 from tests.support.server import free_port, wait_until
+from wcproject.kafka.parcels import Parcel
+from wcproject.pages.links import Link
+from wcproject.store.values import Task
 
 SIZE = 80
 QUICK_GROUPS = {"session.timeout.ms": 6000, "heartbeat.interval.ms": 500}
@@ -72,6 +75,29 @@ def test_a_killed_downloaders_pages_go_to_the_next(tmp_path, serve, cluster):
     watcher = Consumer({"bootstrap.servers": servers, "group.id": "wcproject"})
     for place in watcher.committed([TopicPartition("found", at) for at in range(4)], timeout=30):
         assert place.offset == watcher.get_watermark_offsets(place, timeout=30)[1]
+    watcher.close()
+
+
+def test_a_message_of_format_1_is_read_whole():
+    message = """{"format": 1, "url": "https://s.example/v", "method": "POST", "body": "id=\\u00b0",
+    "headers": {"Referer": "https://s.example/"}, "key": "k", "channel": "c", "keywords": ["가"],
+    "wanted": ["나"], "since": "2021-03-01", "until": "2021-03-31", "known": {"title": "제목"}}"""
+    link = Link("https://s.example/v", "POST", b"id=\xb0", {"Referer": "https://s.example/"})
+    period = {"since": "2021-03-01", "until": "2021-03-31"}
+    data = {"title": "제목", "channel": "c", "wanted": ["나"], **period}
+    expected = Task(link, depth=1, keywords=("가",), data=data, key="k")
+    assert Parcel.model_validate_json(message).task() == expected
+    assert len(Parcel(url=link.url, key="k" * 9_000).task().key) < 100
+
+
+def test_a_newer_message_stops_the_downloader_and_stays_in_the_queue(tmp_path, cluster):
+    host, servers = cluster
+    host.produce("found", b'{"format": 2, "address": "elsewhere"}', partition=0)
+    host.flush()
+    done = machine(tmp_path / "m", servers).crawl("queue", queue="found", idle=2, status=1)
+    assert "newer wcproject" in done.stderr
+    watcher = Consumer({"bootstrap.servers": servers, "group.id": "wcproject"})
+    assert watcher.committed([TopicPartition("found", 0)], timeout=30)[0].offset <= 0
     watcher.close()
 
 

@@ -10,7 +10,10 @@ import pytest
 import sqlalchemy as sa
 
 from tests.support import paper
+from wcproject.boilerplate.learning import learn
+from wcproject.crawling.templates import SiteTemplates
 from wcproject.errors import InputError, StoreError
+from wcproject.options import Options
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.store import ledger, schema, workers
@@ -147,6 +150,13 @@ def test_leases_never_pass_the_limit(store):
     assert not hand.frontier.is_exhausted()
 
 
+def test_pages_handed_to_kafka_count_towards_the_limit(store):
+    hand = Hand(store)
+    hand.frontier.add(map(task, range(10)))
+    hand.record([Result(each, outcome=Outcome.QUEUED) for each in hand.lease(limit=3)])
+    assert (hand.lease(limit=3), hand.frontier.is_exhausted(3)) == ([], True)
+
+
 def test_leases_of_a_silent_machine_return_within_a_minute(store, monkeypatch):
     far, near = Hand(store, machine="elsewhere"), Hand(store)
     far.frontier.add([task(1)])
@@ -240,6 +250,17 @@ def test_workers_that_start_together_share_the_work(store_url):
     with Store.open(store_url) as store:
         assert len(taken) == len(set(taken)) > 60
         assert outcomes(store, store.jobs.named("j")) == {"stored": len(taken)}
+
+
+def test_a_template_that_one_worker_learns_reaches_the_others(store, store_url, monkeypatch):
+    pages = [Page.from_html(paper.article(n), f"http://s.example/a/{n}") for n in range(20)]
+    page = Result(task(1, channel="c"), pages[0])
+    with Store.open(store_url) as elsewhere:
+        one, other = (SiteTemplates(s.templates, {"c": Options()}) for s in (store, elsewhere))
+        assert not other.fits(page)
+        one.put("s.example", learn(pages, None))
+        monkeypatch.setattr("wcproject.crawling.templates._FRESH_SECONDS", 0)
+        assert other.fits(page)
 
 
 def test_a_sites_turn_is_shared(store):

@@ -3,17 +3,25 @@
 import datetime as dt
 from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, model_validator
 
+from wcproject.errors import WcError
+from wcproject.kafka import FORMAT
 from wcproject.pages.links import Link
-from wcproject.pages.urls import typed_url
+from wcproject.pages.urls import digest, typed_url
 from wcproject.store.values import Task
+
+_LONGEST_KEY = 200
+
+
+class NewerFormatError(WcError):
+    """A message that must stay in the queue for a later release."""
 
 
 class Parcel(BaseModel):
     """Only `url` is needed, so that other programs can fill the queue too."""
 
-    format: Literal[1] = 1
+    format: int = FORMAT
     url: str
     method: Literal["GET", "POST"] = "GET"
     body: str = ""
@@ -29,6 +37,14 @@ class Parcel(BaseModel):
     until: dt.date | None = None
     known: dict[str, str] = {}
     """What the result list said of title, author, outlet and published."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_format(cls, values: Any) -> Any:
+        number = values.get("format") if isinstance(values, dict) else None
+        if isinstance(number, int) and number > FORMAT:
+            raise NewerFormatError("a message is from a newer wcproject; upgrade to read the queue")
+        return values
 
     @classmethod
     def of(cls, task: Task, arguments: dict[str, Any]) -> "Parcel":
@@ -55,4 +71,7 @@ class Parcel(BaseModel):
         )
         terms = self.model_dump(mode="json", include={"channel", "wanted", "since", "until"})
         data = {**self.known, **terms}
-        return Task(link, depth=1, keywords=self.keywords, data=data, key=self.key or link.key)
+        key = self.key or link.key
+        if len(key) > _LONGEST_KEY or "\0" in key:  # PostgreSQL could not index it.
+            key = digest(key.encode())
+        return Task(link, depth=1, keywords=self.keywords, data=data, key=key)

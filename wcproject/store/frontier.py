@@ -81,7 +81,7 @@ class Frontier:
         query = sa.select(sa.func.sum(tallies.c.total)).where(
             tallies.c.job_id == self._job.id,
             tallies.c.channel.in_(self._worker.channels),
-            tallies.c.outcome == Outcome.STORED,
+            tallies.c.outcome.in_((Outcome.STORED, Outcome.QUEUED)),
         )
         return int(connection.scalar(query) or 0)
 
