@@ -10,6 +10,7 @@ from typing import Any, Self
 from scrapy.crawler import Crawler
 from w3lib.url import file_uri_to_path
 
+from wcproject.console import counted
 from wcproject.crawling.run import Run
 from wcproject.errors import InputError
 from wcproject.files.atomic import check_writable
@@ -43,7 +44,7 @@ class ExportPipeline:
 
     def _export(self, path: Path, **choices: Any) -> None:
         count = export_job(self._run.store, self._run.job, path, **choices)
-        self._run.written.append(f"Wrote {path} ({count:,} rows)")
+        self._run.written.append(f"Wrote {path} ({counted(count, 'row')})")
 
     def _save_csv(self, folder: Path, channel: str) -> None:
         self._export(folder / safe_name(f"{channel}-{self._run.job.name}.csv"), channel=channel)

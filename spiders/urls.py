@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from spiders.base import JobSpider
+from wcproject.console import counted
 from wcproject.crawling import arguments
 from wcproject.options import Place
 from wcproject.pages.addresslist import AddressList
@@ -33,11 +34,11 @@ class UrlsSpider(JobSpider):
         if self._list.passed_over:
             self.run.note(Note("no address", self._list.passed_over, gap=True))
         if self._list.repeats:
-            self.run.note(
-                Note("repeated", f"{self._list.repeats:,} rows repeat an earlier address")
-            )
+            rows = counted(self._list.repeats, "row repeats", "rows repeat")
+            self.run.note(Note("repeated", f"{rows} an earlier address"))
         if self._list.routed:
-            text = f"{self._list.routed:,} addresses name their page after a #, which was ignored"
+            routed = counted(self._list.routed, "address names its", "addresses name their")
+            text = f"{routed} page after a #, which was ignored"
             self.run.note(Note("no address", text, gap=True))
         turns: Counter[str] = Counter()
         for url, known in self._list:

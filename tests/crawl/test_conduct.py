@@ -8,12 +8,15 @@ import subprocess
 import time
 from itertools import pairwise
 
+import psutil
 import pytest
 
 from tests.support import paper
 from tests.support.paper import SEARCH, Paper, listed, numbers
+from tests.support.program import missing
 from tests.support.server import Answer, free_port
-from wcproject.conduct import MAX_LINKS
+from wcproject.conduct import MAX_LINKS, USER_AGENT
+from wcproject.scriptlinks.browser import find_browser
 
 QUICK = ("-s", "WC_RETRY_DELAY=0.01", "-O", "out.jsonl")
 
@@ -42,6 +45,15 @@ def test_a_refusal_is_no_zero_hits_and_turning_robots_off_is_recorded(wc, serve)
     crawl(wc, site, 3, "-s", "ROBOTSTXT_OBEY=0")
     assert len(wc.rows("out.jsonl")) == 3
     assert "robots.txt was turned off" in wc("report", "j").stdout
+
+
+def test_the_browser_names_itself_too(wc, serve):
+    find_browser() or missing("Chromium")
+    script = "<script>fetch('/list?agent=' + encodeURIComponent(navigator.userAgent))</script>"
+    site = serve({"/a/0": paper.article(0) + script})
+    crawl(wc, site, 1, render="on")
+    [seen] = [asked.query["agent"] for asked in site.asked if asked.query]
+    assert {seen, *(asked.headers["User-Agent"] for asked in site.asked)} == {USER_AGENT}
 
 
 def test_an_unreadable_robots_file_forbids_everything(wc, serve):
@@ -218,8 +230,6 @@ def test_an_old_self_signed_server_needs_the_tls_option(wc, serve):
 
 
 def test_no_console_listens(wc, serve):
-    import psutil
-
     def listening(asked):
         ports.extend(
             c for c in psutil.Process(process.pid).net_connections() if c.status == "LISTEN"

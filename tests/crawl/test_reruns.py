@@ -21,7 +21,7 @@ def test_other_keywords_keep_the_gaps_of_the_earlier_ones(wc, serve):
     wc.write("wcdata/channels/paper.toml", paper.channel(serve(Paper(25, fault)).url))
     wc.crawl("paper", *QUICK, **JOB, **SEARCH | {"keywords": "a"}, status=None)
     done = wc.crawl("paper", *QUICK, **JOB, **SEARCH | {"keywords": "b"})
-    assert "an earlier run had keywords=a: 1 of its list pages were not read" in done.stdout
+    assert "an earlier run had keywords=a: 1 of its list pages was not read" in done.stdout
     assert not wc.report("j")["complete"]
 
 
@@ -63,7 +63,7 @@ def test_every_row_of_a_list_is_accounted_for(wc, serve):
     done = wc.crawl("urls", *QUICK, **JOB, file=file)
     assert len(wc.rows("out.jsonl")) == 2
     assert "row 1" in done.stdout
-    assert "1 rows repeat" in done.stdout
+    assert "1 row repeats" in done.stdout
 
 
 @pytest.mark.parametrize(

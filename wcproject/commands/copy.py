@@ -3,7 +3,7 @@
 import argparse
 
 from wcproject.command import WcCommand
-from wcproject.console import progress
+from wcproject.console import counted, progress
 from wcproject.errors import InputError
 
 
@@ -33,5 +33,5 @@ class Command(WcCommand):
                 target.database,
                 lambda batches, table: progress(batches, f"Copying {table}, batches"),
             )
-            copied = (f"{counts[name]:,} {name}" for name in ("jobs", "documents", "templates"))
+            copied = (counted(counts[f"{name}s"], name) for name in ("job", "document", "template"))
             print(f"Copied {', '.join(copied)} to {target.database}")

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from wcproject.command import WcCommand
-from wcproject.console import say
+from wcproject.console import counted, say
 
 
 class Command(WcCommand):
@@ -45,4 +45,4 @@ class Command(WcCommand):
                 channel=opts.channel,
                 duplicates=not opts.no_duplicates,
             )
-        say(f"Wrote {opts.output} ({count:,} rows)")
+        say(f"Wrote {opts.output} ({counted(count, 'row')})")

@@ -49,7 +49,9 @@ def reopen(database: Database, connection: sa.Connection, job: Job, last: Part, 
             gaps = list(connection.scalars(sa.select(notes.c.text).where(passing, notes.c.gap)))
             unread = sa.select(sa.func.count()).where(lists, requests.c.outcome != Outcome.READ)
             if count := connection.scalar(unread):
-                gaps.append(f"{count:,} of its list pages were not read")
+                gaps.append(
+                    f"{count:,} of its list pages {'was' if count == 1 else 'were'} not read"
+                )
             written += [Note("earlier gap", f"{earlier}: {gap}", gap=True) for gap in gaps]
         write_notes(database, connection, job, [(part.channel, n) for n in written], lasting=True)
     if ended or changed:
