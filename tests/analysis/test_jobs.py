@@ -95,6 +95,13 @@ def test_lists_are_applied_again_without_crawling(wc, crawl):
     assert len(crawl.site.asked) == asked
 
 
+def test_an_analysis_does_not_overwrite_the_stop_list_of_its_job(wc):
+    listed = wc.write("out/terms.csv", "term\n정부\n")
+    with Workspace(wc.folder / "wcdata").open_store() as store:
+        JobLexicon().with_file("stopwords", listed).save(store, store.jobs.ensure("j"))
+    assert "would overwrite" in wc("analyze", "j", "-O", "out", status=2).stderr
+
+
 def test_a_rerun_reads_the_texts_only_if_documents_or_lists_changed(wc, crawl):
     wc.write("stop.txt", "공항")
     crawl(stopwords="stop.txt")
@@ -201,10 +208,13 @@ def test_nouns_of_a_file_has_a_row_for_every_line(wc):
         ("analyze nothing -O out", 2, "there is no job 'nothing'"),
         ("analyze a.csv -O a.csv", 2, "a.csv is not a folder"),
         ("analyze a.jsonl -O out", 2, "a.jsonl is no table"),
+        ("analyze a.csv -O . --stopwords terms.csv", 2, "would overwrite terms.csv"),
+        ("analyze terms.csv -O .", 2, "would overwrite terms.csv"),
         ("analyze a.csv -O out", 1, "a.csv has no nouns"),
     ],
 )
 def test_errors_are_one_line(wc, line, status, message):
     wc.write("a.csv", "text\n123\n")
     wc.write("a.jsonl", "{}")
+    wc.write("terms.csv", "term\n정부\n")
     assert message in wc(*line.split(), status=status).stderr.splitlines()[-1]

@@ -63,6 +63,18 @@ def test_fetches_teach_words_that_no_example_had_and_the_lesson_is_kept(model):
     assert score(resumed, label="quasar") > score(resumed, label="coupon") + 0.5
 
 
+def test_a_version_1_job_goes_on_with_what_it_had_learnt(model):
+    weights = [0.25, 0.2, 0.3, 0.7, 0.2, 0.15, 0.3, -1.0]
+    state = {"version": 1, "weights": weights, "bias": -1.5, "counts": {"quasar": [3.0, 0.5]}}
+    data = {"parent": 7, "evidence": ["quasar", 0.1, False, 2, 1.5, 1, 3, True]}
+    waiting = Task(Link("http://a.test/x"), data=data)
+    assert evidence_of(waiting) == Evidence(
+        label="quasar", near=0.1, parents=2, good_parents=1.5, detour=1, run=3, borrowed=True
+    )
+    resumed, fresh = (Steering(model, "space", 2, each) for each in (state, None))
+    assert resumed.reconsidered(waiting).priority > fresh.reconsidered(waiting).priority + 0.6
+
+
 def test_what_is_learnt_stays_bounded(model, monkeypatch):
     monkeypatch.setattr(scoring, "MAX_COUNTS", 50)
     scorer = LinkScorer(model, 0)

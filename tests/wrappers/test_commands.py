@@ -35,6 +35,7 @@ def test_learn_and_apply_say_what_was_not_found(wc):
 def test_tied_sections_from_the_command_line(wc):
     wc.write("a.html", board([("A", "1"), ("B", "2")]))
     wc("wrapper", "pick", "a.html", "t=0.1.1.0.1.0.0", "p=0.1.1.0.1.0.1", "--name", "books")
+    assert "No text" in wc("wrapper", "nodes", "a.html", "absent").stderr
     wc.write("wcdata/wrappers/bad.xml", BOARD_WRAPPER[:30])
     assert wc("wrapper", "list").stdout.splitlines()[1] == "books: t, p"
     printed = wc("wrapper", "apply", "books", "a.html").stdout.splitlines()
@@ -73,6 +74,12 @@ def test_faulty_examples(wc, content, message):
     wc.write("a.html", "<p>")
     with pytest.raises(InputError, match=message):
         read_examples(wc.write("e.jsonl", content), opener(Client()))
+
+
+def test_a_wrapper_does_not_replace_its_examples(wc):
+    examples = wc.write("e.jsonl", LINE)
+    assert "would overwrite" in wc("wrapper", "learn", "e.jsonl", "-o", "e.jsonl", status=2).stderr
+    assert examples.read_text(encoding="utf-8") == LINE
 
 
 def test_a_workbook_keeps_page_text_as_text(tmp_path):

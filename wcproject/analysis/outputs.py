@@ -1,5 +1,6 @@
 """Writing an analysis into a folder."""
 
+from collections.abc import Iterable
 from itertools import chain, islice
 from pathlib import Path
 
@@ -10,7 +11,8 @@ from wcproject.analysis.figures.graph import layout
 from wcproject.analysis.findings import Analysis
 from wcproject.analysis.network import Network
 from wcproject.analysis.report import draw_figures, report_html
-from wcproject.analysis.tables import tables
+from wcproject.analysis.tables import TABLES, tables
+from wcproject.errors import InputError
 from wcproject.files.atomic import replacing, write_file
 from wcproject.files.cells import csv_line, xml_text
 from wcproject.files.workbook import write_workbook
@@ -18,6 +20,14 @@ from wcproject.files.workbook import write_workbook
 REPORT = "report.html"
 _SHEET_ROWS = 20_000
 """The terms sheet stops here. Its CSV file has every term."""
+
+
+def check_spared(folder: Path, inputs: Iterable[Path]) -> None:
+    """Fail if an analysis in `folder` would replace one of its inputs, as an edited terms.csv."""
+    names = {*(f"{name}.csv" for name in TABLES), "analysis.xlsx"}
+    for path in inputs:
+        if path.name in names and path.parent.resolve() == folder.resolve():
+            raise InputError(f"the analysis would overwrite {path}; give that file another name")
 
 
 def write_analysis(analysis: Analysis, folder: Path) -> Path:

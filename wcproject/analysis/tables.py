@@ -10,6 +10,11 @@ from wcproject.analysis.network import Node
 from wcproject.analysis.trend import Group
 from wcproject.files.workbook import Sheet
 
+TABLES = (
+    "terms", "ngrams", "trend", "channels", "trend_by_channel", "centrality", "matrix", "edges",
+    "new_words", "method",
+)  # fmt: skip
+
 
 def tables(analysis: Analysis) -> list[Sheet]:
     """The rows of each can be read once."""
@@ -28,18 +33,19 @@ def tables(analysis: Analysis) -> list[Sheet]:
     )
     matrix = ((label, *row) for label, row in zip(labels, network.matrix, strict=True))
     edges = ((labels[i], labels[j], weight, "Undirected") for i, j, weight in network.ties)
-    return [
-        ("terms", Term._fields, analysis.terms),
-        ("ngrams", ("n", "ngram", "frequency"), ngrams),
-        ("trend", (trend.interval, "documents", "nouns", *labels), _groups(trend.periods)),
-        ("channels", ("channel", "documents", "nouns", *labels), _groups(analysis.channels)),
-        ("trend_by_channel", (trend.interval, "channel", "documents"), by_channel),
-        ("centrality", Node._fields, network.nodes),
-        ("matrix", ("", *labels), matrix),
-        ("edges", ("Source", "Target", "Weight", "Type"), edges),
-        ("new_words", NEW_WORD_COLUMNS, analysis.lexicon.new_word_rows()),
-        ("method", ("item", "value", "note"), [*settings(analysis), *analysis.method.formulas()]),
+    contents: list[tuple[Sequence[str], Iterable[Iterable[object]]]] = [
+        (Term._fields, analysis.terms),
+        (("n", "ngram", "frequency"), ngrams),
+        ((trend.interval, "documents", "nouns", *labels), _groups(trend.periods)),
+        (("channel", "documents", "nouns", *labels), _groups(analysis.channels)),
+        ((trend.interval, "channel", "documents"), by_channel),
+        (Node._fields, network.nodes),
+        (("", *labels), matrix),
+        (("Source", "Target", "Weight", "Type"), edges),
+        (NEW_WORD_COLUMNS, analysis.lexicon.new_word_rows()),
+        (("item", "value", "note"), [*settings(analysis), *analysis.method.formulas()]),
     ]
+    return [(name, *content) for name, content in zip(TABLES, contents, strict=True)]
 
 
 def settings(analysis: Analysis) -> list[tuple[str, str]]:

@@ -51,13 +51,15 @@ class Command(WcCommand):
             add(f"--{role}", default="", metavar="HEADING")
 
     def execute(self, opts: argparse.Namespace) -> None:
-        from wcproject.analysis.outputs import REPORT, write_analysis
+        from wcproject.analysis.outputs import REPORT, check_spared, write_analysis
 
         if opts.window is not None and opts.unit is None:
             opts.unit = "window"
         chosen = {field.name: getattr(opts, field.name) for field in fields(Method)}
         method = Method(**{name: value for name, value in chosen.items() if value is not None})
         check_writable(opts.output / REPORT)
+        named = map(Path, (opts.source, *opts.accept, *opts.reject))
+        check_spared(opts.output, [*named, *list_files(opts).values()])
         analysis = (_of_table if self._is_table(opts.source) else self._of_job)(opts, method)
         report = write_analysis(analysis, opts.output)
         fate = "counted" if method.duplicates else "left out"
@@ -80,6 +82,7 @@ class Command(WcCommand):
         return True
 
     def _of_job(self, opts: argparse.Namespace, method: Method) -> "Analysis":
+        from wcproject.analysis.outputs import check_spared
         from wcproject.jobs.analysis import analyze_job
         from wcproject.jobs.nouns import read_lists
 
@@ -90,6 +93,8 @@ class Command(WcCommand):
         with self.workspace.open_store() as store:
             job = store.jobs.named(opts.source)
             kept = read_lists(self.workspace, store, job, list_files(opts))
+            origins = (origin for each in kept.origins.values() for origin in each)
+            check_spared(opts.output, (Path(each) for each in origins if isinstance(each, str)))
             return analyze_job(store, job, method, with_choices(kept.lexicon, opts))
 
 

@@ -86,7 +86,7 @@ class Command(WcCommand):
         pick.add_argument("--loose", action="store_true", help="judge by the three distances alone")
         for sub in (learn, pick):
             sub.add_argument(
-                "-O", dest="output", type=Path, metavar="WRAPPER", help="save as a file"
+                "-O", "-o", dest="output", type=Path, metavar="WRAPPER", help="save as a file"
             )
             sub.add_argument("--name", help="save in the workspace")
             add_names(sub, "--key", "FIELD", "the fields that identify a record")
@@ -96,7 +96,12 @@ class Command(WcCommand):
             )
         for sub in (apply, query, merge):
             sub.add_argument(
-                "-O", dest="output", type=Path, metavar="FILE", help=".csv, .xml, .jsonl or .xlsx"
+                "-O",
+                "-o",
+                dest="output",
+                type=Path,
+                metavar="FILE",
+                help=".csv, .xml, .jsonl or .xlsx",
             )
             sub.add_argument("--totals", type=Path, metavar="FILE", help="counts by URL directory")
             add_names(sub, "--sum", "FIELD", "add this field up in the totals")
@@ -120,7 +125,7 @@ class Command(WcCommand):
         from wcproject.wrappers.views import as_page
         from wcproject.wrappers.wrapper import learn
 
-        path = self._destination(opts)
+        path = self._destination(opts, opts.examples)
         examples = read_examples(opts.examples, self._opener)
         wrapper = learn(examples, opts.kind)
         for line in unmet(wrapper.finder, examples):
@@ -133,14 +138,16 @@ class Command(WcCommand):
         """show the node numbers of a page's texts, for `pick`"""
         from wcproject.wrappers.picking import node_lines
 
-        for line in node_lines(self._open(opts.page), opts.text):
-            print(line)
+        if lines := list(node_lines(self._open(opts.page), opts.text)):
+            print("\n".join(lines))
+        else:
+            say("No text of the page matches. If scripts build it, use a copy saved by a browser.")
 
     def _pick(self, opts: argparse.Namespace) -> None:
         """make section templates of blocks of a page"""
         from wcproject.wrappers.picking import parse_weights, pick
 
-        path, page = self._destination(opts), self._open(opts.page)
+        path, page = self._destination(opts, Path(opts.page)), self._open(opts.page)
         weights = parse_weights(opts.weights)
         blocks = [block.rpartition("=")[::2] for block in opts.blocks]
         wrapper = pick(page, blocks, opts.fields, weights, strict=not opts.loose)
@@ -200,13 +207,15 @@ class Command(WcCommand):
         except (FetchError, PageError) as error:
             raise WcError(f"{source}: {error}") from None
 
-    def _destination(self, opts: argparse.Namespace) -> Path:
+    def _destination(self, opts: argparse.Namespace, source: Path) -> Path:
         from wcproject.files.atomic import check_writable
 
         if bool(opts.output) == bool(opts.name):
             raise InputError("give either -O FILE or --name NAME, to say where the wrapper goes")
         path: Path = opts.output or self._library.path(opts.name)
         check_writable(path)
+        if path.resolve() == source.resolve():
+            raise InputError(f"the wrapper would overwrite {source}; give it another name")
         return path
 
     @staticmethod
