@@ -8,6 +8,7 @@ from wcproject.console import counted
 from wcproject.crawling import arguments
 from wcproject.options import Place
 from wcproject.pages.addresslist import AddressList
+from wcproject.pages.dates import parse_published
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import digest, site_of
@@ -41,12 +42,20 @@ class UrlsSpider(JobSpider):
             text = f"{routed} page after a #, which was ignored"
             self.run.note(Note("no address", text, gap=True))
         turns: Counter[str] = Counter()
+        dates: Counter[str] = Counter()
         for url, known in self._list:
+            dates[known.get("published", "")] += 1
             # Each site's first address, then each one's second: no site holds up the others.
             turns[site := site_of(url)] += 1
             # Each spelling is fetched. If two are one page, the report counts a duplicate.
             key = digest(url.encode())
             yield Task(Link(url), priority=-turns[site], depth=1, data=known, key=key)
+        if unread := [
+            each for each in dates if each and not parse_published(each, self.arguments.zone)
+        ]:
+            rows = counted(sum(dates[each] for each in unread), "row")
+            text = f"{rows}, such as {unread[0][:40]!r}; write dates as 2021-03-05"
+            self.run.note(Note("date not read", text))
 
     async def visit(self, task: Task, page: Page) -> Result:
         return Result(task, page)

@@ -3,12 +3,12 @@
 import os
 import sys
 
+from wcproject.console import one_line_errors
+
 
 def main() -> None:
-    from scrapy.cmdline import execute
-
-    from wcproject.command import one_line_errors
-
     os.environ["SCRAPY_SETTINGS_MODULE"] = "wcproject.settings"
     with one_line_errors():
+        from scrapy.cmdline import execute  # Slow enough for a Ctrl-C to land in it.
+
         execute(sys.argv)

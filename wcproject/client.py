@@ -6,7 +6,7 @@ import socket
 import time
 import urllib.request
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, Protocol, Self
 from urllib.parse import urlsplit
 
 from wcproject.conduct import MAX_REDIRECTS, MAX_RESPONSE_BYTES, TIMEOUT, USER_AGENT
@@ -24,9 +24,20 @@ from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import resolve, site_of
 from wcproject.scriptlinks.judging import Judge
+from wcproject.workspace import setting
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 _LONGEST_WAIT = 30.0
+
+
+class Settings(Protocol):
+    """What a client reads of Scrapy's settings."""
+
+    def get(self, name: str, /) -> Any: ...
+
+    def getbool(self, name: str, /) -> bool: ...
+
+    def getfloat(self, name: str, /) -> float: ...
 
 
 class _PinnedHandler(urllib.request.HTTPHandler, urllib.request.HTTPSHandler):
@@ -74,6 +85,17 @@ class Client:
         for handler in (urllib.request.ProxyHandler(), urllib.request.HTTPCookieProcessor()):
             self._opener.add_handler(handler)
         self._opener.add_handler(self._handler)
+
+    @classmethod
+    def from_settings(cls, settings: Settings, **choices: Any) -> Self:
+        """A client that keeps to a command's settings, except where `choices` say otherwise."""
+        usual: dict[str, Any] = {
+            "allow_networks": setting(settings, "WC_ALLOW_NETWORKS").split(","),
+            "obey_robots": settings.getbool("ROBOTSTXT_OBEY"),
+            "delay": settings.getfloat("DOWNLOAD_DELAY"),
+            "timeout": settings.getfloat("DOWNLOAD_TIMEOUT"),
+        }
+        return cls(**usual | choices)
 
     def fetch(self, link: Link, *, named: bool = True) -> Page:
         """Fetch `link`. Pass `named=False` if its address came from a page, not from the user."""

@@ -2,41 +2,16 @@
 
 import argparse
 import gc
-import io
-import os
-import sys
 from abc import abstractmethod
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from scrapy.commands import ScrapyCommand
 
-from wcproject.console import say
-from wcproject.errors import InputError, WcError
+from wcproject.console import one_line_errors
+from wcproject.errors import InputError
 from wcproject.workspace import Workspace
 
-_INTERRUPTED = 130
 _GC_THRESHOLD = 10_000
 """At Python 3.11's 700, the collector keeps walking objects that a page is about to free."""
-
-
-@contextmanager
-def one_line_errors() -> Iterator[None]:
-    """End the program with a line and the right status instead of a traceback."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # A CP949 console cannot show every character.
-    try:
-        yield
-    except WcError as error:
-        say(f"error: {error}")
-        sys.exit(error.exit_status)
-    except KeyboardInterrupt:
-        say("interrupted")
-        sys.exit(_INTERRUPTED)
-    except BrokenPipeError:  # As with `| head`.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
 
 
 def add_spider_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,18 +1,43 @@
 """What the commands show while they work. Results go to standard output, the rest to errors."""
 
+import io
+import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
+
+from wcproject.errors import WcError
 
 T = TypeVar("T")
 
+_INTERRUPTED = 130
 _LOG_INTERVAL = 10.0
 _REDRAW_INTERVAL = 0.2
 
 
 def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def one_line_errors() -> Iterator[None]:
+    """End the program with a line and the right status instead of a traceback."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # A CP949 console cannot show every character.
+    try:
+        yield
+    except WcError as error:
+        say(f"error: {error}")
+        sys.exit(error.exit_status)
+    except KeyboardInterrupt:
+        say("interrupted")
+        sys.exit(_INTERRUPTED)
+    except BrokenPipeError:  # As with `| head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
 
 
 def counted(count: int, one: str, many: str = "") -> str:

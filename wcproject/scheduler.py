@@ -11,11 +11,11 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider, NotConfigured
 from scrapy.signals import spider_idle
 
-from wcproject.console import StatusLine
+from wcproject.console import StatusLine, say
 from wcproject.crawling.plan import Plan
 from wcproject.crawling.run import Run
 from wcproject.crawling.shift import Shift
-from wcproject.errors import StoreError
+from wcproject.errors import StoreError, WcError
 from wcproject.jobs.report import progress_line
 from wcproject.store.values import Result, Task
 
@@ -46,6 +46,7 @@ class StoreScheduler(BaseScheduler):
         self._recovered_at = 0.0
         self._rescues = 0
         self._line = StatusLine()
+        self._has_told = False
         self._run.on_stored.append(self._stored)
         crawler.signals.connect(self._idle, spider_idle)
 
@@ -57,11 +58,14 @@ class StoreScheduler(BaseScheduler):
             return Scheduler.from_crawler(crawler)
 
     def open(self, spider: Spider) -> None:
-        for url in self._plan.named_urls():
-            self._run.guard.name(url)
-        shift = Shift(self._run)
-        shift.begin(self._plan.seeds())
-        self._shift = shift
+        try:
+            for url in self._plan.named_urls():
+                self._run.guard.name(url)
+            shift = Shift(self._run)
+            shift.begin(self._plan.seeds())
+            self._shift = shift
+        except WcError as error:  # Scrapy cannot close cleanly after an exception from here.
+            self._run.refuse(error)
         self._ticker = asyncio.get_event_loop().call_later(_TICK, self._tick)
 
     def close(self, reason: str) -> None:
@@ -117,6 +121,10 @@ class StoreScheduler(BaseScheduler):
         self._ticker = asyncio.get_event_loop().call_later(_TICK, self._tick)
         if run.is_broken:
             return
+        if not run.crawler.crawling and not self._has_told:
+            self._has_told = True
+            self._line.clear()
+            say("Stopping once the requests under way have ended. Ctrl-C again stops at once.")
         try:
             if self._dry or time.monotonic() - self._recovered_at > _RECOVER_EVERY:
                 run.frontier.recover()

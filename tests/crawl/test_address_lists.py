@@ -62,6 +62,7 @@ def test_any_text_gives_addresses_or_a_clear_error(pieces):
 def test_a_bigkinds_export_gives_dates_and_names_rows_without_an_address(wc, serve):
     site = serve({"/a/1": paper.article(1, day="")})
     rows = [["01.1", 20210305, "예시일보", f"{site.url}/a/1"], ["01.2", 20210306, "예시일보", ""]]
+    rows.append(["01.3", "05/03/2021", "예시일보", f"{site.url}/a/2"])
     write_workbook(
         wc.folder / "kinds.xlsx", [("sheet", ["뉴스 식별자", "일자", "언론사", "URL"], rows)]
     )
@@ -69,3 +70,4 @@ def test_a_bigkinds_export_gives_dates_and_names_rows_without_an_address(wc, ser
     [row] = wc.rows("out.jsonl")
     assert (row["published"], row["outlet"]) == ("2021-03-05", "예시일보")
     assert "no address: 1 in kinds.xlsx: row 3" in done.stdout
+    assert "date not read: 1 row, such as '05/03/2021'" in done.stdout

@@ -4,6 +4,7 @@ import json
 import random
 import resource
 import signal
+import threading
 import time
 
 import pytest
@@ -11,7 +12,7 @@ import pytest
 from tests.support import paper
 from tests.support.faults import Killer, slowly
 from tests.support.paper import SEARCH, Paper, listed, numbers
-from tests.support.server import wait_until
+from tests.support.server import Answer, wait_until
 
 SIZE = 123
 COMMON = {"job": "j", "nouns": "off"}
@@ -77,6 +78,22 @@ def test_ctrl_c_stops_at_once_and_says_how_to_go_on(wc, serve, number):
     assert len(site.targets("/a/")) == 30
 
 
+def test_a_second_ctrl_c_does_not_wait_for_a_stalled_site(wc, serve):
+    opened = threading.Event()
+    site = serve(Paper(3, lambda asked: None if opened.wait(50) else Answer("", 500)))
+    line = line_for(wc, site)
+    with wc.start(*line) as process:
+        wait_until(lambda: site.asked)
+        process.send_signal(signal.SIGINT)
+        assert any("Ctrl-C again" in said for said in process.stderr)
+        process.send_signal(signal.SIGINT)
+        assert "Traceback" not in process.stderr.read()
+    opened.set()
+    assert process.returncode == 130
+    wc(*line)
+    assert_whole(wc, 3)
+
+
 def small_disk(size):
     """A stand-in for a full disk: the system refuses to let any file of the process grow."""
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
@@ -120,6 +137,22 @@ def test_two_runs_of_one_job_share_it_and_one_outlives_the_other(wc, serve, stor
     assert (survivor.communicate()[0].count("Complete"), survivor.returncode) == (1, 0)
     assert_whole(wc)
     assert len(site.targets("/a/")) <= SIZE + 20
+
+
+def test_a_run_with_other_arguments_is_turned_away_and_disturbs_nothing(wc, serve):
+    opened = threading.Event()
+    site = serve(Paper(3, lambda asked: None if opened.wait(50) else Answer("", 500)))
+    line = line_for(wc, site)
+    first = wc.start(*line)
+    try:
+        wait_until(lambda: site.asked)
+        [error] = wc(*line, "-a", "since=2020-01-01", status=2).stderr.splitlines()
+        assert not (wc.folder / "out.jsonl").exists()
+    finally:
+        opened.set()
+        first.communicate()
+    assert "running with other arguments" in error
+    assert_whole(wc, 3)
 
 
 def test_workers_share_a_sites_delay(wc, serve, postgres):

@@ -84,6 +84,7 @@ def test_a_search_ends_in_every_format_with_an_account_that_adds_up(wc, serve):
     )
     wc("export", "j", "-O", "two.jsonl", "--columns", "title,id")
     assert list(wc.rows("two.jsonl")[0]) == ["title", "id"]
+    assert "no columns" in wc("export", "j", "-O", "all.warc.gz", "--bigkinds", status=2).stderr
     wc("export", "j", "-O", "all.warc.gz")
     with (wc.folder / "all.warc.gz").open("rb") as file:
         records = ArchiveIterator(file, check_digests="raise")

@@ -70,6 +70,8 @@ def test_every_row_of_a_list_is_accounted_for(wc, serve):
     ("options", "cause"),
     [
         (("-s", "DOWNLOAD_DELAY=1s"), "a number"),
+        (("-s", "CONCURRENT_REQUESTS_PER_DOMAIN=-1"), "a number"),
+        (("-s", "WC_SCRIPT_TIMEOUT=nan"), "a number"),
         (("-s", "ROBOTSTXT_OBEY=no"), "1 or 0"),
         (("-L", "verbose"), "DEBUG"),
         (("-O", "list.csv"), "would replace"),

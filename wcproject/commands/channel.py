@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from wcproject.command import WcCommand
 from wcproject.console import counted
 from wcproject.errors import InputError, WcError
-from wcproject.workspace import Workspace, setting
+from wcproject.workspace import Workspace
 
 if TYPE_CHECKING:
     from wcproject.channels.checking import Check
@@ -110,12 +110,7 @@ class Command(WcCommand):
 
         assert self.settings is not None
         channel = load_channel(opts.target, self.workspace)
-        client = Client(
-            allow_networks=setting(self.settings, "WC_ALLOW_NETWORKS").split(","),
-            obey_robots=self.settings.getbool("ROBOTSTXT_OBEY"),
-            delay=self.settings.getfloat("DOWNLOAD_DELAY"),
-            judge=Judge(channel.allow, channel.deny),
-        )
+        client = Client.from_settings(self.settings, judge=Judge(channel.allow, channel.deny))
         check = check_channel(channel, _study(opts), client)
         only_a_crawl_can = channel.tls != "strict" or channel.browser_login is not None
         if check.needs_browser or (check.problems and only_a_crawl_can):

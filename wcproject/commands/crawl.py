@@ -66,7 +66,8 @@ def run_spider(
     process.start()
     if not crawling.done():
         raise KeyboardInterrupt
-    if not crawling.cancelled() and (error := crawling.exception()):
+    error = None if crawling.cancelled() else crawling.exception()
+    if error := error or Run.of(crawler).refusal:
         if isinstance(error, WcError):
             logger.info("%s", error)
         raise error

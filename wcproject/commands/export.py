@@ -5,6 +5,7 @@ from pathlib import Path
 
 from wcproject.command import WcCommand
 from wcproject.console import counted, say
+from wcproject.errors import InputError
 
 
 class Command(WcCommand):
@@ -33,9 +34,11 @@ class Command(WcCommand):
         )
 
     def execute(self, opts: argparse.Namespace) -> None:
-        from wcproject.jobs.export import BIGKINDS, export_job
+        from wcproject.jobs.export import BIGKINDS, WARC, export_job
 
         columns = [name.strip() for name in opts.columns.split(",") if name.strip()]
+        if (columns or opts.bigkinds) and opts.output.name.lower().endswith(WARC):
+            raise InputError("a WARC file holds whole pages, and has no columns to choose")
         with self.workspace.open_store() as store:
             count = export_job(
                 store,

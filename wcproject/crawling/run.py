@@ -13,7 +13,7 @@ from wcproject.conduct.addresses import AddressGuard
 from wcproject.crawling.arguments import Arguments
 from wcproject.crawling.secrets import Secrets
 from wcproject.crawling.standing import Standing
-from wcproject.errors import FetchError, StoreError
+from wcproject.errors import FetchError, StoreError, WcError
 from wcproject.options import Options
 from wcproject.store.values import Job, Note, Result
 from wcproject.store.workers import Worker
@@ -64,6 +64,8 @@ class Run:
         self._noted: set[tuple[str, Note]] = set()
         self.is_broken = False
         """Whether the store has failed, so that nothing more can be recorded."""
+        self.refusal: WcError | None = None
+        """Why the run could not begin."""
 
     @staticmethod
     def of(crawler: Crawler) -> "Run":
@@ -118,6 +120,10 @@ class Run:
         self.fail(f"{error}. Mend that and run the same command again: nothing stored is lost")
         self.is_broken, self.leasing = True, False
         self.wake()
+
+    def refuse(self, error: WcError) -> None:
+        """End a run that could not begin, without a report or an export."""
+        self.refusal, self.is_broken, self.leasing = error, True, False
 
     def settle(self, result: Result) -> None:
         """Store `result` within moments, in one transaction with its neighbours."""

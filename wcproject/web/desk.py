@@ -74,13 +74,8 @@ class Desk:
         return self.workspace.home / "addresses" / digest(job_name.encode())
 
     def client(self, judge: Judge | None = None) -> Client:
-        return Client(
-            allow_networks=setting(self._settings, "WC_ALLOW_NETWORKS").split(","),
-            obey_robots=self._settings.getbool("ROBOTSTXT_OBEY"),
-            delay=min(self._settings.getfloat("DOWNLOAD_DELAY"), 0.25),
-            timeout=_PATIENCE,
-            judge=judge,
-        )
+        delay = min(self._settings.getfloat("DOWNLOAD_DELAY"), 0.25)
+        return Client.from_settings(self._settings, delay=delay, timeout=_PATIENCE, judge=judge)
 
     def index(self, job: Job) -> SearchIndex:
         return SearchIndex(self.store, job, self.workspace.home / "search")
