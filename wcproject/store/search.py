@@ -160,8 +160,7 @@ def _remove(paths: Iterable[Path]) -> None:
 
 
 def _file_name(job: Job) -> str:
-    # The id alone could be that of another store's job.
-    return f"{job.id}-{digest(job.name.encode(), job.created_at.encode())[:8]}-v{VERSION}.index"
+    return f"{job.key}-v{VERSION}.index"
 
 
 def _progress(index: sqlite3.Connection) -> Progress:

@@ -8,6 +8,7 @@ from typing import Any
 
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
+from wcproject.pages.urls import digest
 
 
 class Role(StrEnum):
@@ -127,6 +128,11 @@ class Job:
     created_at: str
     revision: int = 0
     """Rises whenever stored documents are changed, so that anything derived can tell."""
+
+    @property
+    def key(self) -> str:
+        """A name for files about the job. The id alone could be that of another store's job."""
+        return f"{self.id}-{digest(self.name.encode(), self.created_at.encode())[:8]}"
 
 
 class Status(StrEnum):

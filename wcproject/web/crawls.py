@@ -9,7 +9,6 @@ from typing import Any, Self
 from wcproject.crawling.shift import INTERRUPTED
 from wcproject.errors import WcError
 from wcproject.jobs.report import build_report
-from wcproject.pages.urls import digest
 from wcproject.scrapyd import Scrapyd
 from wcproject.store.database import timestamp
 from wcproject.store.store import Store
@@ -23,8 +22,7 @@ _BUSY = ("queued", "starting", "running", "pausing")
 
 
 def job_key(job: Job) -> str:
-    """A name for files about the job. The id alone could be that of another store's job."""
-    return f"job-{job.id}-{digest(job.name.encode(), job.created_at.encode())[:8]}"
+    return f"job-{job.key}"
 
 
 @dataclass(frozen=True, slots=True)
