@@ -25,7 +25,7 @@ _PRESSABLE = (
     " input[type=submit i], input[type=button i], input[type=image i], [role=link], [role=button]"
 )
 _NOT_LINKS = {"html", "body", "form", "label", "select", "option", "textarea"}
-_SCHEME = re.compile(r"\s*javascript\s*:", re.IGNORECASE)
+_SCHEME = re.compile(r"^\s*javascript\s*:", re.IGNORECASE)
 _NOTHING = re.compile(
     r"([\s;]|javascript:|void\s*\(?\s*\d*\s*\)?|return|false|true|event\.\w+\(\))*+", re.IGNORECASE
 )
