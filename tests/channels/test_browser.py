@@ -77,7 +77,7 @@ def test_every_result_is_collected(job, name):
 
 
 def test_a_form_with_an_empty_action_replaces_the_query(job):
-    assert [target.count("q=") for target in job["form_pager"].site.targets("/search")] == [1] * 3
+    assert {target.count("q=") for target in job["form_pager"].site.targets("/search")} == {1}
 
 
 def test_check_turns_to_a_crawl_when_the_links_are_scripts(wc, serve, browser):

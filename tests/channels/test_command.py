@@ -6,7 +6,7 @@ import pytest
 
 from tests.channels.newsroom import Newsroom, collect, stories
 from tests.channels.pages import channel
-from wcproject.channels.catalogue import parse_channel
+from wcproject.channels.catalogue import packaged_files, parse_channel
 from wcproject.channels.checking import check_channel
 from wcproject.channels.drafting import draft_channel
 from wcproject.channels.study import Study
@@ -141,3 +141,17 @@ def test_check_names_the_key_that_mends_a_fault(serve, site, keys, cure):
     check = check_channel(source, Study(("백신",)), Client())
     assert cure in " ".join(check.problems + check.advice)
     assert not check.documents
+
+
+def test_a_header_may_be_written_in_korean(serve):
+    site = serve(Newsroom(stories(3)))
+    source = channel(site.url + "/search?q={keyword}", headers={"Referer": "http://a.test/백신"})
+    assert check_channel(source, Study(("백신",)), Client()).problems == []
+    assert site.asked[-1].headers["Referer"] == f"http://a.test/{UTF8}"
+
+
+def test_a_hashtag_that_mastodon_does_not_know_has_no_hits(serve):
+    [file] = [each for each in packaged_files("bundled") if each.code == "mastodon"]
+    source = parse_channel(file.text.replace("https://mastodon.social", serve({}).url), file.name)
+    check = check_channel(source, Study(("unknown",)), Client())
+    assert (check.problems, check.listing.says_none) == ([], True)

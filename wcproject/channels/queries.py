@@ -3,6 +3,7 @@
 import datetime as dt
 import os
 import re
+import string
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -117,6 +118,8 @@ class Requests:
             )
             for name, value in channel.headers.items()
         }
+        # As a browser writes Hangul in a Referer. A header holds only ASCII.
+        headers = {name: quote(value, safe=string.printable) for name, value in headers.items()}
         given = {name.lower() for name in headers}
         headers |= {name: v for name, v in link.headers.items() if name.lower() not in given}
         if not (is_list and self.secrets):
