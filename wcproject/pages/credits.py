@@ -77,7 +77,11 @@ def _stamps(outline: Outline, calendar: Calendar) -> Iterator[_Mention]:
 
 def _written(outline: Outline, headline: range | None, calendar: Calendar) -> Iterator[_Mention]:
     """The dates in the text. Pieces are joined, as markup often parts a label from its date."""
+    read: list[range] = []
     for window in _windows(outline, headline):
+        if any(window.start in each and window.stop <= each.stop for each in read):
+            continue
+        read.append(window)
         texts = outline.texts[window.start : window.stop]
         lines = [text if len(text) <= _LONGEST_LINE else "..." for text in texts]
         starts = [0, *accumulate(len(line) + 1 for line in lines)]

@@ -28,7 +28,7 @@ _DAY = re.compile(
     rf"|(?<!\d)(?P<y5>{_YEAR})[ -](?P<m5>{_WORD})\.?[ -](?P<d5>\d\d?)(?![\d:]|,? {_YEAR})",
     re.IGNORECASE,
 )
-_FIGURES = re.compile(r"\d(?:\d{3}|\s?[-./년年]\s?\d)")
+_FIGURES = re.compile(r"\d(?:(?<=1)9[5-9]\d|(?<=2)0\d\d|\s?[-./년年]\s?\d\d?\s?[-./월月])")
 _DAY_LENGTH = 32
 _RELATIVE = re.compile(
     r"(?:(?<![\d.])(?P<count>\d{1,3})|\ban?|한)\s?"
@@ -129,8 +129,9 @@ def _full_dates(text: str, zone: dt.tzinfo, order: Order) -> Iterator[tuple[str,
 def _next_day(text: str, position: int) -> re.Match[str] | None:
     """As `_DAY.search`, which is slow, but trying only around figures that could be in a date."""
     for figures in _FIGURES.finditer(text, position):
-        at = figures.start()
-        match = _DAY.search(text, max(position, at - _DAY_LENGTH), figures.end() + 2 * _DAY_LENGTH)
+        reach = _DAY_LENGTH if figures[0].isdecimal() else 1  # Only a year may follow words.
+        start, end = max(position, figures.start() - reach), figures.end() + _DAY_LENGTH
+        match = _DAY.search(text, start, end)
         if match and match.start() <= figures.end():
             return match
     return None

@@ -55,7 +55,8 @@ def read_declared(page: Page, *, head_only: bool = False) -> Declared:
     tags: dict[str, str] = {}
     entities: list[Entity] = []
     title = ""
-    for node in head.iter() if head_only else root.css('meta, title, script[type*="ld+json"]'):
+    everywhere = (node for tag in ("meta", "title", "script") for node in page.tree.tags(tag))
+    for node in head.iter() if head_only else everywhere:
         tag = node.tag
         if tag == "meta":
             fields = node.attributes

@@ -55,8 +55,8 @@ def decode(body: bytes, content_type: str = "") -> tuple[str, str]:
         codec = next(_declared(body, content_type), "utf-8")
         return body.decode(codec, "replace"), codec
     # A few syllables in CP949, such as 홈 and 책, are by chance also Latin letters in UTF-8.
-    few = len(body) - len(text) <= _CHANCE_LETTERS and _WIDE.search(text) is None
-    if few and "cp949" in _declared(body, content_type):
+    few = len(body) - len(text) <= _CHANCE_LETTERS
+    if few and "cp949" in _declared(body, content_type) and _WIDE.search(text) is None:
         return body.decode("cp949", "replace"), "cp949"
     return text, "utf-8"
 

@@ -5,13 +5,14 @@ own name, and there it is the cell labelled 제목, or what stands just above th
 """
 
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
 from wcproject.pages.outline import Outline, is_aside, lineage, names_of, text_of
+from wcproject.pages.page import Page
 from wcproject.pages.titles import agreement, is_name, key_of, segments
 
 _MARKED = (
@@ -24,7 +25,7 @@ _TITLE_NAME = re.compile(r"(?<!sub)(?<!sub[-_])tit|subj|sbj|headline")
 _SITE_NAME = re.compile(r"logo|site-?(?:title|name)|brand|blind|sr-only|screen.?(?:reader|out)")
 _TITLE_LABEL = re.compile(r"(?:글 ?)?제 ?목 ?:?|标题[:：]?")
 _CREDIT_LABEL = re.compile(
-    r"(?<![가-힣])(?:작 ?성 ?[자일]|글쓴이|등 ?록 ?[자일]|담당 ?부서"
+    r"(?<![가-힣])(?:작 ?성 ?[자일]|글쓴이|등 ?록 ?[자일]|(?:담당|작성)? ?부서"
     r"|게시일|수정일|글번호|조회|날짜|(?:기사)?입력|승인)"
     r"[수자시]?(?: ?[:|]| ?\d|$)"
 )
@@ -38,6 +39,8 @@ _CREDITS_REACH = 8
 _CREDITS_BELOW = 2.6
 _MAX_CANDIDATES = 400
 _ENOUGH, _ENOUGH_UNDECLARED = 3.0, 2.0
+_BEYOND_DOUBT = 6.5
+"""An `h1` that is the declared title, in its right place, spares the search of the whole page."""
 
 
 class Headline(NamedTuple):
@@ -47,14 +50,40 @@ class Headline(NamedTuple):
     """Its pieces in the outline."""
 
 
+def story_of(page: Page, body: LexborNode | None, titles: list[str]) -> LexborNode | None:
+    """The part of the page to search: around `body` and an `h1` that is the title, or else all."""
+    keys = set(map(key_of, titles))
+    around = [node.mem_id for node in lineage(body)]
+    for heading in page.tree.tags("h1")[:_MOST_PIECES] if around else ():
+        key = key_of(heading.text()[: 4 * _LONGEST])
+        if len(key) > _SHORT and any(agreement(key, title) > 0.9 for title in keys):
+            shared = (node for node in lineage(heading) if node.mem_id in around)
+            return next(islice(shared, 1, None), page.tree.body)
+    return page.tree.body
+
+
 def find_headline(outline: Outline, titles: list[str], names: frozenset[str]) -> Headline | None:
     """The likeliest headline, given the declared `titles` and the keys of known `names`."""
     keys = list(dict.fromkeys(map(key_of, titles)))
-    best, least = None, _ENOUGH if any(len(key) > _SHORT for key in keys) else _ENOUGH_UNDECLARED
+    if keys and (found := _best(outline, _marked(outline, "h1"), keys, names, _BEYOND_DOUBT)):
+        return found
+    least = _ENOUGH if any(len(key) > _SHORT for key in keys) else _ENOUGH_UNDECLARED
+    unmarked = islice(_unmarked(outline, titles), _MAX_CANDIDATES)
+    return _best(outline, chain(_marked(outline, _MARKED), unmarked), keys, names, least)
+
+
+def _best(
+    outline: Outline,
+    candidates: Iterable[tuple[LexborNode, float]],
+    keys: list[str],
+    names: frozenset[str],
+    least: float,
+) -> Headline | None:
+    best = None
     # The most that each can score without agreeing with a title. Few need a closer look.
     hopefuls = [
         (weight + _CREDITS_BELOW + _by_body(outline, outline.start(element), None), element, weight)
-        for element, weight in _candidates(outline, titles)
+        for element, weight in candidates
     ]
     for ceiling, element, weight in sorted(hopefuls, key=lambda each: -each[0]):
         if ceiling + 4 * bool(keys) <= least:
@@ -83,8 +112,8 @@ def _entries(outline: Outline, text: str) -> int:
     return sum(holder.tag in ("a", "li") for piece, holder in pieces if piece == text)
 
 
-def _candidates(outline: Outline, titles: list[str]) -> Iterator[tuple[LexborNode, float]]:
-    for element in outline.select(_MARKED)[:_MAX_CANDIDATES]:
+def _marked(outline: Outline, selector: str) -> Iterator[tuple[LexborNode, float]]:
+    for element in outline.select(selector)[:_MAX_CANDIDATES]:
         weight = _TAG_WEIGHTS.get(element.tag or "", 0.0)
         if _TITLE_NAME.search(names_of(element)):
             weight += 0.8
@@ -92,7 +121,6 @@ def _candidates(outline: Outline, titles: list[str]) -> Iterator[tuple[LexborNod
             weight += 0.6
         if weight:
             yield element, weight
-    yield from islice(_unmarked(outline, titles), _MAX_CANDIDATES)
 
 
 def _unmarked(outline: Outline, titles: list[str]) -> Iterator[tuple[LexborNode, float]]:

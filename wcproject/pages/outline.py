@@ -1,11 +1,9 @@
-"""A page as its visitor reads it: the pieces of text in order, and the elements that hold them."""
+"""A page, or part of one, as its visitor reads it: the pieces of text, and their elements."""
 
 import re
 from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
-
-from wcproject.pages.page import Page
 
 _UNREAD = frozenset(("script", "style", "option", "textarea", "title", "noscript", "iframe"))
 _ASIDE_TAGS = frozenset(("nav", "aside", "footer", "dialog"))
@@ -19,11 +17,11 @@ _ASIDE_NAME = re.compile(
 class Outline:
     """`texts[i]` is the i-th piece of text, and `holders[i]` the element around it."""
 
-    def __init__(self, page: Page, body: LexborNode | None) -> None:
+    def __init__(self, root: LexborNode | None, body: LexborNode | None) -> None:
         self.texts: list[str] = []
         self.holders: list[LexborNode] = []
         self._starts: dict[int, int] = {}
-        self.root = page.tree.body
+        self.root = root
         for node in self.root.traverse(include_text=True, skip_empty=True) if self.root else ():
             if (text := node.text_content) is None:
                 self._starts[node.mem_id] = len(self.texts)
@@ -44,7 +42,7 @@ class Outline:
             while following is not None and not following.is_element_node:
                 following = following.next
             if following is not None:
-                end = self.start(following)
+                end = self._starts.get(following.mem_id, len(self.texts))
                 break
         else:
             end = len(self.texts)

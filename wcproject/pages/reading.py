@@ -10,7 +10,7 @@ from wcproject.pages.bylines import author_at, clean_author, shown_author
 from wcproject.pages.calendar import Calendar, order_for
 from wcproject.pages.credits import Credit, shown_dates
 from wcproject.pages.declared import read_declared
-from wcproject.pages.headline import Headline, find_headline
+from wcproject.pages.headline import Headline, find_headline, story_of
 from wcproject.pages.outline import Outline, text_of
 from wcproject.pages.page import Page
 from wcproject.pages.places import element_at
@@ -122,8 +122,7 @@ class Reading:
 
     @cached_property
     def headline(self) -> Headline | None:
-        titles = (bare_title(title, self._names) for title in self.declared.titles)
-        return find_headline(self._outline, list(filter(None, titles)), self._names)
+        return find_headline(self._outline, self._titles, self._names)
 
     @cached_property
     def dates(self) -> list[Credit]:
@@ -142,7 +141,11 @@ class Reading:
 
     @cached_property
     def _outline(self) -> Outline:
-        return Outline(self.page, self._body)
+        return Outline(story_of(self.page, self._body, self._titles), self._body)
+
+    @cached_property
+    def _titles(self) -> list[str]:
+        return [bare for title in self.declared.titles if (bare := bare_title(title, self._names))]
 
     def _first_date(self, texts: tuple[str, ...]) -> str:
         return next(filter(None, map(self.calendar.published, texts)), "")
