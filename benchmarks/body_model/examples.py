@@ -11,17 +11,17 @@ from benchmarks.body_model.variations import vary
 from benchmarks.metric import f1
 from tests.support.corpora import gold, page_bytes
 from wcproject.boilerplate.alignment import align
-from wcproject.boilerplate.blocks import outline
+from wcproject.boilerplate.blocks import outline, unfolded
 from wcproject.boilerplate.features import Measures
 from wcproject.boilerplate.headline import Announced
 from wcproject.pages.page import Page
 
 SETS = ("turing", "wcxb")
 """The only sets whose licences allow it."""
-INVENTED_PAGES = 1300
+INVENTED_PAGES = 2000
 # Articles are what the product is for. In wcxb a forum's replies are body; for us they are not.
-_WEIGHTS = {"turing": 3, "article": 1, "documentation": 1, "forum": 0.25, "invented": 0.6}
-_OTHER_WEIGHT = 0.35
+_WEIGHTS = {"turing": 3, "article": 1, "documentation": 1, "forum": 0.25, "invented": 0.45}
+_OTHER_WEIGHT = 0.5
 
 
 @dataclass
@@ -38,9 +38,12 @@ def fold_of(site, folds):
 
 def _example(site, html, text, weight):
     page = Page.from_html(html)
-    found = outline(page.tree.body or page.tree.root)
-    texts = [block.text for block in found.blocks]
-    labels = np.array(align(texts, text), bool)
+    # A single page is read with its lists of links folded, and a site's sample without.
+    found = outline(page.tree.body or page.tree.root, fold=zlib.crc32(page.body) % 3 > 0)
+    lines = [unfolded(block) if block.folded else [block] for block in found.blocks]
+    marks = iter(align([line.text for each in lines for line in each], text))
+    labels = np.array([2 * sum(next(marks) for _ in each) > len(each) for each in lines], bool)
+    texts = [" ".join(line.text for line in each) for each in lines]
     if not labels.any() or f1("\n".join(np.array(texts, object)[labels]), {"text": text}) < 0.75:
         return []  # The label is not the text of this page.
     announced = Announced.of(page)

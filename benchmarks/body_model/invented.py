@@ -95,12 +95,14 @@ class Inventor:
 
     def facts(self):
         pairs = [
-            (self.label("작성자", "담당부서", "글쓴이"), self.words(1, 2)),
+            (self.label("작성자", "담당부서", "글쓴이", "부서"), self.words(1, 2)),
             (self.label("작성일", "등록일", "날짜"), self.day()),
             (self.label("조회", "조회수"), "1,204"),
         ]
+        pairs = pairs[: self.pick(2, 3, 3)]
+        values = ("02-120-3456", self.words(1, 5), self.words(1, 2))
+        pairs += [(self.words(1, 1), value) for value in values[: self.pick(0, 0, 1, 3)]]
         self.random.shuffle(pairs)
-        pairs += [(self.words(1, 1), self.words(1, 5)) for _ in range(self.pick(0, 0, 1, 3))]
         return self.listed(pairs)
 
     def contact(self):
@@ -150,7 +152,16 @@ class Inventor:
             return mark + self.pick(self.prose(1, 2), self.words(1, 9), fact)
         return self.words(2, 14) + self.pick("", "", "", ".", "..", "?", "!", "ㅋㅋ", "~")
 
-    def text(self, kind):
+    def items(self):
+        tag, wrap = self.pick("ul", "ol"), self.pick("{}", "<p class=p0><span>{}</span></p>")
+        most = self.pick(1, 2, 8)
+
+        def item():
+            return f"<li>{wrap.format(self.keep(self.words(1, most)))}</li>"
+
+        return f"<{tag}>{self.several(item, 2, 20)}</{tag}>"
+
+    def text(self, kind, title):
         wrap = self.pick(
             "{}<br>", "{}<br><br>", "<p>{}</p>", "<p>{}</p>", "<div>{}</div>",
             '<p class="p0"><span class="s1">{}</span></p>',
@@ -162,7 +173,9 @@ class Inventor:
             "blog": (4, 70),
         }[kind]
         caption, parts = self.name("caption"), []
-        for _ in range(self.count(least, most)):
+        if kind == "notice" and self.chance(0.3):  # Many a notice says little more than its title.
+            parts.append(wrap.format(self.keep(f"{title} {self.words(2, 6)}다.")))
+        for _ in range(self.count(least, most) - len(parts)):
             parts.append(wrap.format(self.keep(self.line(kind))))
             if kind == "notice" and self.chance(0.1):
                 parts.append(self.data_table())
@@ -170,6 +183,8 @@ class Inventor:
                 parts.append(f"<div><img src=a><p{caption}>▲ {self.words(3, 12)}</p></div>")
             elif kind != "news" and self.chance(0.08):
                 parts.append(self.own_links(wrap))
+            elif kind != "news" and self.chance(0.05):
+                parts.append(self.items())
             elif self.chance(0.12):
                 parts.append("<p><img src=a></p>")
         if kind == "blog" and self.chance(0.5):
@@ -235,11 +250,11 @@ class Inventor:
                 self.pick(f"<h3>{self.words(1, 2)}</h3>{lines}", self.contact(), self.menu(0)),
             )
 
-        return self.box("other", self.several(panel, 2, 12))
+        return self.box("other", self.several(panel, 2, 25))
 
     def post(self, kind, title):
         heading = self.pick("h1", "h2", "h3", "h4", "div", "p", "strong")
-        text = self.text(kind)
+        text = self.text(kind, title)
         files = self.several(lambda: f"<li><a href=f>{self.words(2, 6)}.hwp</a> (52KB)</li>", 1, 3)
         files = (
             f"<dl><dt>{self.label('첨부', '첨부파일', '파일')}</dt><dd><ul>{files}</ul></dd></dl>"
@@ -259,6 +274,8 @@ class Inventor:
         head = self.box("head", f"<{heading}>{title}</{heading}>{self.facts()}", "header")
         tools = self.box("other", self.menu(0)) if self.chance(0.3) else ""
         tools += f"<h2>{self.words(1, 2)}</h2>" if self.chance(0.15) else ""
+        if self.chance(0.3):  # No box of their own sets the title and facts apart.
+            head = f"<{heading}{self.name('head')}>{title}</{heading}>{self.facts()}"
         parts = [self.box("body", text, self.pick("div", "article")), files]
         return head + tools + "".join(parts[:: self.pick(1, -1)])
 
@@ -279,6 +296,7 @@ class Inventor:
             + maybe(0.15, self.small_print)
             + maybe(0.3, self.panels)
             + self.box("other", self.post(kind, title), "article")
+            + maybe(0.25, self.small_print)
             + maybe(0.5, lambda: f"<p><a href=l>{self.label('목록')}</a></p>")
             + maybe(0.5, lambda: self.box("other", neighbour() + neighbour()))
             + maybe(0.2, self.other_posts)

@@ -8,7 +8,10 @@ from wcproject.boilerplate.model import HOPELESS, LEAVES, Forest, Model
 
 FIRST = {"max_iter": 50, "learning_rate": 0.2}
 SECOND = {"max_iter": 160, "learning_rate": 0.06}
-_ROWS = 120_000
+_ROWS = 240_000
+_LEAF_ROWS = 2_000
+"""A page's blocks are much alike, so a smaller leaf would learn single pages by heart."""
+_QUANTILES = np.linspace(0, 1, 128)
 
 
 def _fit(tables, labels, weights, settings):
@@ -19,24 +22,26 @@ def _fit(tables, labels, weights, settings):
     masks = np.split(drawn, np.cumsum([len(each) for each in labels])[:-1])
     table = np.hstack([each[:, mask] for each, mask in zip(tables, masks, strict=True)])
     weights = (weights / odds)[drawn]
+    # scikit-learn would spend most of its time on finding weighted quantiles to bin by.
+    edges = [np.unique(np.quantile(row, _QUANTILES, method="lower")) for row in table]
+    binned = np.array([each.searchsorted(row) for each, row in zip(edges, table, strict=True)])
     fitted = HistGradientBoostingClassifier(
         max_leaf_nodes=LEAVES,
-        min_samples_leaf=80,
+        min_samples_leaf=_LEAF_ROWS,
         max_features=0.25,
         l2_regularization=30,
-        max_bins=127,
         early_stopping=False,
         random_state=0,
         **settings,
-    ).fit(table.T, np.concatenate(labels)[drawn], weights / weights.mean())
-    forest = _lay_out(fitted)
+    ).fit(binned.T, np.concatenate(labels)[drawn], weights / weights.mean())
+    forest = _lay_out(fitted, edges)
     # The trees are read from private attributes, so check that they were understood.
-    sample = table[:, ::50]
-    assert np.allclose(forest.chances(sample), fitted.predict_proba(sample.T)[:, 1], atol=1e-4)
+    expected = fitted.predict_proba(binned.T[::50])[:, 1]
+    assert np.allclose(forest.chances(table[:, ::50]), expected, atol=1e-4)
     return forest
 
 
-def _lay_out(fitted):
+def _lay_out(fitted, edges):
     shape = (LEAVES - 1, len(fitted._predictors))
     forest = Forest(
         np.zeros(shape, np.int16),
@@ -52,11 +57,8 @@ def _lay_out(fitted):
             forest.value[tree, first] = node["value"]
             return first + 1
         middle = visit(tree, nodes, node["left"], first)
-        threshold = np.float32(node["num_threshold"])
-        if threshold > node["num_threshold"]:
-            threshold = np.nextafter(threshold, np.float32(-np.inf))
         forest.feature[middle - 1, tree] = node["feature_idx"]
-        forest.threshold[middle - 1, tree] = threshold
+        forest.threshold[middle - 1, tree] = edges[node["feature_idx"]][int(node["num_threshold"])]
         forest.ruled_out[middle - 1, tree] = (1 << middle) - (1 << first)
         return visit(tree, nodes, node["right"], middle)
 

@@ -15,11 +15,11 @@ from wcproject.boilerplate.sites import extract_site
 from wcproject.pages.page import Page
 
 FLOORS = {
-    "daniel": 0.948,
-    "zh-news": 0.96,
+    "daniel": 0.952,
+    "zh-news": 0.963,
     "cleanportal": 0.962,
-    "ko-blogs": 0.974,
-    "ko-kinds": 0.97,
+    "ko-blogs": 0.977,
+    "ko-kinds": 0.985,
 }
 
 
@@ -39,7 +39,7 @@ def test_learnt_sites(corpora, name):
     assert mean(scores) >= FLOORS[name]
 
 
-@pytest.mark.parametrize(("name", "every", "floor"), [("ko-mixed", 1, 0.85), ("daniel", 5, 0.92)])
+@pytest.mark.parametrize(("name", "every", "floor"), [("ko-mixed", 1, 0.9), ("daniel", 5, 0.92)])
 def test_single_pages(corpora, name, every, floor):
     rows, extractor = gold(corpora, name)[::every], Extractor()
     assert mean(f1(extractor.extract(page_of(corpora, name, r)).text, r) for r in rows) >= floor

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wcproject.boilerplate.blocks import outline
+from wcproject.boilerplate.blocks import outline, unfolded
 from wcproject.boilerplate.extractor import Extractor, body_frame
 from wcproject.boilerplate.rendering import render
 from wcproject.pages.page import Page
@@ -27,6 +27,7 @@ def blocks_of(html):
         ("<p><a href=1>a</a><a href=2>b</a>", "a b"),
         ("<h2>Usage<a href=#u>¶</a></h2>", "Usage"),
         ("<p>\u200b</p><p>a&nbsp;b<span style='display:none'>c</span>", "a b"),
+        ("<p><a class=comment-count>12</a>Text", "Text"),
         ("<p><ruby>漢<rt>한</rt></ruby>字", "漢字"),
         ("<p>\u1112\u1161\u11ab", "한"),
     ],
@@ -57,6 +58,25 @@ def test_any_markup_gives_each_word_once_in_order_and_inside_its_elements(parts)
             assert element.start <= at < element.end
             element = element.parent
     assert set(Extractor().extract(page).text.split()) <= set(words)
+
+
+LIST_PARTS = ["<ul>", "</ul>", "<nav>", "</nav>", "<li>", "<b>", "<img>", *["<a href=x>{}</a>"] * 9]
+
+
+@given(st.lists(st.sampled_from([*LIST_PARTS, " {} "]), max_size=50))
+def test_folded_lists_unfold_to_the_same_blocks(parts):
+    html = "<ul>" + "".join(part.format(f"w{n}") for n, part in enumerate(parts))
+    body = Page.from_html(html).tree.body
+    folded = outline(body, fold=True).blocks
+    lines = [line for block in folded for line in (unfolded(block) if block.folded else [block])]
+    expected = [(b.text, b.element.path, b.element.cues) for b in outline(body).blocks]
+    assert [(b.text, b.element.path, b.element.cues) for b in lines] == expected
+
+
+def test_only_a_list_that_is_nearly_all_links_is_folded():
+    links = "".join(f"<li><a href=x>Menu {n}</a>" for n in range(6))
+    page = Page.from_html(f"<ul>{links}</ul><ul>{links}<li>A notice of a few words.</ul>")
+    assert [block.folded for block in outline(page.tree.body, fold=True).blocks] == [6, *[0] * 7]
 
 
 def test_deep_nesting_is_no_trouble():

@@ -93,6 +93,12 @@ def test_a_subheading_that_every_post_has_stays():
     assert_extracts(learn(pages_of(map(post, range(6)))), [post(9)])
 
 
+def test_a_stock_phrase_of_some_short_posts_stays_but_the_appeal_under_all_does_not():
+    phrase = "자세한 내용은 첨부파일을 참고하시기 바랍니다."
+    posts = [news(n, [*paragraphs(n, 1), *[phrase] * (n % 2)]) for n in range(10)]
+    assert_extracts(learn(pages_of(posts)), [*posts, news(20, [phrase])])
+
+
 def test_a_redesign_is_noticed_and_learnt_beside_the_old_layout(template):
     corrected = template.corrected("html>body>div.foot>p", False)
     assert not EXTRACTOR.fits(blog(0)[0], corrected)

@@ -25,7 +25,8 @@ def extract(request):
 
 def test_structure_is_kept_in_order_though_the_sample_had_none(extract):
     inside = (
-        f"<p>{A}</p><h3>추진 일정</h3><ul><li>접수는 3월</li><li>심사는 4월</li></ul><p>{B}</p>"
+        f"<p>{A}</p><h3>추진 일정</h3>"
+        f"<ul class='wp-block-list'><li>접수는 3월</li><li>심사는 4월</li></ul><p>{B}</p>"
         "<table><tr><th>구분</th><th>예산</th></tr><tr><td>의료</td><td>12억</td></tr></table>"
         f"<pre>for n in ns:\n    print(n)</pre><blockquote>꼭 필요한 일이다.</blockquote><p>{C}</p>"
     )
@@ -42,6 +43,7 @@ def test_structure_is_kept_in_order_though_the_sample_had_none(extract):
         "<p><img src=a></p><p>▲ 시청 앞 광장에 시민들이 모여 있다. (사진=가람시)</p>",
         "<div class='share'>공유하기 <a href=f>페이스북</a></div>",
         "<div class='related'><h4>관련 기사</h4><ul><li><a href=r>지난해 예산 분석</a></ul></div>",
+        "<h4>함께 보면 좋은 글</h4><ul class='rel'><li><a href=r>지난해 예산 분석</a></ul>",
         "<p>▶ <a href=r>가람일보 구독하고 선물 받으세요</a></p>",
         "<p>&lt;저작권자 ⓒ 가람일보, 무단 전재 및 재배포 금지&gt;</p>",
     ],
@@ -66,6 +68,29 @@ def test_a_byline_moves_to_the_author(extract, lines, author):
     assert (article.text, article.author) == (f"{A}\n{B}", author)
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "<p>Last updated at 1:50 AM on 17th March 2021</p>",
+        "<div>[가람일보] 2021-03-16 14면 20판</div>",
+    ],
+)
+def test_a_dateline_is_left_out(extract, line):
+    assert extract(line + tagged([A, B])).text == f"{A}\n{B}"
+
+
+@pytest.mark.parametrize("line", ["일시: 2021년 3월 16일 오후 2시", "2021년 3월 16일 휴관 안내"])
+def test_the_day_of_an_event_is_no_dateline(extract, line):
+    assert extract(tagged([A, line, B])).text == f"{A}\n{line}\n{B}"
+
+
+def test_a_table_at_the_end_is_kept(extract):
+    rows = [("구분", "인원"), ("1차", "20"), ("2차", "35")]
+    table = "".join(f"<tr><td>{left}</td><td>{right}</td></tr>" for left, right in rows)
+    text = extract(f"{tagged([A, B])}<table>{table}</table>").text
+    assert text.split("\n") == [A, B, *map("\t".join, rows)]
+
+
 def test_a_sentence_about_a_reporter_is_no_byline(extract):
     lines = [A, B, "이날 행사에는 홍길동 기자도 참석해 질문을 던졌다."]
     assert extract(tagged(lines)).text == "\n".join(lines)
@@ -84,6 +109,14 @@ def test_one_page_alone_under_a_huge_menu_or_above_comments(example):
 @pytest.mark.parametrize("html", ["", "<html></html>", "<frameset></frameset>", "<p> </p>"])
 def test_a_page_without_text_gives_none(html):
     assert Extractor().extract(Page.from_html(html)).text == ""
+
+
+def test_a_public_licence_and_an_attachment_are_not_the_notice_beside_them():
+    page, text = notice(3)
+    licence = "<p>본 공공저작물은 공공누리 “출처표시” 조건에 따라 이용할 수 있습니다.</p>"
+    html = page.text.replace("</table>", f"</table>{licence}")
+    html = html.replace(".hwp</a>", ".hwp</a> <a href=/v>바로보기</a>")
+    assert Extractor().extract(Page.from_html(html)).text == text
 
 
 def test_a_short_post_in_a_table_keeps_its_lines_and_its_short_title():

@@ -344,6 +344,7 @@ INSERT INTO "templates" VALUES('127.0.0.1:33305','{
    ],
    "wrappers": [],
    "boundary": 1,
+   "habitual": 1,
    "ranks": {
     "예시신문 모든 권리 보유": 3,
     "입력 2021.03.03. 오후 3:20": 2,
@@ -401,6 +402,7 @@ INSERT INTO "templates" VALUES('127.0.0.1:35115','{
    ],
    "wrappers": [],
    "boundary": 2,
+   "habitual": 2,
    "ranks": {
     "예시신문 모든 권리 보유": 3,
     "입력 2021.03.03. 오후 3:20": 2,

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from selectolax.lexbor import LexborNode
 
 from wcproject.boilerplate.cues import (
     CAPTION,
+    COMMENT,
     HIDDEN,
     KNOWN_BY_ID,
     LINK,
@@ -38,6 +39,10 @@ _PERMALINKS = frozenset("¶#§🔗")
 _GUTTERS = re.compile(r"gutter|line-?n(?:o|um)|\bln?t?\b")
 _TELLING = frozenset(("style", "hidden", "itemprop", "role"))
 _DEEPEST_STEP = 120
+_LISTS = frozenset(("ul", "ol", "nav"))
+_FEWEST_LINKS = 4
+_DEEPEST_LIST = 4
+"""Looking into a list reads all that it holds, so lists within lists are tried only this deep."""
 
 
 @dataclass(slots=True, eq=False)
@@ -64,6 +69,8 @@ class Block:
     """The share of the text that is in links."""
     pictures: int
     """The number of pictures and controls since the block before."""
+    folded: int = 0
+    """If it stands for a whole list of links, their number. `unfolded` gives its lines."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,13 +89,22 @@ def tag_path(node: LexborNode | None) -> str:
     return "html" + "".join(reversed(steps))
 
 
-def outline(root: LexborNode, boxes: Collection[int] = ()) -> Outline:  # noqa: C901
+def outline(root: LexborNode, boxes: Collection[int] = (), *, fold: bool = False) -> Outline:
     """Cut the text under `root` into blocks. `boxes` are `mem_id`s to treat as block-level.
 
-    This loop is most of the cost of extraction, which is why it is one function.
+    With `fold`, a list of links is one block, which spares most of the work on a page's menus.
     """
+    return _walk(Element(root, None, "", 0, 0, 0, 0), boxes, fold)
+
+
+def unfolded(block: Block) -> list[Block]:
+    return _walk(replace(block.element, start=0, end=0, parent=None), (), fold=False).blocks
+
+
+def _walk(top: Element, boxes: Collection[int], fold: bool) -> Outline:  # noqa: C901
+    """This loop is most of the cost of extraction, which is why it is one function."""
     blocks: list[Block] = []
-    current = owner = Element(root, None, "", 0, 0, 0, 0)
+    current = owner = top
     elements = [current]
     pieces: list[str] = []
     linked = pictures = 0
@@ -112,7 +128,7 @@ def outline(root: LexborNode, boxes: Collection[int] = ()) -> Outline:  # noqa: 
         pieces.clear()
         linked = 0
 
-    node = root.first_child
+    node = top.node.first_child
     while True:
         if node is None:
             if not stack:
@@ -159,6 +175,9 @@ def outline(root: LexborNode, boxes: Collection[int] = ()) -> Outline:  # noqa: 
                 own |= LINK
                 if pieces and (before := node.prev) is not None and before.tag == "a":
                     pieces.append(" ")
+            if own & COMMENT and node.text(strip=True).isdigit():
+                node = node.next  # A count of comments, which would be glued to the next word.
+                continue
         elif attributes and not _TELLING.isdisjoint(attributes):
             own |= _attribute_cues(attributes)
         if kind:
@@ -179,14 +198,31 @@ def outline(root: LexborNode, boxes: Collection[int] = ()) -> Outline:  # noqa: 
             if code := _code(node):
                 blocks.append(Block(code, current, 0, pictures))
             child = None
+        elif fold and tag in _LISTS and (folded := _folded(current, pictures)):
+            blocks.append(folded)
+            child, pictures = None, 0
         node = child
     if pieces:
         end_line()
     current.end = len(blocks) + 1
-    holders = [each for each in elements if each.end > each.start + 1 or not each.depth]
+    holders = [each for each in elements if each.end > each.start + 1 or each is top]
     for element in holders:
         element.end -= 1
     return Outline(blocks, holders)
+
+
+def _folded(element: Element, pictures: int) -> Block | None:
+    """The one block for a list that is nearly all links."""
+    lists = sum(element.path.count(f">{tag}") for tag in _LISTS)
+    if lists > _DEEPEST_LIST or element.depth >= _DEEPEST_STEP:
+        return None
+    links = element.node.css("a")
+    if len(links) < _FEWEST_LINKS:
+        return None
+    text = element.node.text(strip=True)
+    if not text or sum([len(link.text(strip=True)) for link in links]) < 0.85 * len(text):
+        return None
+    return Block(text, element, 1, pictures, len(links))
 
 
 def is_in_plain_view(node: LexborNode) -> bool:

@@ -5,15 +5,12 @@ from functools import lru_cache
 
 # One bit for each kind of surroundings. An element also has the bits of its ancestors.
 (
-    LINK, HEADING, TOP_HEADING, PARAGRAPH, ITEM, CELL, HEADER_CELL, QUOTE, CODE, STRONG, ITALIC,
-    SMALL, TERM, LABEL, FIGURE, FORM, ARTICLE, MAIN, MENU, HEADER, FOOTER, ASIDE, HIDDEN, CAPTION,
+    LINK, HEADING, PARAGRAPH, ITEM, CELL, QUOTE, CODE, STRONG, ITALIC, SMALL, TERM, LABEL,
+    FIGURE, FORM, ARTICLE, MAIN, MENU, HEADER, FOOTER, ASIDE, HIDDEN, CAPTION,
     BODY, CONTENT, COMMENT, SHARE, RELATED, ADVERT, DETAILS, AUTHOR, TITLE, LEAD, NOTICE, MEDIA,
-) = (1 << bit for bit in range(36))  # fmt: skip
+) = (1 << bit for bit in range(34))  # fmt: skip
 STRUCTURE = HEADING | CELL | CODE | TERM
-OF_TAGS = (
-    LINK, HEADING, TOP_HEADING, PARAGRAPH, ITEM, CELL, HEADER_CELL, QUOTE, CODE, STRONG, ITALIC,
-    SMALL, TERM, LABEL,
-)  # fmt: skip
+OF_TAGS = (HEADING, PARAGRAPH, ITEM, CELL, QUOTE, CODE, STRONG, SMALL, TERM, LABEL)
 OF_AREAS = (
     FIGURE, FORM, ARTICLE, MAIN, MENU, HEADER, FOOTER, ASIDE, HIDDEN, CAPTION, BODY, CONTENT,
     COMMENT, SHARE, RELATED, ADVERT, DETAILS, AUTHOR, TITLE, LEAD, NOTICE, MEDIA,
@@ -25,8 +22,8 @@ def _table(groups: dict[int, str]) -> dict[str, int]:
 
 
 _TAGS = _table({
-    HEADING | TOP_HEADING: "h1", HEADING: "h2 h3 h4 h5 h6", PARAGRAPH: "p", ITEM: "li", CELL: "td",
-    CELL | HEADER_CELL: "th", QUOTE: "blockquote", CODE: "pre xmp", STRONG: "b strong",
+    HEADING: "h1 h2 h3 h4 h5 h6", PARAGRAPH: "p", ITEM: "li", CELL: "td th",
+    QUOTE: "blockquote", CODE: "pre xmp", STRONG: "b strong",
     ITALIC: "i em", SMALL: "small cite time address", TERM: "dt dd", LABEL: "label legend caption",
     FIGURE: "figure", CAPTION: "figcaption", FORM: "form", ARTICLE: "article", MAIN: "main",
     MENU: "nav menu", HEADER: "header", FOOTER: "footer", ASIDE: "aside",
@@ -66,6 +63,8 @@ _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _NOT_IN_STEP = re.compile(r"[^A-Za-z_-]+")
 # The id of anything else is as a rule a link target, named after the text.
 KNOWN_BY_ID = frozenset({"div", "td", "table", "span", "font", "ul", "article", "main", "form"})
+# That a list calls itself one is no sign that it lists other pages.
+_LISTS = frozenset({"ul", "ol", "li", "dl"})
 # Blog software lists a post's tags and categories among the classes of its container.
 _TAXONOMY = ("tag-", "category-", "author-", "has-", "no-", "with-", "format-")
 
@@ -110,6 +109,8 @@ def describe(tag: str, classes: str | None, identifier: str | None) -> tuple[str
         cues |= name_cues(identifier)
         name = "#" + _NOT_IN_STEP.sub("", identifier)
     if classes and not classes.isspace():
-        cues |= name_cues(classes)
+        cues |= name_cues(classes.replace("list", "") if tag in _LISTS else classes)
         name = "." + _NOT_IN_STEP.sub("", classes.split(None, 1)[0])
+    if "footnote" in name:
+        cues = TERM  # They are the writer's, though often marked up as an aside or a list.
     return f">{tag}{name[:40] if len(name) > 1 else ''}", cues

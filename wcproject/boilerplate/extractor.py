@@ -10,7 +10,7 @@ from wcproject.boilerplate.pins import Pins
 from wcproject.boilerplate.regions import SUBSTANTIAL, Fit, fit_of, has_vacant_container
 from wcproject.boilerplate.rendering import render
 from wcproject.boilerplate.template import Layout, Template
-from wcproject.boilerplate.trimming import drop_headline, trim
+from wcproject.boilerplate.trimming import drop_masthead, trim
 from wcproject.boilerplate.verdict import Selection, Verdict, Why
 from wcproject.options import Options
 from wcproject.pages.metadata import read_metadata
@@ -58,14 +58,14 @@ class Extractor:
         found = read_metadata(
             page, self._zone, selection.container, (fit.layout if fit else _NO_LAYOUT).profile
         )
-        drop_headline(selection, found.title)
+        drop_masthead(selection, found)
         author = found.author or byline
         return Article(
             _text(selection), found.title, author, found.outlet, found.published, bool(fit)
         )
 
     def body(self, page: Page, template: Template | None = None) -> str:
-        """The text alone. With no title to go by, a headline may remain in it."""
+        """The text alone. With no metadata to go by, a headline or dateline may remain in it."""
         selection = self._select(page, template or _NO_TEMPLATE, self._fit(page, template))
         trim(selection)
         return _text(selection)
@@ -77,7 +77,7 @@ class Extractor:
         selection = self._select(page, template or _NO_TEMPLATE, fit, whole=True)
         trim(selection)
         found = read_metadata(page, self._zone, selection.container, layout.profile)
-        drop_headline(selection, found.title)
+        drop_masthead(selection, found)
         return [
             Verdict(b.element.node, path, b.text, self._rank(b.text, layout), why.kept, why.reason)
             for b, path, why in zip(selection.blocks, selection.paths, selection.whys, strict=True)
@@ -100,7 +100,7 @@ class Extractor:
         if fit:
             selection = _amid_page(page, fit) if whole or overruled else fit.select()
         else:
-            selection = self._select_alone(page, template)
+            selection = self._select_alone(page, template, whole or overruled)
             if whole or overruled:
                 selection.paths = [f"html>body{block.element.path}" for block in selection.blocks]
         whys = selection.whys
@@ -117,29 +117,38 @@ class Extractor:
                 whys[at] = Why.KEPT_BY_USER if keep else Why.DROPPED_BY_USER
         return selection
 
-    def _select_alone(self, page: Page, template: Template) -> Selection:
+    def _select_alone(self, page: Page, template: Template, whole: bool) -> Selection:
         from wcproject.boilerplate.single import select_alone  # Imports numpy.
 
-        selection = select_alone(page, template.recurring, self._model)
+        selection = select_alone(page, template.recurring, self._model, whole=whole)
         size = sum(len(selection.blocks[at].text) for at in selection.kept())
         if size < SUBSTANTIAL and has_vacant_container(page, template):
             selection.whys = [Why.OUTSIDE] * len(selection.whys)
         return selection
 
     def _drop_recurring(self, selection: Selection, layout: Layout) -> None:
-        blocks, whys = selection.blocks, selection.whys
-        boundary = self._pins.boundary or layout.boundary
-        is_pinned = self._pins.boundary or self._pins.ranks
-        body_follows = False
-        for at in reversed(selection.kept()):
-            block = blocks[at]
-            if self._rank(block.text, layout) <= boundary:
-                body_follows = True
-            elif body_follows and not is_pinned and block.element.cues & cues.STRUCTURE:
-                whys[at] = Why.AMID_BODY  # "Summary" heads a section of many posts.
-            else:
-                whys[at] = Why.RECURS
-                body_follows = False
+        blocks, whys, pins = selection.blocks, selection.whys, self._pins
+        ranks = {at: self._rank(blocks[at].text, layout) for at in selection.kept()}
+        recurring = [at for at, rank in ranks.items() if rank > (pins.boundary or layout.boundary)]
+        for at in recurring:
+            whys[at] = Why.RECURS
+        if recurring and not (pins.boundary or pins.ranks):
+            _spare(selection, recurring, {at for at in recurring if ranks[at] <= layout.habitual})
+
+
+def _spare(selection: Selection, recurring: list[int], habitual: set[int]) -> None:
+    """Keep what recurs because writers repeat themselves."""
+    blocks, whys, own = selection.blocks, selection.whys, selection.kept()
+    paths = {blocks[at].element.path for at in own}
+    is_short = sum(len(blocks[at].text) for at in own) < SUBSTANTIAL
+    for at in reversed(recurring):
+        element = blocks[at].element
+        body_follows = at + 1 < len(blocks) and whys[at + 1].kept
+        is_amid = is_short or (own[0] < at and body_follows)
+        if body_follows and element.cues & cues.STRUCTURE:
+            whys[at] = Why.AMID_BODY  # "Summary" heads a section of many posts.
+        elif at in habitual and is_amid and (element.path in paths or not own):
+            whys[at] = Why.HABITUAL
 
 
 def _text(selection: Selection) -> str:

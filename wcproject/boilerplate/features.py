@@ -5,8 +5,10 @@ Text is measured by classes of character. The only words known are a few labels 
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections import Counter
 from functools import cache
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,20 +26,20 @@ _OTHER, _WIDE, _STOP, _COMMA, _DIGIT, _CAPITAL, _COLON, _SEPARATOR, _CLOSER, _SI
 _CLASSES = 10
 _WIDE_SIZE = 2.5
 """A Hangul syllable or Han character says about as much as this many Latin letters."""
-_LEVELS = 3
 _FAR = 60
+_TAG_BITS = np.array(cues.OF_TAGS)[:, None]
+_ONES = np.ones(13)
 _SIGNPOSTS = tuple(
     map(
         re.compile,
         (
             r"\d(?:\d[-./년年] ?\d\d?[-./월月] ?\d|,? 20\d\d|(?<=2)0\d\d[-./]\d)",
-            r"작성[자일]|등록[자일]|게시[자일]|조회|글쓴이|담당부서",
-            r"첨부|\.(?:hwpx?|pdf)\b",
-            r"이전 ?글|다음 ?글|윗 ?글|아랫 ?글|목(?<![^\n]목)록",
+            r"작성[자일]|등록[자일]|게시[자일]|조회|글쓴이|부서\b|날짜\b",
+            r"공공누리|이전 ?글|다음 ?글|윗 ?글|아랫 ?글|목(?<![^\n]목)록",
         ),
     )
 )
-"""A date; then the labels of a Korean board above a post, beside it and below it."""
+"""A date; then the labels of a Korean board above a post and below it."""
 
 
 @cache
@@ -61,12 +63,13 @@ def _character_classes() -> NDArray[np.uint8]:
 def _running(values: Numbers) -> Numbers:
     """Sums such that `result[..., end] - result[..., start]` is the sum over a range."""
     sums = np.zeros((*values.shape[:-1], values.shape[-1] + 1))
-    np.cumsum(values, axis=-1, out=sums[..., 1:])
+    np.add.accumulate(values, -1, out=sums[..., 1:])
     return sums
 
 
 def _shifted(values: Numbers, by: int) -> Numbers:
-    moved = np.full_like(values, -1)
+    moved = np.empty(len(values))
+    moved.fill(-1)
     if by > 0:
         moved[by:] = values[:-by]
     else:
@@ -77,15 +80,13 @@ def _shifted(values: Numbers, by: int) -> Numbers:
 def _signposts(texts: list[str]) -> list[Indexes]:
     """For each kind of signpost: the blocks since the last, those until the next, and how many."""
     short = [text if len(text) < 70 else "" for text in texts]
-    starts = np.cumsum([len(text) + 1 for text in short])
+    starts = list(accumulate([len(text) + 1 for text in short]))
     joined, everywhere = "\n".join(short), np.arange(len(texts))
     rows = []
     for pattern in _SIGNPOSTS:
-        places = np.searchsorted(
-            starts, [found.start() for found in pattern.finditer(joined)], "right"
-        )
-        marks = np.array([-_FAR, *dict.fromkeys(places.tolist()), len(texts) + _FAR])
-        passed = np.searchsorted(marks, everywhere, "right")
+        places = [bisect_right(starts, found.start()) for found in pattern.finditer(joined)]
+        marks = np.array([-_FAR, *dict.fromkeys(places), len(texts) + _FAR])
+        passed = marks.searchsorted(everywhere, "right")
         since, until = everywhere - marks[passed - 1], marks[passed] - everywhere
         rows += [np.minimum(since, _FAR), np.minimum(until, _FAR), passed]
     return rows
@@ -106,7 +107,7 @@ class Measures:
                 *of_text,
                 [times[text] for text in texts],
                 [block.pictures for block in page.blocks],
-                _shifted(np.array([block.pictures for block in page.blocks], float), -1),
+                [block.folded for block in page.blocks],
                 *self._surroundings(page),
                 *self._shape(),
                 *self._landmarks(texts, announced),
@@ -119,18 +120,16 @@ class Measures:
         lengths = np.array(list(map(len, texts)))
         codes = np.frombuffer("".join(texts).encode("utf-32-le", "replace"), np.uint32)
         kinds = _character_classes().take(codes, mode="clip")
-        slots = np.repeat(np.arange(len(texts)) * _CLASSES, lengths) + kinds
+        slots = np.arange(0, len(texts) * _CLASSES, _CLASSES).repeat(lengths) + kinds
         counts = np.bincount(slots, minlength=len(texts) * _CLASSES).reshape(-1, _CLASSES).T
-        ends = np.cumsum(lengths) - 1
+        ends = lengths.cumsum() - 1
         last = np.where(kinds[ends] == _CLOSER, kinds[ends - 1], kinds[ends])
-        cut_short = (codes[ends] == ord("…")) | (codes[ends] == 46) & (codes[ends - 1] == 46)
+        cut_short = (codes[ends] == ord(".")) & (codes[ends - 1] == ord("."))
         self.size: Numbers = lengths + counts[_WIDE] * (_WIDE_SIZE - 1)
         self.sentence: Numbers = ((last == _STOP) & ~cut_short).astype(float)
         return [
             self.size,
             self.linked,
-            self.sentence,
-            cut_short,
             last == _COLON,
             counts[_SIGN],
             counts[_COLON],
@@ -151,10 +150,11 @@ class Measures:
                 groups.append((element.start, element.end, above, kind))
             else:
                 group_of[element] = above
+        self._groups = groups
         self.start, self.end, self.above, self.kind = np.array(groups).T
-        self.levels = [np.array([group_of.get(block.element, 0) for block in page.blocks])]
-        for _ in range(_LEVELS - 1):
-            self.levels.append(self.above[self.levels[-1]])
+        own = np.array([group_of.get(block.element, 0) for block in page.blocks])
+        self.levels = np.array([own, above := self.above[own], self.above[above]])
+        """Each block's own group, the group around that, and the next."""
         self.path = np.array(
             [paths.setdefault(block.element.path, len(paths) + 1) for block in page.blocks]
         )
@@ -163,7 +163,9 @@ class Measures:
         """Each cue of a tag; and for each cue of an area, the area's share of the page's prose."""
         bits = np.array([block.element.cues for block in page.blocks], np.int64)
         prose = (_running(self.prose) / self.prose.sum()).tolist()
-        areas = {cue: np.full(len(bits), -1.0) for cue in cues.OF_AREAS}
+        areas = dict(
+            zip(cues.OF_AREAS, np.full((len(cues.OF_AREAS), len(bits)), -1.0), strict=True)
+        )
         any_area = sum(areas)
         for element in page.elements:
             remaining = element.own_cues & any_area
@@ -172,7 +174,7 @@ class Measures:
                 remaining ^= cue
                 areas[cue][element.start : element.end] = prose[element.end] - prose[element.start]
         lines = np.array([block.element.end - block.element.start for block in page.blocks], float)
-        return [*(bits & np.array(cues.OF_TAGS)[:, None] > 0), *areas.values(), lines]
+        return [*np.sign(bits & _TAG_BITS).astype(float), *areas.values(), lines]
 
     def _over_groups(self, values: Numbers) -> Numbers:
         sums = _running(values)
@@ -184,25 +186,25 @@ class Measures:
         return sums
 
     def _around(self, values: Numbers, reach: int) -> Numbers:
-        sums, at = _running(values), np.arange(len(values))
-        return sums.take(at + reach + 1, mode="clip") - sums.take(at - reach, mode="clip")
+        sums: Numbers = np.correlate(values, _ONES[: 2 * reach + 1], "full")[reach:-reach]
+        return sums
 
     def _shape(self) -> list[Numbers]:
         size, prose = self.size, self.prose / self.prose.sum()
-        links, at = size * self.linked, np.arange(len(size))
+        links = size * self.linked
         count = self.end - self.start
         sizes, link_sizes, shares, sentences = self._over_groups(
             np.array([size, links, prose, self.sentence])
         )
         # Comments, teasers and menus are runs of like groups; a body stands alone.
         twins = np.bincount(self.kind)[self.kind]
-        share_among_twins = sizes / np.bincount(self.kind, sizes)[self.kind]
+        among_twins = sizes / np.bincount(self.kind, sizes)[self.kind]
         direct = np.bincount(self.levels[0], prose, len(count))
         on_path, path_size = self._over_path(np.ones(len(size))), self._over_path(size)
         path_prose = self._over_path(prose)
         rows = [
             prose / prose.max(),
-            np.cumsum(prose) - prose,
+            prose.cumsum() - prose,
             on_path,
             path_size / on_path,
             path_prose / path_prose.max(),
@@ -211,16 +213,20 @@ class Measures:
             self._around(links, 3) / self._around(size, 3),
             self._around(prose, 3),
             direct[self.levels[0]] / direct.max(),
-            at - self.start[self.levels[0]],
-            self.end[self.levels[0]] - at,
         ]
-        rows += [_shifted(values, by) for values in (size, self.linked) for by in (1, -1)]
+        rows += [_shifted(size, 1), _shifted(size, -1), _shifted(self.linked, 1)]
         of_groups = np.array(
-            [sizes / count, link_sizes / sizes, shares, sentences / count, count, twins]
+            [
+                sizes / count,
+                link_sizes / sizes,
+                shares,
+                sentences / count,
+                count,
+                twins,
+                among_twins,
+            ]
         )
-        for level in self.levels:
-            rows += [*of_groups[:, level], share_among_twins[level]]
-        return rows
+        return [*rows, *of_groups.take(self.levels, 1).reshape(-1, len(size))]
 
     def _landmarks(self, texts: list[str], announced: Announced) -> list[Numbers]:
         """Where each block lies from the headline, and from the text that the head quotes."""
@@ -234,7 +240,7 @@ class Measures:
                 rows += [likeness, *[np.full(len(texts), -1e6)] * 4]
                 continue
             ahead = prose.take(at + 25, mode="clip") - prose[:-1]
-            mark = int(np.argmax(likeness * (1.5 - self.linked) * (1 + ahead)))
+            mark = int((likeness * (1.5 - self.linked) * (1 + ahead)).argmax())
             shared = self._over_shared(mark, (self.end - self.start) / len(texts))
             rows += [
                 likeness,
@@ -253,24 +259,23 @@ class Measures:
         total = mass.sum()
         masses, sizes = self._over_groups(np.array([mass, size]))
         fit = 2 * masses / (sizes + total)
-        before, path_mass = np.cumsum(mass) - mass, self._over_path(mass)
-        direct = np.bincount(self.levels[0], mass)
+        before, path_mass = mass.cumsum(), self._over_path(mass)
+        last, next_ = _shifted(chance, 1), _shifted(chance, -1)
         rows = [
             chance,
             chance / chance.max(),
-            *(_shifted(chance, by) for by in (1, -1, 2, -2)),
+            last,
+            next_,
             *(self._around(mass, reach) / self._around(size, reach) for reach in (2, 6)),
             before / total,
-            1 - (before + mass) / total,
-            np.maximum.accumulate(_shifted(chance, 1)),
-            np.maximum.accumulate(_shifted(chance, -1)[::-1])[::-1],
+            np.maximum.accumulate(last),
+            np.maximum.accumulate(next_[::-1])[::-1],
             path_mass / self._over_path(size),
             path_mass / path_mass.max(),
-            direct[self.levels[0]] / direct.max(),
         ]
-        for level in self.levels:
-            rows += [(masses / sizes)[level], masses[level] / total, fit[level] / fit.max()]
-        return np.array(rows + self._rivalry(chance), np.float32)
+        of_groups = np.array([masses / sizes, masses / total, fit / fit.max()])
+        rows += [*of_groups.take(self.levels, 1).reshape(-1, len(size)), *self._rivalry(chance)]
+        return np.array(rows, np.float32)
 
     def _rivalry(self, chance: Numbers) -> list[Numbers]:
         """A page has one body: how each block stands to the place where the evidence is best."""
@@ -278,11 +283,11 @@ class Measures:
         odds = chance / (1.05 - chance)
         evidence = odds**2 * np.sqrt(self.size) + 1e-12
         nearby = self._around(evidence, 1) + evidence
-        peak = int(np.argmax(nearby))
-        doubt = _running((1 - chance) ** 2)
-        of_groups, doubts = self._over_groups(np.array([evidence, (1 - chance) ** 2]))
-        share = of_groups / evidence.sum()
-        best = int(np.argmax(share - doubts / (doubts + 60)))
+        peak = int(nearby.argmax())
+        evidence /= evidence.sum()
+        proof, doubt = _running(np.array([evidence, (1 - chance) ** 2]))
+        share, doubts = proof[self.end] - proof[self.start], doubt[self.end] - doubt[self.start]
+        best = int((share - doubts / (doubts + 60)).argmax())
         start, end = self.start[best], self.end[best]
         return [
             np.full(len(at), chance[peak]),
@@ -292,7 +297,7 @@ class Measures:
             self._over_shared(peak, share),
             np.where(at < start, at - start, np.maximum(at + 1 - end, 0)),
             np.full(len(at), share[best]),
-            self._over_path(evidence) / evidence.sum(),
+            self._over_path(evidence),
             share[self.levels[0]],
             share[self.levels[1]],
         ]
@@ -300,6 +305,7 @@ class Measures:
     def _over_shared(self, mark: int, of_groups: Numbers) -> Numbers:
         """For each block, the value of the smallest group that also holds the block `mark`."""
         values = np.zeros(len(self.size))
-        for group in np.flatnonzero((self.start <= mark) & (mark < self.end)):
-            values[self.start[group] : self.end[group]] = of_groups[group]
+        for group in ((self.start <= mark) & (mark < self.end)).nonzero()[0].tolist():
+            start, end, _, _ = self._groups[group]
+            values[start:end] = of_groups[group]
         return values

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -9,13 +10,13 @@ from selectolax.lexbor import LexborNode
 
 from wcproject.boilerplate.blocks import is_in_plain_view, outline
 from wcproject.boilerplate.cues import HIDDEN
+from wcproject.errors import PageError
 from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
 
-_FRAME = re.compile(rb"<i?frame\b", re.IGNORECASE)
 _LARGEST_SHELL = 200_000
 _MOST_TEXT = 150
-_PARAGRAPHS_TRIED = 40
+_PIECES, _TEXTS_TRIED = 4, 200
 _MAIN = re.compile(r"main|content|body|view|post|article|cafe", re.IGNORECASE)
 _SIDE = re.compile(
     r"hidden|blank|menu|top|left|banner|comment|reply|login|bgm|player|(?<![a-z])ads?(?![a-z])",
@@ -33,23 +34,21 @@ def body_frame(page: Page) -> str | None:
 
 def frame_source(page: Page) -> str | None:
     """That frame's `src` as written, which for a saved page is a file's name."""
-    if len(page.body) > _LARGEST_SHELL or not _FRAME.search(page.body):
+    try:
+        if len(page.body) > _LARGEST_SHELL:
+            return None
+        nodes, body = page.tree.tags("frame") + page.tree.tags("iframe"), page.tree.body
+    except PageError:  # Whoever reads the page's text reports that.
         return None
-    frames = [
-        (rating, source)
-        for node in page.tree.css("frame[src], iframe[src]")
-        if (source := node.attrs.sget("src").strip())
-        and not source.lower().startswith(("#", "about:", "javascript:", "data:"))
-        and (
-            rating := _rating(node, site_of(page.resolve(source) or page.url) == site_of(page.url))
-        )
-    ]
-    if not frames or _has_long_paragraph(page):
-        return None
-    rating, source = max(frames, key=lambda frame: frame[0])
-    own = _own_text(page.tree.body) if page.tree.body else 0
+    frames = [(source, node) for node in nodes if (source := _source(node))]
     # A short post may embed a map or a video, so beside any text a frame must look the part.
-    return source if not own or (own < _MOST_TEXT and rating > 2) else None
+    most = _MOST_TEXT if any(_is_main(node) for _, node in frames) else 1
+    if not frames or (body and _plainly_has_text(body, most)):
+        return None
+    rated = [(_rating(page, source, node), source) for source, node in frames]
+    rating, source = max(rated, key=lambda each: each[0])
+    own = _own_text(body) if body else 0
+    return source if (rating and not own) or (own < _MOST_TEXT and rating > 2) else None
 
 
 def _own_text(root: LexborNode) -> float:
@@ -57,12 +56,19 @@ def _own_text(root: LexborNode) -> float:
     return sum(len(b.text) * (1 - b.linked) for b in blocks if not b.element.cues & HIDDEN)
 
 
-def _has_long_paragraph(page: Page) -> bool:
+def _plainly_has_text(body: LexborNode, least: int) -> bool:
     """A quick way to clear most articles that embed something, without walking the whole page."""
-    return any(
-        len(node.text()) >= _MOST_TEXT and _own_text(node) >= _MOST_TEXT and is_in_plain_view(node)
-        for node in page.tree.css("p")[:_PARAGRAPHS_TRIED]
+    texts = (
+        (text, node.parent)
+        for node in body.traverse(include_text=True, skip_empty=True)
+        if (text := (node.text_content or "").strip()) and len(text) * _PIECES >= least
     )
+    for text, holder in islice(texts, _TEXTS_TRIED):
+        if holder and text.isprintable() and is_in_plain_view(holder):
+            least -= len(text)
+            if least <= 0:
+                return True
+    return False
 
 
 def saved_frame(path: Path, source: str) -> Path | None:
@@ -74,11 +80,25 @@ def saved_frame(path: Path, source: str) -> Path | None:
     return None
 
 
-def _rating(frame: LexborNode, is_own: bool) -> int:
+def _source(frame: LexborNode) -> str:
+    """Its `src`, unless it leads nowhere or the frame is unseen or a side box."""
     get = frame.attrs.sget
+    source = get("src").strip()
     if {get("width"), get("height")} & {"0", "1"} or _NO_SIZE.search(get("style")):
-        return 0
-    names = f"{get('id')} {get('name')} {get('class')}"
-    if _SIDE.search(names) or _SIDE.search(get("src").rpartition("/")[2].partition("?")[0]):
-        return 0
-    return (is_own or frame.tag == "frame") + 2 * bool(_MAIN.search(names))
+        return ""
+    if _SIDE.search(_names(frame)) or _SIDE.search(source.rpartition("/")[2].partition("?")[0]):
+        return ""
+    return "" if source.lower().startswith(("#", "about:", "javascript:", "data:")) else source
+
+
+def _names(frame: LexborNode) -> str:
+    return " ".join(map(frame.attrs.sget, ("id", "name", "class")))
+
+
+def _is_main(frame: LexborNode) -> bool:
+    return _MAIN.search(_names(frame)) is not None
+
+
+def _rating(page: Page, source: str, frame: LexborNode) -> int:
+    is_own = site_of(page.resolve(source) or page.url) == site_of(page.url)
+    return (is_own or frame.tag == "frame") + 2 * _is_main(frame)

@@ -5,12 +5,16 @@ from dataclasses import dataclass
 
 from wcproject.pages.page import Page
 
-_SOURCES = "title, meta[property$=title], meta[property$=description], meta[name=description i]"
 _PROBE = 24
 
 
 def _squeezed(text: str) -> str:
     return text.replace(" ", "").casefold()
+
+
+def _firsts(texts: list[str]) -> tuple[str, ...]:
+    squeezed = ("".join(text[:2000].split()).casefold()[:600] for text in texts)
+    return tuple(filter(None, squeezed))[:4]
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,15 +24,15 @@ class Announced:
 
     @classmethod
     def of(cls, page: Page) -> "Announced":
-        names: list[str] = []
-        descriptions: list[str] = []
-        for node in page.tree.css(_SOURCES):
-            attributes = node.attributes
-            text = _squeezed(" ".join((attributes.get("content") or node.text()).split()))[:600]
-            is_title = node.tag == "title" or (attributes.get("property") or "").endswith("title")
-            if text and (node.tag != "title" or not names):  # Pictures have titles too.
-                (names if is_title else descriptions).append(text)
-        return cls(tuple(names[:4]), tuple(descriptions[:4]))
+        names = [node.text() for node in page.tree.tags("title")[:1]]  # Pictures have titles too.
+        descriptions = []
+        for node in page.tree.tags("meta"):
+            get = node.attributes.get
+            if (kind := get("property") or "").endswith("title"):
+                names.append(get("content") or "")
+            elif kind.endswith("description") or (get("name") or "").lower() == "description":
+                descriptions.append(get("content") or "")
+        return cls(_firsts(names), _firsts(descriptions))
 
     def titles(self, texts: Sequence[str]) -> list[float]:
         """For each text, the largest share of a title that it is."""

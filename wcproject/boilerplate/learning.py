@@ -23,6 +23,7 @@ LEAST_PAGES = 3
 """Different articles that must share a layout for it to be learnt."""
 _MOST_PAGES = 100
 _RECURRING_SHARE = 0.15
+_HABITUAL_SHARE = 0.65
 
 
 def learn(pages: Iterable[Page], previous: Template | None = None) -> Template:
@@ -129,8 +130,10 @@ def _layout(
 ) -> Layout:
     counts = count_texts(members)
     ranks = rank_texts(counts)
-    least = _least_recurring(stories(members))
-    boundary = max((rank for text, rank in ranks.items() if counts[text] < least), default=1)
+    boundary, habitual = (
+        max((rank for text, rank in ranks.items() if counts[text] < least), default=1)
+        for least in (_least_recurring(stories(members)), _HABITUAL_SHARE * stories(members))
+    )
     bodies = [(each.page, each.page.tree.css_first(regions[0].selector)) for each in members]
     recurring = {text for text, rank in ranks.items() if rank > boundary}
     return Layout(
@@ -140,4 +143,5 @@ def _layout(
         stories(members),
         learn_profile(bodies),
         wrappers,
+        habitual,
     )

@@ -20,8 +20,6 @@ HOPELESS = 0.01
 """Blocks that the first forest rates below this are not shown to the second."""
 LEAVES = 32
 _BATCH = 64
-_LENIENCE = 0.75
-"""Doubtful blocks tend to be body all together or not at all, which the expectation ignores."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,12 +92,3 @@ class Model:
 @cache
 def shipped_model() -> Model:
     return Model.from_bytes((resources.files("wcproject.boilerplate") / "model.npz").read_bytes())
-
-
-def best_choice(chance: Numbers, size: Numbers) -> NDArray[np.bool_]:
-    """The blocks whose choice gives the highest expected F1, so a page always has a best guess."""
-    order = np.argsort(-chance, kind="stable")
-    found = np.cumsum((chance * size)[order])
-    expected = found / (np.cumsum(size[order]) + found[-1])
-    chosen: NDArray[np.bool_] = chance >= _LENIENCE * chance[order[np.argmax(expected)]]
-    return chosen

@@ -7,7 +7,7 @@ from dataclasses import replace
 from wcproject.boilerplate import cues
 from wcproject.boilerplate.blocks import Element
 from wcproject.boilerplate.furniture import is_furniture
-from wcproject.boilerplate.regions import SUSPECT, kind_of
+from wcproject.boilerplate.regions import SUSPECT, is_in_plain_table, is_plain, kind_of
 from wcproject.boilerplate.survey import Survey
 from wcproject.boilerplate.template import Region
 
@@ -33,6 +33,8 @@ def pooled(
         on_page = defaultdict(list)
         for at, key in _keyed(survey, roots if scale > 0.05 else []):
             block = survey.blocks[at]
+            if block.text in recurring and is_plain(key[0]):
+                continue  # Frequency deals with it, and writers use the same markup.
             weight = sizes[at] ** 0.5 * (0.05 if block.text in recurring else 1)
             on_page[key].append((chances[at] / scale, weight))
         for key, rated in on_page.items():
@@ -47,7 +49,7 @@ def pooled(
 def _trust_structure(
     survey: Survey, root: Element, chances: list[float], top: float, recurring: Container[str]
 ) -> None:
-    """Within the body, definitions, code, tables and subheadings are body.
+    """Within the body, definitions, code, tables, lists and subheadings are body.
 
     On one page, a long run of them looks much like a run of comments.
     """
@@ -61,7 +63,9 @@ def _trust_structure(
         if own & cues.HEADING or block.text in recurring:
             is_trusted = heads_text and own & cues.STRUCTURE
         else:
-            is_trusted = own & (cues.TERM | cues.CODE) or (own & cues.CELL and at < sure[-1])
+            is_listed = own & cues.CELL or (own & cues.ITEM and block.linked < 0.5)
+            is_trusted = own & (cues.TERM | cues.CODE) or (is_listed and at < sure[-1])
+            is_trusted = is_trusted or is_in_plain_table(block, root)
         if is_trusted:
             chances[at] = max(chances[at], _TRUSTED * top)
 

@@ -26,6 +26,7 @@ _ADDRESS = ("http://", "https://", "www.")
 """An address written out is the writer's text, even when it is also a link."""
 _SHORT = 50
 _LEAST_NAMED = 0.4
+_LEAST_PROSE = 0.28
 _LEAST_PLAIN = 0.2
 """Markup without names is the writer's rather than the site's, so it has the benefit of doubt."""
 
@@ -114,14 +115,31 @@ def is_plain(path: str) -> bool:
     return "." not in path and "#" not in path
 
 
+def is_in_plain_table(block: Block, root: Element) -> bool:
+    """Whether `block` is a cell of a grid that a writer put in `root`, with no site's markup."""
+    cell: Element | None = block.element
+    if block.linked or not block.element.cues & cues.CELL:
+        return False
+    while cell and cell is not root and not cell.own_cues & cues.CELL:
+        cell = cell.parent
+    if cell is root or not (cell and (row := cell.parent) and (rows := row.parent)):
+        return False
+    is_grid = cell.end - cell.start < row.end - row.start < rows.end - rows.start
+    return is_grid and rows.depth > root.depth and is_plain(rows.path[len(root.path) :])
+
+
 def is_body_path(path: str, kind: str, chance: float) -> bool:
-    return chance >= (_LEAST_PLAIN if kind != "link" and is_plain(path) else _LEAST_NAMED)
+    if kind != "link" and is_plain(path):
+        return chance >= _LEAST_PLAIN
+    return chance >= (_LEAST_NAMED if kind in ("link", "short") else _LEAST_PROSE)
 
 
 def _by_path(block: Block, region: Region) -> Why:
     path, kind = block.element.path, kind_of(block)
     kinds = region.paths.get(path)
     if kind == "very long" and block.element.cues & SUSPECT == cues.CAPTION:
+        return Why.IN_BODY
+    if block.text.startswith(_ADDRESS) and is_plain(path):
         return Why.IN_BODY
     if kinds and kind in kinds:
         return Why.BODY_PATH if is_body_path(path, kind, kinds[kind]) else Why.OTHER_PATH

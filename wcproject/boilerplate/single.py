@@ -4,31 +4,69 @@ from collections.abc import Container
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wcproject.boilerplate import cues
-from wcproject.boilerplate.blocks import common_ancestor
-from wcproject.boilerplate.model import Model, best_choice, shipped_model
-from wcproject.boilerplate.regions import SUSPECT, is_plain
+from wcproject.boilerplate.blocks import common_ancestor, unfolded
+from wcproject.boilerplate.furniture import is_furniture
+from wcproject.boilerplate.model import Model, shipped_model
+from wcproject.boilerplate.regions import SUSPECT, is_in_plain_table, is_plain, kind_of
 from wcproject.boilerplate.survey import Survey
 from wcproject.boilerplate.verdict import Selection, Why
 from wcproject.pages.page import Page
 
 _STRUCTURED = cues.STRUCTURE | cues.ITEM | cues.QUOTE
+_SHORT_POST = 200
+_SHORT_LINE = 60
 
 
-def select_alone(page: Page, recurring: Container[str], model: Model | None = None) -> Selection:
-    survey = Survey.of(page, model or shipped_model())
+def select_alone(
+    page: Page, recurring: Container[str], model: Model | None, *, whole: bool
+) -> Selection:
+    """Unless the `whole` page is wanted, a dropped list of links stays one block."""
+    survey = Survey.of(page, model or shipped_model(), fold=True)
     if survey is None:
         return Selection([], [])
     survey.judge(recurring)
-    chosen = best_choice(survey.chance, survey.measures.size)
+    chosen = survey.chance >= _least_chance(survey)
+    _doubt_side_boxes(survey, chosen)
     whys = [Why.LIKELY if each else Why.UNLIKELY for each in chosen.tolist()]
-    kept = np.flatnonzero(chosen).tolist()
+    kept = chosen.nonzero()[0].tolist()
     for before, after in pairwise(kept):
         if after - before > 1:
             _fill_gap(survey, whys, before, after)
+    _add_closing_table(survey, whys, kept[-1])
     container = max(survey.holders(kept), key=lambda each: (survey.fit([each]), each.depth))
-    return Selection(survey.blocks, whys, container.node)
+    selection = Selection(survey.blocks, whys, container.node)
+    if any(survey.blocks[at].folded for at in (range(len(whys)) if whole else kept)):
+        selection = Selection([], [], container.node)
+        for block, why in zip(survey.blocks, whys, strict=True):
+            lines = unfolded(block) if block.folded and (whole or why.kept) else [block]
+            selection.blocks += lines
+            selection.whys += [why] * len(lines)
+    return selection
+
+
+def _least_chance(survey: Survey) -> float:
+    """What a block needs, relative to the best, so that a page always has a best guess.
+
+    No crowd of doubtful blocks may outweigh a short post. But much text without a clear favourite
+    is a page of sections, all of which count.
+    """
+    best = float(survey.chance.max())
+    likely = float(survey.measures.size @ (survey.chance > 0.3 * best))
+    brevity = _SHORT_POST / (_SHORT_POST + likely)
+    return best * (0.55 * brevity + 0.3 * (1 - brevity) * best**4)
+
+
+def _doubt_side_boxes(survey: Survey, chosen: NDArray[np.bool_]) -> None:
+    """Beside a clear body, links and what calls itself a side box need more than a fair chance."""
+    best = int(survey.chance.argmax())
+    foreign = SUSPECT & ~survey.blocks[best].element.cues
+    lead = np.where(survey.measures.size < _SHORT_LINE, 0.35, 0.6)
+    for at in (chosen & (survey.chance < survey.chance[best] - lead)).nonzero()[0].tolist():
+        block = survey.blocks[at]
+        chosen[at] = not (block.element.cues & foreign or kind_of(block) == "link")
 
 
 def _fill_gap(survey: Survey, whys: list[Why], before: int, after: int) -> None:
@@ -42,11 +80,24 @@ def _fill_gap(survey: Survey, whys: list[Why], before: int, after: int) -> None:
         if survey.blocks[at].linked > 0.5 or (own & cues.HEADING and not whys[at + 1].kept):
             continue
         if own & _STRUCTURED:
-            is_writers = own & (cues.TERM | cues.CODE) or (
-                is_one_passage and is_plain(element.path[len(around.path) :])
+            is_writers = (
+                own & (cues.TERM | cues.CODE)
+                or (is_one_passage and is_plain(element.path[len(around.path) :]))
+                or is_in_plain_table(survey.blocks[at], around)
             )
             belongs = (is_writers and not own & SUSPECT) or (chance > 0.15 and after - before < 12)
         else:
             belongs = element.path in (first.path, last.path) and chance > 0.2
         if belongs:
             whys[at] = Why.AMID_BODY
+
+
+def _add_closing_table(survey: Survey, whys: list[Why], last: int) -> None:
+    """A notice often ends in a table, whose short cells look like a board's own."""
+    passage = survey.blocks[last].element
+    if passage.end - passage.start == 1 and passage.parent:
+        passage = passage.parent
+    for at in range(last + 1, passage.end):
+        if not is_in_plain_table(survey.blocks[at], passage) or is_furniture(survey.blocks, at):
+            break
+        whys[at] = Why.AMID_BODY

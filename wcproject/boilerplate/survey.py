@@ -37,27 +37,28 @@ class Survey:
         self._model = model
 
     @classmethod
-    def of(cls, page: Page, model: Model) -> "Survey | None":
+    def of(cls, page: Page, model: Model, *, fold: bool = False) -> "Survey | None":
         body = page.tree.body
-        found = outline(body) if body else None
+        found = outline(body, fold=fold) if body else None
         return cls(page, found, model) if found and found.blocks else None
 
     def judge(self, recurring: Container[str] = ()) -> None:
         """Rate the blocks by the model, given the texts that are known to be boilerplate."""
         known = np.array([text in recurring for text in self.texts])
         # A subheading or a table's cell can recur and still be body.
-        for at in np.flatnonzero(known & (self.first_opinion > 0.5)).tolist():
+        for at in (known & (self.first_opinion > 0.5)).nonzero()[0].tolist():
             known[at] = not self.blocks[at].element.cues & STRUCTURE
-        for at in np.flatnonzero(self.first_opinion > 0.02).tolist():
-            known[at] |= is_furniture(self.blocks, at)
+        for at in (self.first_opinion > 0.02).nonzero()[0].tolist():
+            if is_furniture(self.blocks, at):
+                known[at] = True
         self.believe(self._model.second_opinion(self.measures, self.first_opinion, known), known)
 
     def believe(self, chance: Numbers, recurring: np.ndarray) -> None:
         self.chance = chance
         size = self.measures.size
-        self._mass: list[float] = [0, *np.cumsum(chance * size).tolist()]
+        self._mass: list[float] = [0, *(chance * size).cumsum().tolist()]
         # Recurring text costs a container little, since frequency removes it again.
-        self._size: list[float] = [0, *np.cumsum(np.where(recurring, size / 4, size)).tolist()]
+        self._size: list[float] = [0, *np.where(recurring, size / 4, size).cumsum().tolist()]
         self.total = self._mass[-1] + 1e-9
 
     def mass(self, elements: Sequence[Element]) -> tuple[float, float]:

@@ -53,6 +53,8 @@ class Layout:
     profile: Profile = field(default_factory=Profile)
     wrappers: frozenset[str] = frozenset()
     """The named steps that lead to the body. Unrelated layouts may well share a selector."""
+    habitual: int = 1
+    """The highest rank of a text that many articles lack, and so may be a writer's stock phrase."""
 
     @property
     def selector(self) -> str:
@@ -123,6 +125,7 @@ class Template:
                 ],
                 "wrappers": sorted(layout.wrappers),
                 "boundary": layout.boundary,
+                "habitual": layout.habitual,
                 "ranks": layout.ranks,
                 "profile": layout.profile.to_dict(),
             }
@@ -159,4 +162,5 @@ def _read_layout(data: Mapping[str, Any]) -> Layout:
         int(data["pages"]),
         Profile.from_dict(data["profile"]),
         frozenset(map(str, data["wrappers"])),
+        int(data["habitual"]),
     )

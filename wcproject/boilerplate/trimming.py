@@ -1,5 +1,6 @@
 """What is left out although it stands in the body: captions, copyright lines and bylines."""
 
+import datetime as dt
 import re
 from dataclasses import replace
 
@@ -8,6 +9,8 @@ from wcproject.boilerplate.blocks import Block, Element
 from wcproject.boilerplate.furniture import is_furniture
 from wcproject.boilerplate.regions import LONGEST_ASIDE
 from wcproject.boilerplate.verdict import Selection, Why
+from wcproject.pages.datelines import find_dates, role_of
+from wcproject.pages.metadata import Metadata
 
 _COPYRIGHT = re.compile(
     r"^[\W_]{0,3}(?:copyrights?|저작권자?)?\s?(?:[©ⓒ]|\(c\) ?\d{4})|^\W{0,3}copyright \d{4}"
@@ -29,7 +32,10 @@ _OPENING = re.compile(
     rf"|[\[(【](?:[^\])】]{{1,25}}?[ =|/])?{_NAMES.replace('?P<', '?P<inner_')} ?[\])】] ?"
 )
 _BY = re.compile(r"(?:By|BY) (?P<names>(?:[A-Z][\w.'’-]*,?(?: and| &)? ?){2,7})")
-_EDITOR = re.compile(r"[(（【\[]?(?:[责責]任[编編][辑輯]|[责責][编編]|[编編][辑輯]) ?[:：].{0,20}")
+_EDITOR = re.compile(
+    r"[(（【\[]?(?:\w{0,2}[来來]源 ?[:：].{1,40})?"
+    r"(?:[责責]任[编編][辑輯]|[责責][编編]|[编編][辑輯]) ?[:：].{0,20}"
+)
 _CHINESE = re.compile(
     r"[(（]?[记記]者 ?(?P<names>\w{2,4}(?:[、 ]\w{2,4})*?)(?:[／/]\w{0,6}[报報][道導])?[)）]?"
 )
@@ -37,8 +43,12 @@ _ONLY_MAIL = re.compile(_MAIL)
 _POINTER = re.compile(
     r"[▶☞►→]|(?:[^\W\d]{1,12} ){0,2}[^\W\d]{1,12} ?[:：] ?(?!//|http|www)\S+ \S+ \S+ "
 )
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_FIGURE = re.compile(r"\d")
 _EDGE = 4
 _PROBE = 24
+_LABEL = 40
+_DATELINE = 70
 
 
 def trim(selection: Selection) -> str:
@@ -54,8 +64,12 @@ def trim(selection: Selection) -> str:
             dropped[at] = Why.CAPTION
         elif (at in edges or block.pictures) and _is_copyright(block):
             dropped[at] = Why.COPYRIGHT
-        elif block.linked > 0.4 and _POINTER.match(block.text):
+        elif (
+            block.linked > 0.4 and not block.element.cues & cues.ITEM and _POINTER.match(block.text)
+        ):
             dropped[at] = Why.POINTER
+        elif _heads_links(selection, at) and whys[at] is not Why.PINNED:
+            dropped[at] = Why.HEADS_LINKS
     # A photo essay is all captions, and a short post may well be about copyright.
     if sum(len(blocks[at].text) for at in dropped) < 0.6 * sum(len(blocks[at].text) for at in kept):
         for at, why in dropped.items():
@@ -111,6 +125,16 @@ def _is_caption(block: Block) -> bool:
     return bool(block.pictures and len(block.text) < 200 and _CAPTION.search(block.text))
 
 
+def _heads_links(selection: Selection, at: int) -> bool:
+    """Whether a block is the heading of links that are left out, as "Related stories" is."""
+    block, after = selection.blocks[at], at + 1
+    if after == len(selection.blocks) or selection.whys[after].kept or len(block.text) > _LABEL:
+        return False
+    is_heading = block.element.cues & cues.HEADING or block.text.endswith((":", "："))
+    following = selection.blocks[after]
+    return bool(is_heading and following.linked > 0.5 and not following.pictures)
+
+
 def _is_copyright(block: Block) -> bool:
     if len(block.text) > _LONGEST_NOTICE or block.element.cues & cues.CODE:
         return False
@@ -123,7 +147,7 @@ def _take_byline(selection: Selection, kept: list[int]) -> str:
     for at in dict.fromkeys(kept[:_EDGE] + kept[-_EDGE:]):
         text = blocks[at].text
         found = None
-        if text.startswith(("By ", "BY ")) and at in kept[:2]:
+        if text.startswith(("By ", "BY ")) and at in kept[:3]:
             found = _BY.fullmatch(text)
         elif "기자" in text or "특파원" in text or "논설위원" in text:
             found = _SIGNED.fullmatch(text) or _OPENING.match(text)
@@ -139,16 +163,38 @@ def _take_byline(selection: Selection, kept: list[int]) -> str:
                 whys[at] = Why.BYLINE
             listed = found["names"] or found["inner_names"]
             names = names or re.sub(rf" {_JOB}", "", listed).strip(" ,")
-        elif len(kept) > 2 and (_EDITOR.fullmatch(text) or (names and _ONLY_MAIL.fullmatch(text))):
+        elif len(kept) > 1 and (_EDITOR.fullmatch(text) or (names and _ONLY_MAIL.fullmatch(text))):
             whys[at] = Why.BYLINE
     return names
 
 
-def drop_headline(selection: Selection, title: str) -> None:
-    kept = selection.kept()
-    wanted = "".join(title.split())
+def drop_masthead(selection: Selection, found: Metadata) -> None:
+    """Drop the headline and the dateline, where they open the text."""
+    blocks, whys, kept = selection.blocks, selection.whys, selection.kept()
+    title = "".join(found.title.split())
     for at in kept[:3] if len(kept) > 1 else ():
-        is_title = "".join(selection.blocks[at].text.split()) == wanted
-        if is_title and selection.whys[at] is not Why.KEPT_BY_USER:
-            selection.whys[at] = Why.HEADLINE
-            return
+        if whys[at] is Why.KEPT_BY_USER:
+            continue
+        if "".join(blocks[at].text.split()) == title:
+            whys[at], title = Why.HEADLINE, ""
+        elif at != kept[-1] and whys[at] is not Why.PINNED:
+            following = blocks[kept[kept.index(at) + 1]]
+            if _is_dateline(blocks[at], following, found.published[:10]):
+                whys[at] = Why.DATELINE
+
+
+def _is_dateline(block: Block, following: Block, day: str) -> bool:
+    """A short line that tells when the page was published or changed, not when something is on."""
+    text = block.text
+    if len(text) > _DATELINE or not _YEAR.search(text) or text.endswith((".", "。", "다")):
+        return False
+    is_set_apart = block.element.path != following.element.path
+    is_change = role_of(_FIGURE.split(text, maxsplit=1)[0]) == "modified"  # A time may come first.
+    return any(
+        is_change
+        or (
+            date.value[:10] == day
+            and (date.role == "published" or (is_set_apart and not date.role))
+        )
+        for date in find_dates(text, dt.UTC)
+    )

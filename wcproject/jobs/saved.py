@@ -17,7 +17,7 @@ from wcproject.boilerplate.frames import frame_source, saved_frame
 from wcproject.boilerplate.learning import learn
 from wcproject.boilerplate.sites import BATCH, SAMPLE, extract_site, read
 from wcproject.boilerplate.template import Template
-from wcproject.errors import InputError, PageError, WcError
+from wcproject.errors import InputError, WcError
 from wcproject.options import Options
 from wcproject.pages.page import Page
 from wcproject.pages.saved import expand, load_page
@@ -101,11 +101,7 @@ def open_page(path: Path) -> Page:
     page = load_page(path)
     if not page.is_text:
         raise InputError(f"{path} is not a web page")
-    try:
-        source = frame_source(page)
-    except PageError as error:
-        raise InputError(f"{path}: {error}") from None
-    if source:
+    if source := frame_source(page):
         if frame := saved_frame(path, source):
             return load_page(frame)
         raise InputError(f"{path} has its body in a frame that was not saved: {source}")
