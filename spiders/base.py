@@ -12,7 +12,7 @@ from twisted.python.failure import Failure
 
 from middlewares.redirects import withheld
 from middlewares.scriptlinks import ScriptLinks
-from wcproject.boilerplate.extractor import body_frame
+from wcproject.boilerplate.frames import body_frame
 from wcproject.conduct.barriers import StatusError, check_answer
 from wcproject.conduct.detours import check_destination, refresh_target
 from wcproject.conduct.failures import as_fetch_error

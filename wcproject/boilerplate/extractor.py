@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from wcproject.boilerplate import cues
 from wcproject.boilerplate.blocks import outline, tag_path
-from wcproject.boilerplate.frames import body_frame
 from wcproject.boilerplate.pins import Pins
 from wcproject.boilerplate.regions import SUBSTANTIAL, Fit, fit_of, has_vacant_container
 from wcproject.boilerplate.rendering import render
@@ -18,8 +17,6 @@ from wcproject.pages.page import Page
 
 if TYPE_CHECKING:
     from wcproject.boilerplate.model import Model
-
-__all__ = ["Article", "Extractor", "body_frame"]
 
 _NO_TEMPLATE = Template()
 _NO_LAYOUT = Layout(())

@@ -5,7 +5,8 @@ import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from wcproject.boilerplate.extractor import Extractor, body_frame
+from wcproject.boilerplate.extractor import Extractor
+from wcproject.boilerplate.frames import body_frame
 from wcproject.channels.keywords import matching
 from wcproject.channels.listing import Listing
 from wcproject.channels.position import Position

@@ -59,7 +59,8 @@ class Command(WcCommand):
 
     def _of_files(self, opts: argparse.Namespace) -> None:
         from wcproject.boilerplate.pins import Pins
-        from wcproject.jobs.saved import COLUMNS, Sources, extract_saved
+        from wcproject.jobs.saved import COLUMNS, extract_saved
+        from wcproject.jobs.sources import Sources
 
         options, template = chosen_options(opts, self.workspace), chosen_template(opts)
         Pins.of(options)  # A bad pin fails now, not in a worker.

@@ -99,7 +99,7 @@ class Command(WcCommand):
         from dataclasses import replace
 
         from wcproject.boilerplate.showing import verdict_lines
-        from wcproject.jobs.saved import open_page
+        from wcproject.jobs.sources import open_page
         from wcproject.pages.urls import site_of
 
         if name.isdecimal() and len(name) < 19 and not Path(name).exists():
@@ -139,7 +139,7 @@ def _learnt(opts: argparse.Namespace, extractor: "Extractor", start: "Template")
     from wcproject.boilerplate.showing import published_lines
     from wcproject.boilerplate.sites import BATCH, SAMPLE, extract_site
     from wcproject.boilerplate.supervised import learn_from_labels, learn_published
-    from wcproject.jobs.saved import readable_pages, spread
+    from wcproject.jobs.sources import readable_pages, spread
     from wcproject.pages.saved import expand
 
     files = expand(opts.paths)

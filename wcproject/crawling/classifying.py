@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from wcproject.boilerplate.extractor import body_frame
+from wcproject.boilerplate.frames import body_frame
 from wcproject.crawling.run import ClosingError, Run
 from wcproject.errors import FetchError, PageError
 from wcproject.pages.links import Anchor, Link

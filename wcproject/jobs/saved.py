@@ -3,8 +3,8 @@
 import multiprocessing
 import os
 import signal
-from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
@@ -13,19 +13,16 @@ from pathlib import Path
 from typing import Any
 
 from wcproject.boilerplate.extractor import Article, Extractor
-from wcproject.boilerplate.frames import frame_source, saved_frame
 from wcproject.boilerplate.learning import learn
 from wcproject.boilerplate.sites import BATCH, SAMPLE, extract_site, read
 from wcproject.boilerplate.template import Template
-from wcproject.errors import InputError, WcError
+from wcproject.errors import WcError
+from wcproject.jobs.sources import Sources, readable_pages, spread
 from wcproject.options import Options
-from wcproject.pages.page import Page
-from wcproject.pages.saved import expand, load_page
 from wcproject.pages.similarity import DuplicateIndex, Sketch, sketch
 
 COLUMNS = ("id", "source", "title", "author", "outlet", "published", "text", "duplicate_of", "note")
 _FROM_ARTICLE = ("title", "author", "outlet", "published", "text", "fitted")
-_SMALLEST_SITE = 5
 _BYTES_PER_PROCESS = 12_000_000
 """A process costs a few tenths of a second to start, which fewer bytes of pages do not repay."""
 _MOST_PROCESSES = 61
@@ -34,92 +31,6 @@ _LOOSE_BATCH = 50
 
 Row = dict[str, Any]
 _Done = list[tuple[Row, Sketch | None]]
-
-
-@dataclass(frozen=True, slots=True)
-class Sources:
-    sites: list[list[Path]]
-    loose: list[Path]
-    passed_over: list[Path]
-    """Files beside the pages whose names are not those of pages."""
-
-    @classmethod
-    def find(cls, paths: Iterable[Path]) -> "Sources":
-        sites, loose, passed_over = [], [], []
-        for path in dict.fromkeys(paths):
-            files = expand([path])
-            if path.is_dir():
-                sites += _sites_in(path, files)
-                passed_over += _others_in(path, files)
-            else:
-                loose += files
-        return cls(sites, loose, passed_over)
-
-    def __len__(self) -> int:
-        return sum(map(len, self.sites)) + len(self.loose)
-
-    def effort(self) -> int:
-        """The work, in bytes of a site's plain pages. Small files have their own overhead."""
-
-        def weight(path: Path) -> int:
-            return path.stat().st_size * (4 if path.suffix == ".gz" else 1) + 20_000
-
-        of_sites = sum(weight(path) for files in self.sites for path in files)
-        return of_sites + 3 * sum(map(weight, self.loose))
-
-
-def _others_in(root: Path, pages: list[Path]) -> list[Path]:
-    """The other files, short of hidden ones and of what a browser saves with a page."""
-    taken, others = set(pages), []
-    for folder, below, names in os.walk(root):
-        below[:] = [name for name in below if name[0] != "." and not name.endswith("_files")]
-        files = (Path(folder, name) for name in names if name[0] != ".")
-        others += [file for file in files if file not in taken]
-    return sorted(others)
-
-
-def _sites_in(root: Path, files: list[Path]) -> list[list[Path]]:
-    """The pages by folder. One with only a few, such as `post/index.html`, joins its parent."""
-    by_folder = defaultdict(list)
-    for file in files:
-        by_folder[file.parent].append(file)
-    for folder in list(by_folder):
-        # A browser saves a page's frames and pictures in NAME_files.
-        owner = folder.name.removesuffix("_files")
-        if owner != folder.name and any(f.stem == owner for f in by_folder.get(folder.parent, ())):
-            del by_folder[folder]
-    deepest = max(len(folder.parts) for folder in by_folder)
-    for depth in range(deepest, len(root.parts), -1):
-        for folder in [each for each in by_folder if len(each.parts) == depth]:
-            if len(by_folder[folder]) < _SMALLEST_SITE:
-                by_folder[folder.parent] += by_folder.pop(folder)
-    return sorted(map(sorted, by_folder.values()))
-
-
-def open_page(path: Path) -> Page:
-    """A saved page or, if it is only a shell, the frame that was saved beside it."""
-    page = load_page(path)
-    if not page.is_text:
-        raise InputError(f"{path} is not a web page")
-    if source := frame_source(page):
-        if frame := saved_frame(path, source):
-            return load_page(frame)
-        raise InputError(f"{path} has its body in a frame that was not saved: {source}")
-    return page
-
-
-def readable_pages(files: Iterable[Path], faults: dict[Path, str]) -> Iterator[tuple[Path, Page]]:
-    for path in files:
-        try:
-            yield path, open_page(path)
-        except InputError as error:
-            faults[path] = str(error)
-
-
-def spread(files: Sequence[Path], count: int) -> list[Path]:
-    """A sample from the smallest file to the largest, which names and order have no part in."""
-    ordered = sorted(files, key=lambda path: path.stat().st_size)
-    return ordered[len(ordered) // count // 2 :: max(1, len(ordered) // count)][:count]
 
 
 @dataclass(frozen=True, slots=True)

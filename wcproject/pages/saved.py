@@ -2,8 +2,10 @@
 
 import gzip
 import io
+import os
 import zlib
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from pathlib import Path
 
 from wcproject.errors import InputError
@@ -35,13 +37,18 @@ def _has_ending(name: str, endings: Sequence[str]) -> bool:
 
 def page_files(folder: Path, endings: Sequence[str] = PAGE_ENDINGS) -> list[Path]:
     """The saved pages in `folder` and below, in name order. Hidden ones are passed over."""
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if _has_ending(path.name, endings)
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-        and path.is_file()
-    )
+    files = []
+    try:
+        with os.scandir(folder) as entries:
+            visible = sorted((e for e in entries if e.name[0] != "."), key=attrgetter("name"))
+    except OSError as error:
+        raise InputError(f"cannot read the folder {folder}: {error.strerror}") from None
+    for entry in visible:
+        if entry.is_dir(follow_symlinks=False):
+            files += page_files(folder / entry.name, endings)
+        elif _has_ending(entry.name, endings) and entry.is_file():
+            files.append(folder / entry.name)
+    return files
 
 
 def expand(paths: Iterable[Path], endings: Sequence[str] = PAGE_ENDINGS) -> list[Path]:
