@@ -22,6 +22,8 @@ def blocks_of(html):
         ),
         ("<ul><li>a<ul><li>b</li></ul></li><li>c</li></ul>", "a\nb\nc"),
         ("<table><tr><th>a<th>b<tr><td><p>c<p>d<td>e</table>", "a\tb\nc d\te"),
+        ("<table><tr><td><th>a<th>b<tr><td>c<td>&nbsp;<td>d</table>", "\ta\tb\nc\t\td"),
+        ("<p>a<span class='footnote sr-only'>b</span> c", "a c"),
         ("<pre>if x:\n    <i>y</i>()<br>z</pre>", "if x:\n    y()\nz"),
         ("<table><tr><td><pre>1<br>2</pre><td><pre>a<br>b</pre></table>", "a\nb"),
         ("<p>a<script>b</script><!--c--><style>d</style>e<img>f", "ae f"),
@@ -75,9 +77,9 @@ def test_folded_lists_unfold_to_the_same_blocks(parts):
 
 
 def test_only_a_list_that_is_nearly_all_links_is_folded():
-    links = "".join(f"<li><a href=x>Menu {n}</a>" for n in range(6))
+    links = "".join(f"<li><a href=x>Menu entry number {n}</a>" for n in range(60))
     page = Page.from_html(f"<ul>{links}</ul><ul>{links}<li>A notice of a few words.</ul>")
-    assert [block.folded for block in outline(page.tree.body, fold=True).blocks] == [6, *[0] * 7]
+    assert [block.folded for block in outline(page.tree.body, fold=True).blocks] == [60, *[0] * 61]
 
 
 def test_deep_nesting_is_no_trouble():

@@ -99,6 +99,18 @@ def test_a_stock_phrase_of_some_short_posts_stays_but_the_appeal_under_all_does_
     assert_extracts(learn(pages_of(posts)), [*posts, news(20, [phrase])])
 
 
+def test_comments_inside_the_container_stay_out():
+    def post(n):
+        said = "".join(
+            f"<div class='one'><p class='said'>{text}</p><p class='who'>손님{n}{m}</p></div>"
+            for m, text in enumerate(paragraphs(-n - 1, 4))
+        )
+        inside = f"{tagged(paragraphs(n))}<div class='comments'>{said}</div>"
+        return Page.from_html(news_html(n, inside)), "\n".join(paragraphs(n))
+
+    assert_extracts(learn(pages_of(map(post, range(6)))), [post(9)])
+
+
 def test_a_redesign_is_noticed_and_learnt_beside_the_old_layout(template):
     corrected = template.corrected("html>body>div.foot>p", False)
     assert not EXTRACTOR.fits(blog(0)[0], corrected)

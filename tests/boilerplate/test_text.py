@@ -84,8 +84,22 @@ def test_the_day_of_an_event_is_no_dateline(extract, line):
     assert extract(tagged([A, line, B])).text == f"{A}\n{line}\n{B}"
 
 
+@pytest.mark.parametrize(
+    ("tag", "line"),
+    [("p", "변경 일시: 2021. 4. 15.(목) 14:00"), ("h3", "2021년 3월 16일 단수 안내")],
+)
+def test_an_opening_line_with_a_date_may_be_the_news(extract, tag, line):
+    assert extract(f"<{tag}>{line}</{tag}>{tagged([A, B])}").text == f"{line}\n{A}\n{B}"
+
+
+def test_a_notice_of_a_survey_is_not_the_poll_under_a_page(extract):
+    lines = [A, "홈페이지 개편에 따른 이용자 만족도 조사를 아래와 같이 실시합니다."]
+    poll = "<p>이 페이지에서 제공하는 정보에 만족하십니까?</p>"
+    assert extract(tagged(lines) + poll).text == "\n".join(lines)
+
+
 def test_a_table_at_the_end_is_kept(extract):
-    rows = [("구분", "인원"), ("1차", "20"), ("2차", "35")]
+    rows = [("구분", "담당부서"), ("1차", "총무과"), ("", "정보과")]
     table = "".join(f"<tr><td>{left}</td><td>{right}</td></tr>" for left, right in rows)
     text = extract(f"{tagged([A, B])}<table>{table}</table>").text
     assert text.split("\n") == [A, B, *map("\t".join, rows)]
@@ -128,3 +142,24 @@ def test_a_short_post_in_a_table_keeps_its_lines_and_its_short_title():
     article = Extractor().extract(page)
     assert article.title == "분실물"
     assert article.text == "열람실에서 우산을 주웠습니다.\n안내실에서 찾아가세요."
+
+
+@pytest.mark.parametrize(
+    ("head", "post"),
+    [
+        (
+            "<title>입법예고 및 행정예고 알림</title><h1>입법예고 및 행정예고 알림</h1>",
+            "<table><tr><th>제목</th><td>체육관 심사 일정 변경 안내</td></tr>"
+            "<tr><th>작성자</th><td>총무과</td></tr></table>",
+        ),
+        (
+            "<title>체육관 심사 일정 변경 안내 > 공지사항 | 한빛협회</title>"
+            "<h1>체육관 심사 일정 변경 안내 > 공지사항</h1><a href=/>한빛협회</a>",
+            "<h2 id=bo_v_title>체육관 심사 일정 변경 안내</h2>"
+            "<h2>페이지 정보</h2><p>작성자 <b>총무과</b></p>",
+        ),
+    ],
+)
+def test_a_heading_that_names_the_board_is_not_the_title(head, post):
+    article = Extractor().extract(Page.from_html(f"{head}{post}<div>{tagged([A, B])}</div>"))
+    assert (article.title, article.author) == ("체육관 심사 일정 변경 안내", "총무과")

@@ -41,6 +41,8 @@ _TELLING = frozenset(("style", "hidden", "itemprop", "role"))
 _DEEPEST_STEP = 120
 _LISTS = frozenset(("ul", "ol", "nav"))
 _FEWEST_LINKS = 4
+_MOST_UNLINKED = 10
+"""In characters. Any more could be a short post, inside a menu that nobody closed."""
 _DEEPEST_LIST = 4
 """Looking into a list reads all that it holds, so lists within lists are tried only this deep."""
 
@@ -216,11 +218,12 @@ def _folded(element: Element, pictures: int) -> Block | None:
     lists = sum(element.path.count(f">{tag}") for tag in _LISTS)
     if lists > _DEEPEST_LIST or element.depth >= _DEEPEST_STEP:
         return None
-    links = element.node.css("a")
+    links = element.node.css("a[href]")
     if len(links) < _FEWEST_LINKS:
         return None
     text = element.node.text(strip=True)
-    if not text or sum([len(link.text(strip=True)) for link in links]) < 0.85 * len(text):
+    unlinked = len(text) - sum([len(link.text(strip=True)) for link in links])
+    if not text or unlinked > min(_MOST_UNLINKED, 0.15 * len(text)):
         return None
     return Block(text, element, 1, pictures, len(links))
 

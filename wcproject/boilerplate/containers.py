@@ -202,6 +202,8 @@ class Finder:
 
     def _strays(self, survey: Survey, taken: list[Element]) -> list[Element]:
         likely = [survey.blocks[n].element for n in (survey.chance > _LEAST_EXTRA).nonzero()[0]]
+        if taken and not taken[0].cues & cues.COMMENT:
+            likely = [each for each in likely if not each.cues & cues.COMMENT]
         near = dict.fromkeys(e for each in likely for e in (each, each.parent) if e)
         gains = {e: self._gain(survey, [e]) for e in near if taken and self._apart(e, taken)}
         return sorted((e for e in gains if gains[e] > 0), key=lambda e: -gains[e])[:3]

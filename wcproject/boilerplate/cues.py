@@ -112,5 +112,5 @@ def describe(tag: str, classes: str | None, identifier: str | None) -> tuple[str
         cues |= name_cues(classes.replace("list", "") if tag in _LISTS else classes)
         name = "." + _NOT_IN_STEP.sub("", classes.split(None, 1)[0])
     if "footnote" in name:
-        cues = TERM  # They are the writer's, though often marked up as an aside or a list.
+        cues = TERM | cues & HIDDEN  # The writer's, though often marked up as an aside or a list.
     return f">{tag}{name[:40] if len(name) > 1 else ''}", cues

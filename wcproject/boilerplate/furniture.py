@@ -13,13 +13,16 @@ _FACT = (
 _FACT_LABEL = re.compile(rf"{_FACT} ?:?")
 _TERM = re.compile(r"(?:부서|담당자|연락처|전화 ?번호|날짜|파일) ?:?")
 """Writers put these in their tables too, but no editor makes a definition list."""
-_FACTS = re.compile(rf"{_FACT}\W.*\W{_FACT}\W")
+_FACTS = re.compile(rf"(?:댓글 ?\d+건? )?{_FACT}(?![가-힣]).*\W{_FACT}(?![가-힣])")
 _FIXED = re.compile(
-    r"(?:이전|다음|윗|아랫) ?글(?!\w)|(?:목록|본문|댓글 ?목록|페이지 정보)$"
+    r"(?:이전|다음|윗|아랫) ?글(?!\w)|(?:목록|본문|내용|댓글 ?목록|페이지 정보)$"
     r"|(?:등록된 )?(?:댓글|첨부 ?파일)이 없습니다"
     r"|(?:기사|최종)? ?(?:입력|수정|승인|등록|송고|발행)\w{0,2} ?:? ?\d{2,4}[-./년] ?\d.{0,60}$"
 )
-_SMALL_PRINT = re.compile(r"공공누리.{0,60}(?:따라|이용|유형)|페이지.{0,30}만족(?:하|도)")
+_SMALL_PRINT = re.compile(
+    r"공공누리.{0,60}(?:조건에 따라|이용(?:할 수|이? ?가능))"
+    r"|페이지.{0,40}만족하(?:십니까|시나요|셨)"
+)
 _FILE = re.compile(
     r"\.(?:hwpx?|pdf|docx?|xlsx?|pptx?|zip)"
     r"(?: ?[(\[].{1,20}[)\]]| ?(?:바로|미리) ?(?:보기|듣기)| ?다운로드| ?내려받기){0,4}$",

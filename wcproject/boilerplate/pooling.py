@@ -30,13 +30,16 @@ def pooled(
         if is_body and scale > 0.05:
             for root in roots:
                 _trust_structure(survey, root, chances, scale, recurring)
-        on_page = defaultdict(list)
+        on_page, around = defaultdict(list), roots[0].cues if roots else 0
         for at, key in _keyed(survey, roots if scale > 0.05 else []):
             block = survey.blocks[at]
             if block.text in recurring and is_plain(key[0]):
                 continue  # Frequency deals with it, and writers use the same markup.
             weight = sizes[at] ** 0.5 * (0.05 if block.text in recurring else 1)
-            on_page[key].append((chances[at] / scale, weight))
+            # Comments and teasers read much like the body, so there a middling chance says little.
+            own = block.element.cues & ~around
+            power = 8 if own & cues.COMMENT else 3 if own & cues.RELATED else 1
+            on_page[key].append(((chances[at] / scale) ** power, weight))
         for key, rated in on_page.items():
             chance, weight = _mean(rated)
             votes[key].append((chance, survey.weight * scale * weight**0.5))

@@ -124,7 +124,8 @@ def is_in_plain_table(block: Block, root: Element) -> bool:
         cell = cell.parent
     if cell is root or not (cell and (row := cell.parent) and (rows := row.parent)):
         return False
-    is_grid = cell.end - cell.start < row.end - row.start < rows.end - rows.start
+    has_fellows = cell.end - cell.start < row.end - row.start or row.node.css_first("td + td")
+    is_grid = bool(has_fellows) and row.end - row.start < rows.end - rows.start
     return is_grid and rows.depth > root.depth and is_plain(rows.path[len(root.path) :])
 
 

@@ -35,7 +35,7 @@ def select_alone(
     for before, after in pairwise(kept):
         if after - before > 1:
             _fill_gap(survey, whys, before, after)
-    _add_closing_table(survey, whys, kept[-1])
+    _add_closing_table(survey, whys, kept)
     container = max(survey.holders(kept), key=lambda each: (survey.fit([each]), each.depth))
     selection = Selection(survey.blocks, whys, container.node)
     if any(survey.blocks[at].folded for at in (range(len(whys)) if whole else kept)):
@@ -92,12 +92,17 @@ def _fill_gap(survey: Survey, whys: list[Why], before: int, after: int) -> None:
             whys[at] = Why.AMID_BODY
 
 
-def _add_closing_table(survey: Survey, whys: list[Why], last: int) -> None:
+def _add_closing_table(survey: Survey, whys: list[Why], kept: list[int]) -> None:
     """A notice often ends in a table, whose short cells look like a board's own."""
-    passage = survey.blocks[last].element
-    if passage.end - passage.start == 1 and passage.parent:
+    blocks = survey.blocks
+    last = next(
+        (at for at in reversed(kept) if survey.measures.size[at] > _SHORT_LINE / 2), kept[-1]
+    )
+    passage = blocks[last].element
+    while passage.end - passage.start == 1 and passage.parent:
         passage = passage.parent
-    for at in range(last + 1, passage.end):
-        if not is_in_plain_table(survey.blocks[at], passage) or is_furniture(survey.blocks, at):
-            break
-        whys[at] = Why.AMID_BODY
+    if last + 1 < passage.end and not is_furniture(blocks, last + 1):
+        for at in range(last + 1, passage.end):
+            if not is_in_plain_table(blocks[at], passage):
+                break
+            whys[at] = Why.AMID_BODY

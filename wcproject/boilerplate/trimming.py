@@ -9,7 +9,7 @@ from wcproject.boilerplate.blocks import Block, Element
 from wcproject.boilerplate.furniture import is_furniture
 from wcproject.boilerplate.regions import LONGEST_ASIDE
 from wcproject.boilerplate.verdict import Selection, Why
-from wcproject.pages.datelines import find_dates, role_of
+from wcproject.pages.datelines import find_dates
 from wcproject.pages.metadata import Metadata
 
 _COPYRIGHT = re.compile(
@@ -44,7 +44,9 @@ _POINTER = re.compile(
     r"[▶☞►→]|(?:[^\W\d]{1,12} ){0,2}[^\W\d]{1,12} ?[:：] ?(?!//|http|www)\S+ \S+ \S+ "
 )
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_FIGURE = re.compile(r"\d")
+_UPDATED = re.compile(
+    r"(?:last )?(?:updated|modified)\W{1,2}(?:at |on )?\w{0,9} ?\d", re.IGNORECASE
+)
 _EDGE = 4
 _PROBE = 24
 _LABEL = 40
@@ -83,7 +85,7 @@ def trim(selection: Selection) -> str:
 def _without_furniture(selection: Selection, kept: list[int]) -> list[int]:
     """A board's fittings come before and after its post. Within it, such words are the writer's."""
     for end in (0, -1):
-        while len(kept) > 1 and is_furniture(selection.blocks, kept[end]):
+        while kept and is_furniture(selection.blocks, kept[end]):
             if selection.whys[kept[end]] is Why.PINNED:
                 break
             selection.whys[kept.pop(end)] = Why.FURNITURE
@@ -188,8 +190,9 @@ def _is_dateline(block: Block, following: Block, day: str) -> bool:
     text = block.text
     if len(text) > _DATELINE or not _YEAR.search(text) or text.endswith((".", "。", "다")):
         return False
-    is_set_apart = block.element.path != following.element.path
-    is_change = role_of(_FIGURE.split(text, maxsplit=1)[0]) == "modified"  # A time may come first.
+    is_writers = block.element.cues & (cues.HEADING | cues.STRONG) or "년" in text
+    is_set_apart = block.element.path != following.element.path and not is_writers
+    is_change = _UPDATED.match(text)
     return any(
         is_change
         or (

@@ -65,7 +65,9 @@ def story_of(page: Page, body: LexborNode | None, titles: list[str]) -> LexborNo
 def find_headline(outline: Outline, titles: list[str], names: frozenset[str]) -> Headline | None:
     """The likeliest headline, given the declared `titles` and the keys of known `names`."""
     keys = list(dict.fromkeys(map(key_of, titles)))
-    if keys and (found := _best(outline, _marked(outline, "h1"), keys, names, _BEYOND_DOUBT)):
+    is_board = any(len(text) < 7 and _TITLE_LABEL.fullmatch(text) for text in outline.texts)
+    tops = () if is_board or not keys else _marked(outline, "h1")
+    if found := _best(outline, tops, keys, names, _BEYOND_DOUBT):
         return found
     least = _ENOUGH if any(len(key) > _SHORT for key in keys) else _ENOUGH_UNDECLARED
     unmarked = islice(_unmarked(outline, titles), _MAX_CANDIDATES)
@@ -101,6 +103,8 @@ def _best(
         score = weight + 4 * agreed + _setting(element, agreed) + _position(outline, span)
         if not key.isascii() and _entries(outline, text) > (element.tag in ("a", "li")):
             score -= 4  # A board's name is also an entry in the menu.
+        if any(is_name(key_of(part), names) for part in segments(text)[1:][-1:]):
+            score -= 4  # "Headline > Board" heads the page, and the headline itself comes later.
         if score > least or (score == least and best and span.start < best.span.start):
             best, least = Headline(text, element, span), score
     return best

@@ -15,7 +15,7 @@ _SECTION = re.compile(
     r"|알림|뉴스|고시공고|공고|커뮤니티|게시물|게시글|본문|제목|통합검색|첨부파일|홈)"
     r"(?:상세|보기|내용|읽기|조회|목록|화면){0,3}|(?:상세|보기|내용|읽기|글){1,3}"
     r"|[가-힣]{1,12}(?:대학교|[시군구도]청|교육청|광역시|특별시|재단|연구원|진흥원|공단|홈페이지|누리집)"
-    r"|home|news|blog|notices?|untitled(?:document)?|首页|正文"
+    r"|페이지정보|home|news|blog|notices?|untitled(?:document)?|首页|正文"
 )
 """The keys of the usual names of boards and institutions."""
 _NAME_LENGTH = 12
@@ -48,6 +48,8 @@ def is_name(key: str, names: frozenset[str]) -> bool:
 def bare_title(title: str, names: frozenset[str]) -> str:
     """`title` without the names around it. Empty if it is all names."""
     parts = _SEPARATOR.split(title)
+    if parts[-4:-3] == [" > "] and "|" in parts[-2] and is_name(key_of(parts[-3]), names):
+        del parts[-4:]  # "Headline > Board | Site", whether or not the site's name is known.
     while parts and is_name(key_of(parts[-1]), names):
         del parts[-2:]
     while parts and is_name(key_of(parts[0]), names):
