@@ -163,3 +163,20 @@ def test_a_short_post_in_a_table_keeps_its_lines_and_its_short_title():
 def test_a_heading_that_names_the_board_is_not_the_title(head, post):
     article = Extractor().extract(Page.from_html(f"{head}{post}<div>{tagged([A, B])}</div>"))
     assert (article.title, article.author) == ("체육관 심사 일정 변경 안내", "총무과")
+
+
+def test_cells_keep_their_columns_beside_ones_that_span(extract):
+    table = """<table><tr><th colspan=2>구분</th><th>예산</th></tr>
+        <tr><td rowspan=2>의료</td><td>병원</td><td>12억</td></tr>
+        <tr><td>보건소</td><td>3억</td></tr>
+        <tr><td colspan=2>합계</td><td>15억</td></tr></table>"""
+    lines = extract(f"<p>{A}</p>{table}<p>{B}</p>").text.split("\n")
+    assert lines[1:-1] == ["구분\t\t예산", "의료\t병원\t12억", "\t보건소\t3억", "합계\t\t15억"]
+
+
+@pytest.mark.parametrize("span", ["0", "", "-1", "two", "²", pytest.param("9" * 5000, id="huge")])
+def test_an_absurd_span_loses_no_cell_and_stays_small(extract, span):
+    row = f"<tr><td colspan='{span}' rowspan='{span}'>의료</td><td>12억</td></tr>"
+    text = extract(f"<p>{A}</p><table>{row * 3}</table><p>{B}</p>").text
+    assert text.split().count("12억") == 3
+    assert text.count("\t") < 200
