@@ -1,12 +1,11 @@
 """Following one topic across hosts, the most promising link first."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 from scrapy import Request
 from scrapy.crawler import Crawler
 
@@ -37,17 +36,10 @@ _PAGES_BETWEEN_REVISIONS = (8, 40)
 """At first, when every page teaches much, and at most."""
 
 
-def _addresses(value: object) -> object:
-    """A comma parts two addresses only before a scheme or a space, as it may stand inside one."""
-    if isinstance(value, str):
-        return re.split(r"[\s,]+(?=https?://|www\.)|,\s+", value.strip(" ,\n"))
-    return value
-
-
 class FocusedArguments(arguments.Arguments):
     model: Place
     """A model from `topic train`."""
-    url: Annotated[tuple[arguments.Address, ...], BeforeValidator(_addresses)]
+    url: arguments.Addresses
     """The pages to start from, parted by commas."""
     budget: int | None = Field(None, ge=1)
     """The most pages to fetch, borrowed ones included."""

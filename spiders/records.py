@@ -1,11 +1,7 @@
 """Collecting records with a wrapper, from the pages of a list or from those it links to."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
-from typing import Annotated
-
-from pydantic import BeforeValidator
 
 from spiders.base import JobSpider
 from wcproject.crawling import arguments
@@ -20,14 +16,10 @@ from wcproject.wrappers.records import NO_RECORD, Extraction
 _MOST_REPEATS = 3
 
 
-def _addresses(value: object) -> object:
-    return re.split(r"[\s,]+(?=https?://)", value.strip()) if isinstance(value, str) else value
-
-
 class RecordsArguments(arguments.Arguments):
     wrapper: str
     """A wrapper's file, or its name."""
-    url: Annotated[tuple[arguments.Address, ...], BeforeValidator(_addresses)] = ()
+    url: arguments.Addresses = ()
     """The pages to start from; by default the wrapper's own."""
     follow: str = ""
     """A regular expression for the addresses of further links to follow."""

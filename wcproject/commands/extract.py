@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from wcproject.command import WcCommand
-from wcproject.console import progress, say
-from wcproject.errors import InputError
-from wcproject.files.rows import check_output, write_rows
-from wcproject.jobs.choices import (
+from wcproject.choices import (
     add_reading_arguments,
     channel_options,
     chosen_options,
     chosen_template,
 )
+from wcproject.command import WcCommand
+from wcproject.console import progress, say
+from wcproject.errors import InputError
+from wcproject.files.rows import check_output, write_rows
 
 _SHOWN_FAULTS = 5
 

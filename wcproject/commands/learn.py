@@ -4,11 +4,11 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from wcproject.choices import add_reading_arguments, chosen_options, chosen_template
 from wcproject.command import WcCommand
 from wcproject.console import progress, say
 from wcproject.errors import InputError, WcError
 from wcproject.files.atomic import check_writable, write_file
-from wcproject.jobs.choices import add_reading_arguments, chosen_options, chosen_template
 
 if TYPE_CHECKING:
     from wcproject.boilerplate.extractor import Extractor

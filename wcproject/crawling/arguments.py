@@ -33,8 +33,16 @@ def _address(value: object) -> object:
         raise ValueError(error) from None
 
 
+def _addresses(value: object) -> object:
+    """A comma parts two addresses only before a scheme or a space, as it may stand inside one."""
+    if isinstance(value, str):
+        return re.split(r"[\s,]+(?=https?://|www\.)|,\s+", value.strip(" ,\n"))
+    return value
+
+
 Day = Annotated[dt.date, BeforeValidator(_day)]
 Address = Annotated[str, BeforeValidator(_address)]
+Addresses = Annotated[tuple[Address, ...], BeforeValidator(_addresses)]
 
 
 class Arguments(Options):

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from wcproject.command import pairs
 from wcproject.errors import InputError
 from wcproject.files.text import read_text
 from wcproject.workspace import Workspace
@@ -22,7 +23,7 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
         dest="given",
         action="append",
         default=[],
-        metavar="KEY=VALUE",
+        metavar="NAME=VALUE",
         help="an option of a channel file, such as timezone or content_tp_list",
     )
 
@@ -41,13 +42,8 @@ def chosen_options(opts: argparse.Namespace, workspace: Workspace) -> "Options":
     from wcproject.options import Options, explain
 
     values = channel_options(opts.channel, workspace) if opts.channel else {}
-    for pair in opts.given:
-        key, sign, value = pair.partition("=")
-        if not sign:
-            raise InputError(f"-a {pair}: write it as -a KEY=VALUE")
-        values[key.strip()] = value
     try:
-        return Options.model_validate(values)
+        return Options.model_validate(values | pairs(opts.given))
     except ValidationError as error:
         raise InputError(explain(error, Options, "option")) from None
 
