@@ -2,6 +2,8 @@
 
 import argparse
 import gc
+import os
+import sys
 from abc import abstractmethod
 
 from scrapy.commands import ScrapyCommand
@@ -39,6 +41,17 @@ def pairs(given: list[str]) -> dict[str, str]:
     return values
 
 
+def _check_encoding(arguments: list[str]) -> None:
+    """A terminal in CP949 sends bytes that are no text in UTF-8. A file's name may be any bytes."""
+    for argument in arguments:
+        is_text = not any("\udc80" <= character <= "\udcff" for character in argument)
+        if not (is_text or os.path.lexists(argument)):
+            raise InputError(
+                f"{argument} is not {sys.getfilesystemencoding()} text; "
+                "set the terminal and the locale to UTF-8"
+            )
+
+
 class WcCommand(ScrapyCommand):
     """A command whose docstring is its help, and whose errors are single lines."""
 
@@ -74,6 +87,7 @@ class WcCommand(ScrapyCommand):
         with one_line_errors():
             if args:
                 raise InputError(f"unexpected argument {args[0]!r}; see --help")
+            _check_encoding(sys.argv[1:])
             self.execute(opts)
 
     @abstractmethod

@@ -91,6 +91,14 @@ def test_learn_shows_saves_and_explains(wc):
     assert wc("extract", "a/1.html", "--template", "t.json").stdout.strip() == news(1)[1]
 
 
+def test_a_label_that_is_not_on_its_page_is_named(wc):
+    texts = save(wc, "a", map(news, range(6))) | {"a/2.html": "Quite another story."}
+    rows = (json.dumps({"source": source, "text": text}) for source, text in texts.items())
+    wc.write("labels.jsonl", "\n".join(rows))
+    warnings = wc("learn", "a", "--labels", "labels.jsonl").stderr
+    assert warnings == "warning: a/2.html was left out: its body text is not on the page\n"
+
+
 def test_labels_give_keys_that_a_channel_file_takes(wc):
     texts = save(wc, "a", map(news, range(6)))
     rows = (json.dumps({"source": source, "text": text}) for source, text in texts.items())

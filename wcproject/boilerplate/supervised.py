@@ -31,16 +31,21 @@ class Published:
     """For each boundary, the text wrongly kept or dropped, as a share of all the body text."""
     pages: int
     """The number of different articles whose text was found on their page."""
+    unfound: list[int]
+    """The places, among the examples, of the texts that are not on their page."""
 
 
 def learn_published(examples: Iterable[Labelled]) -> Published:
     seen: set[int] = set()
     counts: Counter[str] = Counter()
     sizes: Counter[tuple[str, str, bool]] = Counter()
-    for page, body in examples:
+    unfound = []
+    for place, (page, body) in enumerate(examples):
         blocks = _blocks(page)
         labels = align([block.text for block in blocks], body)
-        if any(labels) and (story := hash(words(body))) not in seen:
+        if not any(labels):
+            unfound.append(place)
+        elif (story := hash(words(body))) not in seen:
             seen.add(story)
             counts.update({block.text for block in blocks})
             for block, is_body in zip(blocks, labels, strict=True):
@@ -62,7 +67,7 @@ def learn_published(examples: Iterable[Labelled]) -> Published:
         errors[rank] = 1 - sum(max(each, 0) for each in balance.values()) / total
     boundary = min(errors, key=errors.__getitem__)
     worth = {**{path: min(each, 0) for path, each in balance.items()}, **balances[boundary]}
-    return Published(_listed(worth), ranks, boundary, errors, len(seen))
+    return Published(_listed(worth), ranks, boundary, errors, len(seen), unfound)
 
 
 def _blocks(page: Page) -> list[Block]:

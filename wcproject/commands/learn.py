@@ -156,8 +156,11 @@ def _learnt(opts: argparse.Namespace, extractor: "Extractor", start: "Template")
     for fault in faults.values():
         say(f"warning: {fault}")
     if opts.labels or opts.dictionary:
-        pages = readable_pages(progress(bodies, "Counting texts", len(bodies)), {})
+        pages = readable_pages(progress(bodies, "Counting texts", len(bodies)), faults)
         found = learn_published((page, bodies[path]) for path, page in pages)
+        read = [path for path in bodies if path not in faults]
+        for place in found.unfound if opts.labels else ():
+            say(f"warning: {read[place]} was left out: its body text is not on the page")
         write_file(dictionary := opts.dictionary or _DICTIONARY, ranks_json(found.ranks))
         print("\n".join(published_lines(found, dictionary)))
     elif not template.layouts and not opts.explain:
