@@ -32,6 +32,7 @@ from wcproject.pages.page import Page
 
 HEADLINE_SETS = ("daniel", "zh-news", "cleanportal", "ko-blogs")
 SITE_SETS = (*HEADLINE_SETS, "ko-kinds")
+TURNS = 3
 BOTH, ALONE = "wcproject, site learning", "wcproject, single page"
 
 
@@ -167,27 +168,38 @@ def measure_singles(corpora, name, every, extractors):
     return results
 
 
+def save_pages(corpora, name, rows, folder):
+    for number, row in enumerate(rows):
+        path = Path(folder, row["site"], f"{number}.html")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(page_bytes(corpora, name, row))
+
+
+def cost_of_extract(folder):
+    line = [sys.executable, "-m", "wcproject", "extract", folder, "-O", f"{folder}.csv"]
+    return cost_of(subprocess.Popen([*line, "--workers", "1"], **QUIET)).cpu
+
+
 def measure_command(corpora, name, further):
-    """The CPU seconds of `extract`, and of trafilatura, for each page past the first of a site."""
-    costs, peer = [], Results()
-    rows = [row for site in sites_of(corpora, name) for row in site]
-    copies = -(-further // len(rows))
+    """The CPU seconds of `extract`, and of trafilatura, for each page past the first of a site.
+
+    A shared machine's speed drifts, so the two take turns.
+    """
+    costs, peer, sites = [], Results(), sites_of(corpora, name)
+    first = [row for site in sites for row in site[:SAMPLE]]
+    rows = [row for site in sites for row in site]
+    more = rows * -(-further // len(rows))
     with tempfile.TemporaryDirectory() as folder:
-        count, by_site = 0, defaultdict(int)
-        for batch in (rows, rows * copies):
-            for row in batch:
-                by_site[row["site"]] += 1
-                if batch is not rows or by_site[row["site"]] <= SAMPLE:
-                    path = Path(folder, row["site"], f"{(count := count + 1)}.html")
-                    path.parent.mkdir(exist_ok=True)
-                    path.write_bytes(page_bytes(corpora, name, row))
-            line = [sys.executable, "-m", "wcproject", "extract", folder, "-O", f"{folder}/out.csv"]
-            costs.append(cost_of(subprocess.Popen([*line, "--workers", "1"], **QUIET)).cpu)
-    for row in rows[::4]:
-        html = html_of(corpora, name, row)
-        peer.timed(WITH_METADATA, by_trafilatura_with_metadata, html)
-        peer.timed("trafilatura", PEERS["trafilatura"], html)
-    ours = (costs[1] - costs[0]) / (len(rows) * copies)
+        few, many = Path(folder, "few"), Path(folder, "many")
+        save_pages(corpora, name, first, few)
+        save_pages(corpora, name, first + more, many)
+        for turn in range(TURNS):
+            costs.append(cost_of_extract(many) - cost_of_extract(few))
+            for row in rows[turn::TURNS]:
+                html = html_of(corpora, name, row)
+                peer.timed(WITH_METADATA, by_trafilatura_with_metadata, html)
+                peer.timed("trafilatura", PEERS["trafilatura"], html)
+    ours = mean(costs) / len(more)
     shares = "".join(
         f"{mean(times) * 1e3:12.1f} ms: {ours / mean(times):.3f}" for times in peer.seconds.values()
     )
