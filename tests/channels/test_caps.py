@@ -148,3 +148,14 @@ def test_an_api_with_a_key_is_asked_for_no_other_word(monkeypatch):
 def test_a_status_means_zero_hits_only_where_the_file_says_so(keys, kind):
     site = Newsroom([], first_page=0, past_the_end="404")
     assert [note.kind for note in run(site, **keys).notes] == [kind]
+
+
+@pytest.mark.parametrize("total", [False, True])
+def test_a_site_that_gives_one_list_for_every_query_is_paged_only_once(total):
+    class Deaf(Newsroom):
+        def matches(self, fields):
+            return self.stories
+
+    done = run(Deaf(stories(300, 10), size=10, shows_total=total))
+    assert len(done.ids) == 300
+    assert len(done.asked) < 45

@@ -98,8 +98,7 @@ class Paging:
             result.found.append(zero)
         if position.number < 0 or self._is_past_the_period(position, onward, listing):
             return result
-        is_part = position.number == 1 and position.ceiling and onward.total is None
-        if is_part and onward.was_full and self._ignores_the_period(result, onward):
+        if position.ceiling and onward.was_full and self._ignores_the_period(result, onward):
             return result
         if self._is_over_the_cap(onward) and self._divide(result, onward):
             return result

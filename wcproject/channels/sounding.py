@@ -30,9 +30,11 @@ class Sounding:
         for wider in self._wider(end):
             if end.seen < self._deepest or end.seen in self._caps:
                 break
+            if not await self._has_others(wider, end):
+                continue  # Paging the same results again would show nothing.
             seen = await self._count(wider, end.seen)
             self._deepest = max(self._deepest, seen)
-            if seen == end.seen and await self._has_others(wider, end):
+            if seen == end.seen:
                 self._caps.add(seen)
         return False if end.seen < self._deepest else end.seen in self._caps or None
 
