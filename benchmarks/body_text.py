@@ -20,7 +20,7 @@ from benchmarks.body_model.examples import SETS as TRAINED_ON
 from benchmarks.body_model.examples import examples, fold_of
 from benchmarks.body_model.training import train
 from benchmarks.body_model.variations import scramble_names
-from benchmarks.measuring import QUIET, cost_of
+from benchmarks.measuring import QUIET, TURNS, cost_of
 from benchmarks.metric import score
 from tests.support.corpora import gold, page_bytes
 from wcproject.boilerplate.extractor import Extractor
@@ -32,7 +32,6 @@ from wcproject.pages.page import Page
 
 HEADLINE_SETS = ("daniel", "zh-news", "cleanportal", "ko-blogs")
 SITE_SETS = (*HEADLINE_SETS, "ko-kinds")
-TURNS = 3
 BOTH, ALONE = "wcproject, site learning", "wcproject, single page"
 
 
@@ -181,10 +180,7 @@ def cost_of_extract(folder):
 
 
 def measure_command(corpora, name, further):
-    """The CPU seconds of `extract`, and of trafilatura, for each page past the first of a site.
-
-    A shared machine's speed drifts, so the two take turns.
-    """
+    """The CPU seconds of `extract`, and of trafilatura, for each page past a site's first."""
     costs, peer, sites = [], Results(), sites_of(corpora, name)
     first = [row for site in sites for row in site[:SAMPLE]]
     rows = [row for site in sites for row in site]

@@ -9,9 +9,11 @@ import subprocess
 import sys
 import tempfile
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
+from statistics import mean
 
-from benchmarks.measuring import QUIET, cost_of
+from benchmarks.measuring import QUIET, TURNS, cost_of
 from tests.support import paper
 from tests.support.corpora import gold, page_bytes
 from tests.support.program import Program
@@ -42,7 +44,6 @@ def search(count, address):
             return None
         start = (int(asked.query["page"]) - 1) * PER_PAGE
         page = paper.result_page(map(address, range(start, min(start + PER_PAGE, count))))
-        # Without a total, a round number of results would be searched again as a possible cap.
         return page.replace("</nav>", f"</nav><p>검색 결과 {count:,}건</p>")
 
     return app
@@ -96,14 +97,19 @@ def against_bare(corpora, count):
 
         size = sum(len(body) for _, body in pages) // len(pages) // 1024
         print(f"{count:,} pages of {size} KB on average, from {len(pages)} different ones")
-        bare = bare_crawl(count, address)
-        costs = {
-            "bare Scrapy": bare,
-            "wcproject": our_crawl(count, address),
-            "wcproject with nouns": our_crawl(count, address, "mecab"),
+        crawls = {
+            "bare Scrapy": bare_crawl,
+            "wcproject": our_crawl,
+            "wcproject with nouns": partial(our_crawl, nouns="mecab"),
         }
-    for name, cost in costs.items():
-        print(f"{name:22} {cost.cpu / count * 1000:6.2f} ms a page {cost.cpu / bare.cpu:5.2f}x")
+        costs = {name: [] for name in crawls}
+        for _ in range(TURNS):
+            for name, crawl in crawls.items():
+                costs[name].append(crawl(count, address).cpu / count * 1000)
+    bare = costs["bare Scrapy"]
+    for name, times in costs.items():
+        turns = ", ".join(f"{ours / theirs:.2f}" for ours, theirs in zip(times, bare, strict=True))
+        print(f"{name:22} {mean(times):6.2f} ms a page {mean(times) / mean(bare):5.2f}x ({turns})")
 
 
 def growth(sizes):

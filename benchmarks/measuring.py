@@ -9,6 +9,8 @@ from typing import NamedTuple
 import psutil
 
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+TURNS = 3
+"""A shared machine's speed drifts, so the product and its peer take turns."""
 
 
 class Cost(NamedTuple):
