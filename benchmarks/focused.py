@@ -16,6 +16,7 @@ from html import escape
 from itertools import count
 from pathlib import Path
 from statistics import mean
+from uuid import uuid4
 
 import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
@@ -112,8 +113,11 @@ def crawl(wc, wiki, start, window):
 
     with serving(app) as site:
         arguments = {"budget": FETCHES + 1, "nouns": "off"} | ({"window": window} if window else {})
-        wc.crawl("focused", model="model", topic="on", url=f"{site.url}/", **arguments)
-    return [target.removeprefix("/a/") for target in site.targets("/a/")]
+        job = uuid4().hex  # Unnamed, it would resume an earlier crawl whose port came up again.
+        done = wc.crawl("focused", model="model", topic="on", url=site.url, job=job, **arguments)
+    fetched = [target.removeprefix("/a/") for target in site.targets("/a/")]
+    assert len(fetched) >= FETCHES, f"only {len(fetched)} articles were fetched\n{done.stderr}"
+    return fetched
 
 
 def main():
