@@ -13,14 +13,14 @@ import time
 
 import psutil
 
+from tests.classification.web import WORDS, article, prose
 from tests.support.program import Program
 from tests.support.server import serving
-from tests.topics.web import WORDS, article, prose
+from wcproject.classification.scoring import Evidence
 from wcproject.pages.links import Link
 from wcproject.store.store import Store
 from wcproject.store.values import Task
 from wcproject.store.workers import Worker
-from wcproject.topics.scoring import Evidence
 
 SUBJECTS = list(WORDS)
 

@@ -15,10 +15,10 @@ from sklearn.pipeline import make_pipeline
 from tests.support.corpora import gold, page_bytes
 from wcproject.analysis.nouns import nouns_of
 from wcproject.boilerplate.extractor import Extractor
+from wcproject.classification.features import Example, PageFeatures, read
+from wcproject.classification.hybrid import classify
+from wcproject.classification.training import train
 from wcproject.pages.page import Page
-from wcproject.topics.hybrid import classify
-from wcproject.topics.reading import Example, Reading, read
-from wcproject.topics.training import train
 
 
 async def lend_nothing(link):
@@ -85,7 +85,9 @@ def main():
         }
         compare("ache-ebola", ache(options.corpora), peers)
     if "ynat" in options.sets:
-        rows = [row | {"reading": Reading(row["text"])} for row in gold(options.corpora, "ynat")]
+        rows = [
+            row | {"reading": PageFeatures(row["text"])} for row in gold(options.corpora, "ynat")
+        ]
         peers = {
             "words": (text, {}),
             "nouns": (text, {"analyzer": nouns_of}),

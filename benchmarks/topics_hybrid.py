@@ -17,14 +17,14 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.topics import ache, learn, split, verdicts
+from tests.classification.web import LOOPBACK, WORDS, generated_web
 from tests.support.program import Program
-from tests.topics.web import LOOPBACK, WORDS, generated_web
 from wcproject.boilerplate.extractor import Extractor
+from wcproject.classification.features import read
+from wcproject.classification.hosts import ballot_of
+from wcproject.classification.hybrid import MAX_BORROWED, promising
+from wcproject.classification.model import Model
 from wcproject.pages.page import Page
-from wcproject.topics.hosts import ballot_of
-from wcproject.topics.hybrid import MAX_BORROWED, promising
-from wcproject.topics.model import Model
-from wcproject.topics.reading import read
 
 PICTURE_SHARES = {"image-heavy": 0.9, "mixed": 0.5, "text-heavy": 0.1}
 

@@ -28,8 +28,8 @@ from wcproject.store.pages import page_row
 from wcproject.store.values import Document, Part, Status
 from wcproject.store.workers import Worker
 from wcproject.web.app import create_app
-from wcproject.web.desk import Desk
 from wcproject.web.guard import Access
+from wcproject.web.state import AppState
 
 FEW = 1_000
 WORDS_A_DOCUMENT = 150
@@ -129,7 +129,7 @@ def original(job, document):
 
 
 def prepared(folder, count):
-    desk = Desk(Settings({"WC_HOME": str(folder)}), {})
+    desk = AppState(Settings({"WC_HOME": str(folder)}), {})
     job = fill(desk.store, count)
     started = time.process_time()
     desk.index(job).update()

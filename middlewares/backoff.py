@@ -14,10 +14,10 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from wcproject.conduct.barriers import retry_after
-from wcproject.crawling.exchange import channel_of
+from wcproject.crawling.fetcher import channel_of
 from wcproject.crawling.run import ClosingError, Run
 from wcproject.pages.urls import site_of
+from wcproject.pagetypes.blocked import retry_after
 
 _FIRST_PAUSE = 0.25
 _LONGEST_PAUSE = 120.0

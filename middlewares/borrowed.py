@@ -11,7 +11,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
-from wcproject.crawling.exchange import page_of
+from wcproject.crawling.fetcher import page_of
 from wcproject.crawling.run import Run
 from wcproject.errors import RefusedError
 from wcproject.pages.page import Page

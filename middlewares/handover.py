@@ -28,12 +28,12 @@ class HandoverMiddleware:
         return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
-        from wcproject.kafka.parcels import Parcel
+        from wcproject.kafka.messages import TaskMessage
 
         task = request.meta.get("task")
         if task is None or task.role != Role.PAGE or "ready" in request.meta:
             return
-        message = task.key, Parcel.of(task, self._arguments).model_dump(mode="json")
+        message = task.key, TaskMessage.of(task, self._arguments).model_dump(mode="json")
         try:
             await asyncio.to_thread(self._publisher.publish, [message])
         except WcError as error:

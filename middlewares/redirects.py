@@ -5,12 +5,12 @@ from scrapy.downloadermiddlewares.redirect import RedirectMiddleware
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
-from wcproject.conduct.failures import HARMFUL_REDIRECT
-from wcproject.conduct.robots import robots_url
-from wcproject.crawling.exchange import channel_of
+from wcproject.crawling.fetcher import channel_of
 from wcproject.crawling.run import Run
 from wcproject.pages.links import Link
-from wcproject.scriptlinks.judging import Judge
+from wcproject.policy.network_errors import HARMFUL_REDIRECT
+from wcproject.policy.robots import robots_url
+from wcproject.scriptlinks.safety import RequestFilter
 
 
 def withheld(response: Response) -> str:
@@ -33,15 +33,15 @@ class CarefulRedirectMiddleware(RedirectMiddleware):
                 return response.replace(flags=[HARMFUL_REDIRECT + verdict.reason])
         return onward
 
-    def _judge(self, request: Request) -> Judge:
+    def _judge(self, request: Request) -> RequestFilter:
         """By the lists of the request's channel, or of all channels if it has none."""
         try:
             options = Run.of(self.crawler).options
         except NotConfigured:  # Not a job: Scrapy's own `fetch`, `shell` or `runspider`.
-            return Judge()
+            return RequestFilter()
         channel = channel_of(request)
         chosen = [options[channel]] if channel in options else options.values()
-        return Judge(
+        return RequestFilter(
             [entry for each in chosen for entry in each.allow],
             [entry for each in chosen for entry in each.deny],
         )

@@ -9,11 +9,11 @@ from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.robotstxt import RobotsTxtMiddleware
 from scrapy.exceptions import NotConfigured
 
-from wcproject.conduct import PRODUCT_TOKEN
-from wcproject.conduct.failures import as_fetch_error
-from wcproject.conduct.robots import Rules, robots_url
 from wcproject.crawling.run import ClosingError, Run
 from wcproject.errors import StoreError
+from wcproject.policy import PRODUCT_TOKEN
+from wcproject.policy.network_errors import as_fetch_error
+from wcproject.policy.robots import Rules, robots_url
 from wcproject.store.values import Note
 
 _KEPT_SITES = 10_000

@@ -10,14 +10,14 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from middlewares.redirects import withheld
-from wcproject.conduct.barriers import check_answer, is_challenge
-from wcproject.conduct.detours import check_destination
-from wcproject.crawling.exchange import page_of, request_of
+from wcproject.crawling.fetcher import page_of, request_of
 from wcproject.crawling.run import Run
 from wcproject.errors import FetchError
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import place_of, site_of
+from wcproject.pagetypes.blocked import check_answer, is_challenge
+from wcproject.pagetypes.redirects import check_destination
 from wcproject.scriptlinks.tokens import (
     is_expiry_notice,
     is_rejection,

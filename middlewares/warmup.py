@@ -16,7 +16,7 @@ from scrapy.http import Response
 from wcproject.crawling.chain import blame
 from wcproject.crawling.run import Run
 from wcproject.errors import StoreError
-from wcproject.jobs.drafting import needs_text
+from wcproject.jobs.documents import needs_text
 from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
 from wcproject.store.values import Note, Outcome, Result

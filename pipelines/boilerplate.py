@@ -4,17 +4,17 @@ from typing import Self, cast
 
 from scrapy.crawler import Crawler
 
-from wcproject.crawling.plan import Plan
+from wcproject.crawling.protocols import TaskSpider
 from wcproject.crawling.run import Run
 from wcproject.items import Outcome, Result
-from wcproject.jobs.drafting import fill, judge, needs_text
+from wcproject.jobs.documents import fill, judge, needs_text
 from wcproject.pages.urls import site_of
 
 
 class BoilerplatePipeline:
     def __init__(self, crawler: Crawler) -> None:
         self._run = Run.of(crawler)
-        self._plan = cast(Plan, crawler.spider)
+        self._plan = cast(TaskSpider, crawler.spider)
         self._templates = self._run.templates
 
     @classmethod

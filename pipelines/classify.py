@@ -17,14 +17,14 @@ from wcproject.pages.links import Link
 from wcproject.store.values import Document
 
 if TYPE_CHECKING:
-    from wcproject.topics.hybrid import Verdict
-    from wcproject.topics.model import Model
+    from wcproject.classification.hybrid import Classification
+    from wcproject.classification.model import Model
 
 _NO_TEXT = "it has no body text, and is kept for its topic"
 
 
 def _load(path: Path) -> "Model":
-    from wcproject.topics.model import Model
+    from wcproject.classification.model import Model
 
     return Model.load(path)
 
@@ -69,15 +69,15 @@ class ClassifyPipeline:
             self._spider.review(item.end(Outcome.STORED, _NO_TEXT))
         return item
 
-    async def _classify(self, model: "Model", item: Result, document: Document) -> "Verdict":
+    async def _classify(self, model: "Model", item: Result, document: Document) -> "Classification":
+        from wcproject.classification.features import PageFeatures, read
+        from wcproject.classification.hybrid import by_own_text, classify
         from wcproject.crawling.classifying import lender
-        from wcproject.topics.hybrid import by_own_text, classify
-        from wcproject.topics.reading import Reading, read
 
         page = item.page if item.page and item.page.is_text else None
         values = (cell_text(value) for record in document.records for value in record.values())
         text = document.text or "\n".join(values)
-        reading = Reading(text, document.title, size=len(page.body) if page else 0)
+        reading = PageFeatures(text, document.title, size=len(page.body) if page else 0)
         if verdict := by_own_text(model, reading):
             return verdict
         if page:

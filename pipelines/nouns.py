@@ -10,8 +10,8 @@ from wcproject.analysis.analysers import load_analyser
 from wcproject.analysis.lexicon import Lexicon
 from wcproject.analysis.nouns import NounExtractor
 from wcproject.crawling.run import Run
-from wcproject.crawling.shift import INTERRUPTED
 from wcproject.items import Outcome, Result
+from wcproject.jobs.failure import INTERRUPTED
 from wcproject.jobs.nouns import is_settled, lexicon_of, read_lists, redo_nouns
 
 _LONG_TEXT = 5000

@@ -11,22 +11,22 @@ from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from middlewares.redirects import withheld
-from middlewares.scriptlinks import ScriptLinks
 from wcproject.boilerplate.frames import body_frame
-from wcproject.conduct.barriers import StatusError, check_answer
-from wcproject.conduct.detours import check_destination, refresh_target
-from wcproject.conduct.failures import as_fetch_error
 from wcproject.crawling import arguments
+from wcproject.crawling.browser.links import ScriptLinks
 from wcproject.crawling.chain import blame
-from wcproject.crawling.exchange import page_of, request_of
+from wcproject.crawling.fetcher import page_of, request_of
+from wcproject.crawling.option_settings import tune
 from wcproject.crawling.run import ClosingError, Run
-from wcproject.crawling.tuning import tune
 from wcproject.errors import FetchError, RefusedError, StoreError
-from wcproject.jobs.drafting import draft_of, needs_text
+from wcproject.jobs.documents import draft_of, needs_text
 from wcproject.options import Options
 from wcproject.pages.links import Anchor, Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
+from wcproject.pagetypes.blocked import StatusError, check_answer
+from wcproject.pagetypes.redirects import check_destination, refresh_target
+from wcproject.policy.network_errors import as_fetch_error
 from wcproject.store.values import Note, Outcome, Result, Role, Task
 
 _MOST_REFRESHES = 3

@@ -8,7 +8,7 @@ from spiders.base import JobSpider
 from wcproject.channels.catalogue import load_channel
 from wcproject.channels.schema import Channel
 from wcproject.channels.search import Search
-from wcproject.channels.study import Study
+from wcproject.channels.search_spec import SearchSpec
 from wcproject.crawling import arguments
 from wcproject.errors import FetchError
 from wcproject.options import Options, Words
@@ -38,7 +38,7 @@ class ChannelSpider(JobSpider):
 
     def prepare(self) -> None:
         given, workspace = self.arguments, Workspace.from_settings(self.settings)
-        study = Study(given.keywords, given.since, given.until)
+        study = SearchSpec(given.keywords, given.since, given.until)
         chosen = (
             [self.channel]
             if self.channel

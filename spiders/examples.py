@@ -6,13 +6,13 @@ from functools import cached_property
 from pydantic import Field
 
 from spiders.base import JobSpider
+from wcproject.classification.features import read
 from wcproject.crawling import arguments
 from wcproject.crawling.classifying import unframed
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
 from wcproject.store.values import Outcome, Result, Task
-from wcproject.topics.reading import read
 
 _DEEPEST = 3
 _FEWEST_A_PAGE = 3

@@ -10,24 +10,24 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 
 from spiders.base import JobSpider
-from wcproject.conduct.barriers import StatusError
+from wcproject.classification.features import read
+from wcproject.classification.hybrid import MAX_BORROWED, classify
+from wcproject.classification.link_priority import START_PRIORITY, LinkPrioritiser
+from wcproject.classification.model import Model
 from wcproject.crawling import arguments
 from wcproject.crawling.classifying import lender, record, unframed
 from wcproject.crawling.run import ClosingError
 from wcproject.errors import FetchError, InputError, RefusedError, StoreError
-from wcproject.jobs.drafting import draft_of
+from wcproject.jobs.documents import draft_of
 from wcproject.options import Place
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
+from wcproject.pagetypes.blocked import StatusError
 from wcproject.store.borrowed import Borrowed
 from wcproject.store.harvest import Harvest
 from wcproject.store.notes import restate
 from wcproject.store.ranking import Ranking
 from wcproject.store.values import Outcome, Result, Task
-from wcproject.topics.hybrid import MAX_BORROWED, classify
-from wcproject.topics.model import Model
-from wcproject.topics.reading import read
-from wcproject.topics.steering import START_PRIORITY, Steering
 
 _BUDGET = 1_000
 _FETCHES_A_DOCUMENT = 20
@@ -85,9 +85,9 @@ class FocusedSpider(JobSpider):
         return f"links to {self.arguments.topic}"
 
     @cached_property
-    def _steering(self) -> Steering:
+    def _steering(self) -> LinkPrioritiser:
         state = self.run.state(self._lessons)
-        return Steering(self._model, self.arguments.topic, self.arguments.detour, state)
+        return LinkPrioritiser(self._model, self.arguments.topic, self.arguments.detour, state)
 
     @cached_property
     def _harvest(self) -> Harvest:

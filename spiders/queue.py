@@ -9,12 +9,12 @@ from scrapy import signals
 from scrapy.exceptions import DontCloseSpider
 
 from spiders.base import JobSpider
-from wcproject.channels.keywords import matching
 from wcproject.crawling import arguments
 from wcproject.crawling.brokers import kafka_settings
 from wcproject.errors import InputError, StoreError
-from wcproject.jobs.drafting import judge
-from wcproject.kafka.parcels import NewerFormatError, Parcel
+from wcproject.jobs.documents import judge
+from wcproject.kafka.messages import NewerFormatError, TaskMessage
+from wcproject.pages.keywords import matching
 from wcproject.pages.page import Page
 from wcproject.store.values import Document, Note, Outcome, Result, Task
 
@@ -39,9 +39,9 @@ class QueueSpider(JobSpider):
 
     def prepare(self) -> None:
         settings = kafka_settings(self.settings)
-        from wcproject.kafka.intake import Intake
+        from wcproject.kafka.consumer import TopicConsumer
 
-        self._intake = Intake(settings, self.arguments.queue, self.arguments.group)
+        self._intake = TopicConsumer(settings, self.arguments.queue, self.arguments.group)
         self._poller: asyncio.TimerHandle | None = None
         self.crawler.signals.connect(self._poll, signals.spider_opened)
         self.crawler.signals.connect(self._idle, signals.spider_idle)
@@ -69,7 +69,7 @@ class QueueSpider(JobSpider):
 
         def take(message: bytes) -> str:
             try:
-                tasks.append(Parcel.model_validate_json(message).task())
+                tasks.append(TaskMessage.model_validate_json(message).task())
             except NewerFormatError as error:
                 self.run.fail(str(error))
                 self.run.leasing = False

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from spiders.base import JobSpider
 from wcproject.crawling import arguments
 from wcproject.errors import InputError
+from wcproject.lists.items import LinkIndex
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import digest, site_of, typed_url
-from wcproject.scriptlinks.rows import Layout
 from wcproject.store.values import Document, Note, Outcome, Result, Role, Task
 from wcproject.wrappers.records import NO_RECORD, Extraction
 
@@ -97,7 +97,7 @@ class RecordsSpider(JobSpider):
             anchors = await self.anchors(task, page)
         else:
             anchors = await self.scripts.anchors(task, page, lambda spot: spot.is_pager)
-        site, layout = site_of(page.url), Layout(anchor.node for anchor in anchors)
+        site, layout = site_of(page.url), LinkIndex(anchor.node for anchor in anchors)
         found = []
         for anchor in (each for each in anchors if site_of(each.link.url) == site):
             link, spot = anchor.link, layout.spot(anchor.node)

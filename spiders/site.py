@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from spiders.base import JobSpider
+from wcproject.attachments.links import offers_file
 from wcproject.crawling import arguments
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
-from wcproject.scriptlinks.answers import is_json, read_json_post
-from wcproject.scriptlinks.attachments import offers_file
-from wcproject.scriptlinks.listing import Listing
-from wcproject.scriptlinks.reach import Follower, Reach, frames_of, is_list
+from wcproject.pagetypes.list_or_post import PageShape
+from wcproject.scriptlinks.board_scope import BoardScope, Follower, frames_of, is_list
+from wcproject.scriptlinks.json_posts import is_json, read_json_post
 from wcproject.store.values import Outcome, Result, Role, Task
 
 
@@ -39,14 +39,14 @@ class SiteSpider(JobSpider):
             if document := read_json_post(page):
                 return Result(task, page, document=document)
             return Result(task).end(Outcome.EMPTY, "data, not a page")
-        listing = Listing(page)
+        listing = PageShape(page)
         as_list = is_list(task, listing)
         if as_list and (whole := await self.scripts.unrolled(task, page)) is not page:
-            page, listing = whole, Listing(whole)
+            page, listing = whole, PageShape(whole)
         if "folder" in task.data:
-            reach = Reach(task.data["folder"], task.data["board"], task.data["names"])
+            reach = BoardScope(task.data["folder"], task.data["board"], task.data["names"])
         else:
-            reach = Reach.starting_at(listing)
+            reach = BoardScope.starting_at(listing)
         if self._is_a_strange_frame(task, listing):
             return Result(task, outcome=Outcome.READ)
         if as_list:
@@ -67,7 +67,7 @@ class SiteSpider(JobSpider):
         result.notes = follower.notes
         return result
 
-    def _is_a_strange_frame(self, task: Task, listing: Listing) -> bool:
+    def _is_a_strange_frame(self, task: Task, listing: PageShape) -> bool:
         """A frame from another site is read only if it is a board, and not, say, a map."""
         if not task.data.get("framed") or site_of(listing.page.url) == site_of(self.arguments.url):
             return False

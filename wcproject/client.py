@@ -9,21 +9,21 @@ from collections.abc import Callable, Iterable
 from typing import Any, Protocol, Self
 from urllib.parse import urlsplit
 
-from wcproject.conduct import MAX_REDIRECTS, MAX_RESPONSE_BYTES, TIMEOUT, USER_AGENT
-from wcproject.conduct.addresses import AddressGuard
-from wcproject.conduct.barriers import check_answer, retry_after
-from wcproject.conduct.failures import (
+from wcproject.errors import FetchError, RefusedError
+from wcproject.pages.links import Link
+from wcproject.pages.page import Page
+from wcproject.pages.urls import resolve, site_of
+from wcproject.pagetypes.blocked import check_answer, retry_after
+from wcproject.policy import MAX_REDIRECTS, MAX_RESPONSE_BYTES, TIMEOUT, USER_AGENT
+from wcproject.policy.addresses import AddressGuard
+from wcproject.policy.network_errors import (
     HARMFUL_REDIRECT,
     TOO_LARGE,
     TOO_MANY_REDIRECTS,
     as_fetch_error,
 )
-from wcproject.conduct.robots import Rules, robots_url
-from wcproject.errors import FetchError, RefusedError
-from wcproject.pages.links import Link
-from wcproject.pages.page import Page
-from wcproject.pages.urls import resolve, site_of
-from wcproject.scriptlinks.judging import Judge
+from wcproject.policy.robots import Rules, robots_url
+from wcproject.scriptlinks.safety import RequestFilter
 from wcproject.workspace import setting
 
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -71,9 +71,9 @@ class Client:
         obey_robots: bool = True,
         delay: float = 0.0,
         timeout: float = TIMEOUT,
-        judge: Judge | None = None,
+        judge: RequestFilter | None = None,
     ) -> None:
-        self._judge = judge or Judge()
+        self._judge = judge or RequestFilter()
         self.guard = AddressGuard(allow_networks)
         self._obey_robots = obey_robots
         self._delay = delay

@@ -12,9 +12,9 @@ from scrapy.exceptions import DontCloseSpider, NotConfigured
 from scrapy.signals import spider_idle
 
 from wcproject.console import StatusLine, say
-from wcproject.crawling.plan import Plan
+from wcproject.crawling.lifecycle import RunLifecycle
+from wcproject.crawling.protocols import TaskSpider
 from wcproject.crawling.run import Run
-from wcproject.crawling.shift import Shift
 from wcproject.errors import StoreError, WcError
 from wcproject.jobs.report import progress_line
 from wcproject.store.values import Result, Task
@@ -30,7 +30,7 @@ class StoreScheduler(BaseScheduler):
 
     def __init__(self, crawler: Crawler) -> None:
         self._run = Run.of(crawler)
-        self._plan = cast(Plan, crawler.spider)
+        self._plan = cast(TaskSpider, crawler.spider)
         self._repeats: deque[Request] = deque()
         self._leased: deque[Task] = deque()
         self._out: dict[int, str] = {}
@@ -41,7 +41,7 @@ class StoreScheduler(BaseScheduler):
             self._plan.window or (crawler.settings.getint("CONCURRENT_REQUESTS") or 32) + _LEASE
         )
         self._share = max(window // len(self._channels), 1)
-        self._shift: Shift | None = None
+        self._shift: RunLifecycle | None = None
         self._ticker: asyncio.TimerHandle | None = None
         self._recovered_at = 0.0
         self._rescues = 0
@@ -61,7 +61,7 @@ class StoreScheduler(BaseScheduler):
         try:
             for url in self._plan.named_urls():
                 self._run.guard.name(url)
-            shift = Shift(self._run)
+            shift = RunLifecycle(self._run)
             shift.begin(self._plan.seeds())
             self._shift = shift
         except WcError as error:  # Scrapy cannot close cleanly after an exception from here.

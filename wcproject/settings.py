@@ -1,6 +1,6 @@
 """Scrapy's settings for this project. `-s NAME=VALUE` overrides any of them."""
 
-from wcproject import conduct
+from wcproject import policy
 
 BOT_NAME = "wcproject"
 COMMANDS_MODULE = "wcproject.commands"
@@ -41,7 +41,7 @@ DOWNLOADER_STATS = False  # The report has the counts.
 CONCURRENT_ITEMS = 1  # A response gives one result.
 
 # Politeness
-USER_AGENT = conduct.USER_AGENT
+USER_AGENT = policy.USER_AGENT
 DEFAULT_REQUEST_HEADERS = {
     "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
     "Accept-Language": "ko,en;q=0.8",
@@ -61,10 +61,10 @@ TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 DOWNLOAD_VERIFY_CERTIFICATES = True
 DOWNLOAD_HANDLERS = {"data": None, "file": None, "ftp": None, "s3": None}
-DOWNLOAD_MAXSIZE = conduct.MAX_RESPONSE_BYTES
+DOWNLOAD_MAXSIZE = policy.MAX_RESPONSE_BYTES
 DOWNLOAD_WARNSIZE = 0
-DOWNLOAD_TIMEOUT = conduct.TIMEOUT
-REDIRECT_MAX_TIMES = conduct.MAX_REDIRECTS
+DOWNLOAD_TIMEOUT = policy.TIMEOUT
+REDIRECT_MAX_TIMES = policy.MAX_REDIRECTS
 
 # The report names what went wrong with pages. `-L INFO` brings Scrapy's log back.
 LOG_LEVEL = "ERROR"

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from wcproject.boilerplate.blocks import outline, unfolded
 from wcproject.boilerplate.extractor import Extractor
 from wcproject.boilerplate.frames import body_frame
-from wcproject.boilerplate.rendering import render
+from wcproject.boilerplate.to_text import render
 from wcproject.pages.page import Page
 
 

@@ -4,11 +4,11 @@ import datetime as dt
 import json
 
 from wcproject.channels.catalogue import parse_channel
-from wcproject.channels.finding import Hints
-from wcproject.channels.hits import Reading
+from wcproject.channels.hits import ResultParser
+from wcproject.channels.parsing import parse_data, read_listing, unpacked
 from wcproject.channels.position import Position
-from wcproject.channels.queries import Requests
-from wcproject.channels.reading import parse_data, read_listing, unpacked
+from wcproject.channels.requests import Requests
+from wcproject.channels.result_list import Hints
 from wcproject.pages.page import Page
 
 SEARCH = "http://news.test/search?q={keyword}&from={since:%Y%m%d}&to={until:%Y%m%d}&page={page}"
@@ -36,7 +36,7 @@ def read(body, source=None, keyword="백신", number=1, **hints):
     content = body.encode() if isinstance(body, str) else body
     page = unpacked(Page(link.url, content, fetched_at=dt.datetime(2026, 12, 1, tzinfo=dt.UTC)))
     query = requests.query(link, position)
-    reading = Reading(requests.channel, page, query, number, Hints(keyword, **hints))
+    reading = ResultParser(requests.channel, page, query, number, Hints(keyword, **hints))
     return read_listing(reading, parse_data(page))
 
 

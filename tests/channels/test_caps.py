@@ -12,13 +12,13 @@ import pytest
 from tests.channels.newsroom import QUERY, Newsroom, stories
 from tests.channels.pages import channel
 from wcproject.channels.search import Search
-from wcproject.channels.study import Study
-from wcproject.conduct.barriers import StatusError
+from wcproject.channels.search_spec import SearchSpec
 from wcproject.pages.links import plain_anchors
 from wcproject.pages.page import Page
+from wcproject.pagetypes.blocked import StatusError
 from wcproject.store.values import Outcome, Result, Role
 
-MARCH = Study(("백신",), dt.date(2021, 3, 1), dt.date(2021, 3, 31))
+MARCH = SearchSpec(("백신",), dt.date(2021, 3, 1), dt.date(2021, 3, 31))
 DATELESS = "/search?q={keyword}&page={page}"
 COMMON = stories(160, 5, subject="한국", start=5000)
 EARLIER = stories(3, first=dt.date(2020, 1, 1), start=4000)

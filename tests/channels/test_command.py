@@ -8,8 +8,8 @@ from tests.channels.newsroom import Newsroom, collect, stories
 from tests.channels.pages import channel
 from wcproject.channels.catalogue import packaged_files, parse_channel
 from wcproject.channels.checking import check_channel
-from wcproject.channels.drafting import draft_channel
-from wcproject.channels.study import Study
+from wcproject.channels.from_url import draft_channel
+from wcproject.channels.search_spec import SearchSpec
 from wcproject.client import Client
 from wcproject.errors import InputError
 
@@ -138,7 +138,7 @@ def test_new_then_check_then_crawl(wc, serve):
 )
 def test_check_names_the_key_that_mends_a_fault(serve, site, keys, cure):
     source = channel(serve(site).url + "/search?q={keyword}&page={page}", **keys)
-    check = check_channel(source, Study(("백신",)), Client())
+    check = check_channel(source, SearchSpec(("백신",)), Client())
     assert cure in " ".join(check.problems + check.advice)
     assert not check.documents
 
@@ -146,12 +146,12 @@ def test_check_names_the_key_that_mends_a_fault(serve, site, keys, cure):
 def test_a_header_may_be_written_in_korean(serve):
     site = serve(Newsroom(stories(3)))
     source = channel(site.url + "/search?q={keyword}", headers={"Referer": "http://a.test/백신"})
-    assert check_channel(source, Study(("백신",)), Client()).problems == []
+    assert check_channel(source, SearchSpec(("백신",)), Client()).problems == []
     assert site.asked[-1].headers["Referer"] == f"http://a.test/{UTF8}"
 
 
 def test_a_hashtag_that_mastodon_does_not_know_has_no_hits(serve):
     [file] = [each for each in packaged_files("bundled") if each.code == "mastodon"]
     source = parse_channel(file.text.replace("https://mastodon.social", serve({}).url), file.name)
-    check = check_channel(source, Study(("unknown",)), Client())
+    check = check_channel(source, SearchSpec(("unknown",)), Client())
     assert (check.problems, check.listing.says_none) == ([], True)

@@ -13,8 +13,8 @@ from tests.channels.pages import MARCH, SEARCH, channel, page, read, rows, toml
 from tests.support.program import ROOT
 from wcproject.channels.catalogue import ChannelFile, channel_codes, load_channel, parse_channel
 from wcproject.channels.position import Position
-from wcproject.channels.queries import Requests
 from wcproject.channels.reference import reference_page
+from wcproject.channels.requests import Requests
 from wcproject.channels.schema import Channel
 from wcproject.channels.windows import Step, Window
 from wcproject.errors import InputError

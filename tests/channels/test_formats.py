@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.channels.pages import channel, page, read, rows, urls
-from wcproject.channels.keywords import matching
-from wcproject.channels.study import Study
+from wcproject.channels.search_spec import SearchSpec
+from wcproject.pages.keywords import matching
 
 ITEMS = [
     {
@@ -151,7 +151,7 @@ def test_keywords_are_matched_here(keyword, text, found):
     ],
 )
 def test_a_listed_date_excludes_only_what_is_surely_outside(published, changed, outside):
-    march = Study((), dt.date(2021, 3, 1), dt.date(2021, 3, 31))
+    march = SearchSpec((), dt.date(2021, 3, 1), dt.date(2021, 3, 31))
     assert march.excludes(published, changed, channel().zone) == outside
 
 

@@ -11,7 +11,7 @@ from tests.support.faults import Killer
 from tests.support.paper import SEARCH, Paper, numbers
 from tests.support.program import Program
 from tests.support.server import free_port, wait_until
-from wcproject.kafka.parcels import Parcel
+from wcproject.kafka.messages import TaskMessage
 from wcproject.pages.links import Link
 from wcproject.store.values import Task
 
@@ -86,8 +86,8 @@ def test_a_message_of_format_1_is_read_whole():
     period = {"since": "2021-03-01", "until": "2021-03-31"}
     data = {"title": "제목", "channel": "c", "wanted": ["나"], **period}
     expected = Task(link, depth=1, keywords=("가",), data=data, key="k")
-    assert Parcel.model_validate_json(message).task() == expected
-    assert len(Parcel(url=link.url, key="k" * 9_000).task().key) < 100
+    assert TaskMessage.model_validate_json(message).task() == expected
+    assert len(TaskMessage(url=link.url, key="k" * 9_000).task().key) < 100
 
 
 def test_a_newer_message_stops_the_downloader_and_stays_in_the_queue(tmp_path, cluster):

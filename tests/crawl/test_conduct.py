@@ -15,7 +15,7 @@ from tests.support import paper
 from tests.support.paper import SEARCH, Paper, listed, numbers
 from tests.support.program import missing
 from tests.support.server import Answer, free_port
-from wcproject.conduct import MAX_LINKS, USER_AGENT
+from wcproject.policy import MAX_LINKS, USER_AGENT
 from wcproject.scriptlinks.browser import find_browser
 
 QUICK = ("-s", "WC_RETRY_DELAY=0.01", "-O", "out.jsonl")

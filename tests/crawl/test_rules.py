@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 from tests.support import paper
 from tests.support.server import Answer
 from wcproject.client import Client
-from wcproject.conduct.addresses import AddressGuard
-from wcproject.conduct.barriers import is_challenge, retry_after
-from wcproject.conduct.robots import Rules
 from wcproject.errors import FetchError, InputError, RefusedError
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
+from wcproject.pagetypes.blocked import is_challenge, retry_after
+from wcproject.policy.addresses import AddressGuard
+from wcproject.policy.robots import Rules
 
 
 def allows(rules, path):

@@ -5,10 +5,10 @@ import pytest
 
 from tests.support.corpora import gold, page_bytes
 from wcproject.pages.metadata import Metadata, read_metadata
+from wcproject.pages.metadata.element_paths import element_at, path_to
+from wcproject.pages.metadata.profile import DECLARED, NOWHERE, Profile
+from wcproject.pages.metadata.profile_learning import learn_profile
 from wcproject.pages.page import Page
-from wcproject.pages.places import element_at, path_to
-from wcproject.pages.profile import DECLARED, NOWHERE, Profile
-from wcproject.pages.profiling import learn_profile
 
 SEOUL = ZoneInfo("Asia/Seoul")
 NAME = "함께 읽고 함께 자라는 가람숲 배움터에 오신 것을 환영합니다"

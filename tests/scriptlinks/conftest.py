@@ -9,9 +9,9 @@ from wcproject.pages.page import Page
 from wcproject.scriptlinks.browser import find_browser
 from wcproject.scriptlinks.chromium import Chromium, Limits
 from wcproject.scriptlinks.gateway import Gateway
-from wcproject.scriptlinks.judging import Judge
 from wcproject.scriptlinks.resolver import resolve
 from wcproject.scriptlinks.runner import Runner
+from wcproject.scriptlinks.safety import RequestFilter
 
 
 class NoNetwork:
@@ -53,7 +53,9 @@ class Engine:
 
     def resolve(self, page, url="http://board.test/bbs/list.do", **lists):
         page = Page.from_html(page, url) if isinstance(page, str) else page
-        return self.loop.run_until_complete(resolve(page, Link(url), self.runner, Judge(**lists)))
+        return self.loop.run_until_complete(
+            resolve(page, Link(url), self.runner, RequestFilter(**lists))
+        )
 
     def close(self):
         self.loop.run_until_complete(self.chromium.close())

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.board import FORM_VIEW, Board
+from wcproject.pages.fields import fields_of
 from wcproject.pages.page import Page
 from wcproject.scriptlinks.candidates import find_candidates
 from wcproject.scriptlinks.code import Call, tokens_of
-from wcproject.scriptlinks.fields import fields_of
 from wcproject.scriptlinks.proof import prove
 from wcproject.scriptlinks.sources import Sources
 

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.board import page, paragraphs_of
+from wcproject.pages.fields import fields_of, key_of
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.scriptlinks.attempts import Sent
-from wcproject.scriptlinks.fields import fields_of, key_of
 from wcproject.scriptlinks.tokens import is_expiry_notice, is_rejection, tokens_on, with_tokens
 
 PAGE = Page.from_html("", "http://a.test/list.do")

@@ -16,7 +16,7 @@ from wcproject.errors import InputError, StoreError
 from wcproject.options import Options
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
-from wcproject.store import ledger, schema, workers
+from wcproject.store import results, schema, workers
 from wcproject.store.store import Store
 from wcproject.store.values import Document, Note, Outcome, Part, Result, Role, Status, Task
 from wcproject.store.workers import Worker
@@ -83,7 +83,7 @@ def test_a_result_is_stored_whole_or_not_at_all(store, monkeypatch):
     hand.frontier.add([task(1)])
     result = stored(hand.lease()[0], found=[task(2)], notes=[Note("k", "t")], state={"s": 1})
     with monkeypatch.context() as patch:
-        patch.setattr(ledger, "write_states", lambda *_: 1 / 0)
+        patch.setattr(results, "write_states", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             hand.record([result])
     assert outcomes(store, hand.job) == {"waiting": 1}

@@ -8,8 +8,8 @@ from scrapy.settings import Settings
 from tests.support.program import FAST, missing
 from wcproject.scriptlinks.browser import find_browser
 from wcproject.web.app import create_app
-from wcproject.web.desk import Desk
 from wcproject.web.guard import Access
+from wcproject.web.state import AppState
 
 QUIET_BROWSER = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
@@ -25,7 +25,7 @@ def open_app(wc, monkeypatch):
 
         def start(access=None, overrides=None, **settings):
             fast = dict(pair.split("=") for pair in FAST[1::2]) | (overrides or {})
-            desk = Desk(Settings({"WC_HOME": str(wc.home), **fast, **settings}), fast)
+            desk = AppState(Settings({"WC_HOME": str(wc.home), **fast, **settings}), fast)
             client = TestClient(create_app(desk, access or Access()), base_url="http://localhost")
             client.desk = desk
             stack.enter_context(client)

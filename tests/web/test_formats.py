@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from wcproject.errors import WcError
+from wcproject.jobs.processes import Processes
 from wcproject.web.app import VIEWS
-from wcproject.web.processes import Processes
 from wcproject.web.timetable import Timetable
 
 SAMPLES = Path(__file__).parent / "samples"

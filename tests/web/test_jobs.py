@@ -16,7 +16,7 @@ from tests.support.paper import SEARCH, Paper, numbers
 from tests.support.scrapyd import running_scrapyd
 from tests.support.server import Answer, free_port, wait_until
 from tests.web.pages import KOREAN, document, errors, nodes, settled, stored_job, texts, until
-from wcproject.web.crawls import job_key
+from wcproject.jobs.launch import job_key
 
 FORM = {"name": "정책 보도", "channels": "paper", **SEARCH}
 

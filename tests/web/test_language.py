@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from tests.support.program import ROOT
 from tests.web.pages import KOREAN, nodes, texts
-from wcproject.boilerplate.verdict import Why
-from wcproject.conduct.barriers import StatusError
-from wcproject.conduct.failures import _CAUSES
+from wcproject.boilerplate.decisions import Why
+from wcproject.pagetypes.blocked import StatusError
+from wcproject.policy.network_errors import _CAUSES
 from wcproject.web.language import PLACEHOLDER, Language, catalogue
 
 WEB = ROOT / "wcproject" / "web"

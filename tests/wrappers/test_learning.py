@@ -8,11 +8,11 @@ from benchmarks.redesigns import REDESIGNS, redesign
 from tests.wrappers.shops import ROW_STYLES, fields, product, site
 from wcproject.errors import InputError
 from wcproject.pages.page import Page
-from wcproject.wrappers.learnt.cues import Survey
+from wcproject.wrappers.learnt.cues import PageCues
 from wcproject.wrappers.learnt.learning import Example
-from wcproject.wrappers.learnt.routes import marks_of
-from wcproject.wrappers.outline import Outline
+from wcproject.wrappers.learnt.paths import marks_of
 from wcproject.wrappers.storage import from_xml, to_xml
+from wcproject.wrappers.tree import NodeTree
 from wcproject.wrappers.wrapper import learn
 
 FACTS = {"Author": "Kim Hun", "List price": "$12.00", "Price": "$9.50", "Pages": "320"}
@@ -263,7 +263,7 @@ def test_the_selector_of_a_mark_finds_its_element(attribute, value):
     page = Page.from_html(f'<p {attribute}="{html.escape(value)}">a</p><p>b</p>')
     node = page.tree.css_first("p")
     for mark in marks_of(node):
-        assert Survey(Outline(page)).marked(mark) == [node]
+        assert PageCues(NodeTree(page)).marked(mark) == [node]
 
 
 def test_a_link_elsewhere_in_the_article_does_not_stand_in_for_a_lost_one():

@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from wcproject.errors import InputError, WcError
 from wcproject.wrappers.watching.alerts import Alert
-from wcproject.wrappers.watching.outlets import Mail
+from wcproject.wrappers.watching.notifiers import Mail
 
 ALERT = Alert("1", "책", "2024-01-01T00:00:00+00:00", recovered=True)
 

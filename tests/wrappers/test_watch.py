@@ -18,8 +18,8 @@ from wcproject.wrappers.learnt.learning import Example
 from wcproject.wrappers.records import Record
 from wcproject.wrappers.storage import from_xml
 from wcproject.wrappers.watching.changes import differences
-from wcproject.wrappers.watching.ledger import Ledger
-from wcproject.wrappers.watching.outlets import AtomFile, Webhook
+from wcproject.wrappers.watching.history import WatchHistory
+from wcproject.wrappers.watching.notifiers import AtomFile, Webhook
 from wcproject.wrappers.watching.watch import Watch
 from wcproject.wrappers.wrapper import learn
 
@@ -41,7 +41,7 @@ def check(tmp_path):
 
         return Watch("w", wrapper, list(served), **options).run(run.ledger, open_page, outlets)
 
-    run.ledger = Ledger(tmp_path / "watches.sqlite")
+    run.ledger = WatchHistory(tmp_path / "watches.sqlite")
     return run
 
 
@@ -155,7 +155,7 @@ def test_an_ignored_field_may_vanish(check):
 
 def test_a_feed_keeps_its_id_when_the_workspace_moves(check, tmp_path):
     def feed_id(path):
-        AtomFile(tmp_path / "feed", Ledger(path)).write("w")
+        AtomFile(tmp_path / "feed", WatchHistory(path)).write("w")
         return etree.parse(tmp_path / "feed").findtext("{*}id")
 
     first = feed_id(check.ledger.path)

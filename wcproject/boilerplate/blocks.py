@@ -76,7 +76,7 @@ class Block:
 
 
 @dataclass(frozen=True, slots=True)
-class Outline:
+class PageBlocks:
     blocks: list[Block]
     elements: list[Element]
     """In document order, without those that hold no block of their own."""
@@ -91,7 +91,7 @@ def tag_path(node: LexborNode | None) -> str:
     return "html" + "".join(reversed(steps))
 
 
-def outline(root: LexborNode, boxes: Collection[int] = (), *, fold: bool = False) -> Outline:
+def outline(root: LexborNode, boxes: Collection[int] = (), *, fold: bool = False) -> PageBlocks:
     """Cut the text under `root` into blocks. `boxes` are `mem_id`s to treat as block-level.
 
     With `fold`, a list of links is one block, which spares most of the work on a page's menus.
@@ -103,7 +103,7 @@ def unfolded(block: Block) -> list[Block]:
     return _walk(replace(block.element, start=0, end=0, parent=None), (), fold=False).blocks
 
 
-def _walk(top: Element, boxes: Collection[int], fold: bool) -> Outline:  # noqa: C901
+def _walk(top: Element, boxes: Collection[int], fold: bool) -> PageBlocks:  # noqa: C901
     """This loop is most of the cost of extraction, which is why it is one function."""
     blocks: list[Block] = []
     current = owner = top
@@ -210,7 +210,7 @@ def _walk(top: Element, boxes: Collection[int], fold: bool) -> Outline:  # noqa:
     holders = [each for each in elements if each.end > each.start + 1 or each is top]
     for element in holders:
         element.end -= 1
-    return Outline(blocks, holders)
+    return PageBlocks(blocks, holders)
 
 
 def _folded(element: Element, pictures: int) -> Block | None:

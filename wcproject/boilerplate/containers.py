@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborNode
 from wcproject.boilerplate import cues
 from wcproject.boilerplate.blocks import Element
 from wcproject.boilerplate.regions import is_plain
-from wcproject.boilerplate.survey import Survey, stories
+from wcproject.boilerplate.scored_page import ScoredPage, stories
 from wcproject.boilerplate.template import Region
 
 _PLAIN_NAME = re.compile(r"-?[A-Za-z_][\w-]*", re.ASCII)
@@ -67,10 +67,10 @@ class _Proposal:
 
 
 class Finder:
-    def __init__(self, surveys: Sequence[Survey]) -> None:
+    def __init__(self, surveys: Sequence[ScoredPage]) -> None:
         self._surveys = surveys
-        self._matches: dict[tuple[str, Survey], list[LexborNode]] = {}
-        self._pages_with: dict[str, set[Survey]] = {}
+        self._matches: dict[tuple[str, ScoredPage], list[LexborNode]] = {}
+        self._pages_with: dict[str, set[ScoredPage]] = {}
         self._ranked = {
             survey: sorted(
                 filter(_can_hold_body, survey.elements), key=lambda e: (-survey.fit([e]), -e.depth)
@@ -78,20 +78,20 @@ class Finder:
             for survey in surveys
         }
 
-    def _select(self, selector: str, survey: Survey) -> list[LexborNode]:
+    def _select(self, selector: str, survey: ScoredPage) -> list[LexborNode]:
         if (selector, survey) not in self._matches:
             self._matches[selector, survey] = survey.page.tree.css(selector)
         return self._matches[selector, survey]
 
-    def _elements(self, region: Region, survey: Survey) -> list[Element]:
+    def _elements(self, region: Region, survey: ScoredPage) -> list[Element]:
         return survey.elements_of(region.narrow(self._select(region.selector, survey)))
 
-    def _having(self, name: str) -> set[Survey]:
+    def _having(self, name: str) -> set[ScoredPage]:
         if name not in self._pages_with:
             self._pages_with[name] = {s for s in self._surveys if s.page.tree.css_first(name)}
         return self._pages_with[name]
 
-    def _steady_name(self, node: LexborNode, pages: set[Survey]) -> str:
+    def _steady_name(self, node: LexborNode, pages: set[ScoredPage]) -> str:
         """The name that most of `pages` have. One that varies by post or section is left out."""
         shares = {name: len(self._having(name) & pages) / len(pages) for name in _names(node)}
         best = max(shares, key=shares.__getitem__, default="")
@@ -122,12 +122,12 @@ class Finder:
                 if named == 3:
                     break
 
-    def _kin(self, chain: list[Element]) -> set[Survey]:
+    def _kin(self, chain: list[Element]) -> set[ScoredPage]:
         """The pages that share the nearest name above a nameless element."""
         found = (self._having(name) for link in chain for name in _names(link.node))
         return next((pages for pages in found if len(pages) > 1), set(self._surveys))
 
-    def _commonest(self, seeds: dict[Survey, list[Element]]) -> list[_Proposal]:
+    def _commonest(self, seeds: dict[ScoredPage, list[Element]]) -> list[_Proposal]:
         votes: Counter[tuple[str, bool, int]] = Counter()
         for elements in seeds.values():
             proposals = (each for element in elements for each in self._proposals(element))
@@ -135,7 +135,7 @@ class Finder:
         keys = sorted(votes, key=lambda key: (-votes[key], key))[:_CANDIDATES]
         return [_Proposal(Region(css, first_only), rank) for css, first_only, rank in keys]
 
-    def _agreement(self, region: Region, survey: Survey) -> float | None:
+    def _agreement(self, region: Region, survey: ScoredPage) -> float | None:
         """How well `region` does on a page, relative to its best element. None if it is absent."""
         if not (elements := self._elements(region, survey)):
             return None
@@ -145,7 +145,7 @@ class Finder:
     def bodies(self, least: int) -> list[Region]:
         """One region for each layout that `least` articles share, in the order to try them."""
         regions: list[Region] = []
-        unplaced, outvoted = list(self._surveys), list[Survey]()
+        unplaced, outvoted = list(self._surveys), list[ScoredPage]()
         while stories(open_ := unplaced + outvoted) >= least:
             options = []
             for proposal in self._commonest({s: self._ranked[s] for s in open_}):
@@ -170,7 +170,7 @@ class Finder:
             unplaced = [s for s in unplaced if s not in reach]
         return regions
 
-    def extras(self, body: Region, surveys: Sequence[Survey]) -> list[Region]:
+    def extras(self, body: Region, surveys: Sequence[ScoredPage]) -> list[Region]:
         """Regions outside `body` that are body too, such as a lead paragraph."""
         taken = {survey: self._elements(body, survey) for survey in surveys}
         regions: list[Region] = []
@@ -195,12 +195,12 @@ class Finder:
         return all(element.end <= each.start or each.end <= element.start for each in taken)
 
     @staticmethod
-    def _gain(survey: Survey, elements: list[Element]) -> float:
+    def _gain(survey: ScoredPage, elements: list[Element]) -> float:
         mass, size = survey.mass(elements)
         least = _LEAST_EXTRA if size > _SHORTEST_LEAD else 0.7
         return survey.weight * (mass - least * size) / (survey.total + size)
 
-    def _strays(self, survey: Survey, taken: list[Element]) -> list[Element]:
+    def _strays(self, survey: ScoredPage, taken: list[Element]) -> list[Element]:
         likely = [survey.blocks[n].element for n in (survey.chance > _LEAST_EXTRA).nonzero()[0]]
         if taken and not taken[0].cues & cues.COMMENT:
             likely = [each for each in likely if not each.cues & cues.COMMENT]
@@ -208,7 +208,7 @@ class Finder:
         gains = {e: self._gain(survey, [e]) for e in near if taken and self._apart(e, taken)}
         return sorted((e for e in gains if gains[e] > 0), key=lambda e: -gains[e])[:3]
 
-    def _surplus(self, region: Region, taken: dict[Survey, list[Element]]) -> float:
+    def _surplus(self, region: Region, taken: dict[ScoredPage, list[Element]]) -> float:
         gains = []
         for survey, held in taken.items():
             elements = self._elements(region, survey)

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from wcproject.boilerplate import cues
 from wcproject.boilerplate.blocks import outline, tag_path
+from wcproject.boilerplate.decisions import BlockDecision, Selection, Why
 from wcproject.boilerplate.pins import Pins
 from wcproject.boilerplate.regions import SUBSTANTIAL, Fit, fit_of, has_vacant_container
-from wcproject.boilerplate.rendering import render
 from wcproject.boilerplate.template import Layout, Template
+from wcproject.boilerplate.to_text import render
 from wcproject.boilerplate.trimming import drop_masthead, trim
-from wcproject.boilerplate.verdict import Selection, Verdict, Why
 from wcproject.options import Options
 from wcproject.pages.metadata import read_metadata
 from wcproject.pages.page import Page
@@ -67,7 +67,7 @@ class Extractor:
         trim(selection)
         return _text(selection)
 
-    def explain(self, page: Page, template: Template | None = None) -> list[Verdict]:
+    def explain(self, page: Page, template: Template | None = None) -> list[BlockDecision]:
         """Every block of the page, with what `extract` does with it."""
         fit = self._fit(page, template)
         layout = fit.layout if fit else _NO_LAYOUT
@@ -76,7 +76,9 @@ class Extractor:
         found = read_metadata(page, self._zone, selection.container, layout.profile)
         drop_masthead(selection, found)
         return [
-            Verdict(b.element.node, path, b.text, self._rank(b.text, layout), why.kept, why.reason)
+            BlockDecision(
+                b.element.node, path, b.text, self._rank(b.text, layout), why.kept, why.reason
+            )
             for b, path, why in zip(selection.blocks, selection.paths, selection.whys, strict=True)
         ]
 

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wcproject.boilerplate import cues
-from wcproject.boilerplate.blocks import Element, Outline
+from wcproject.boilerplate.blocks import Element, PageBlocks
 from wcproject.boilerplate.headline import Announced
 
 Numbers = NDArray[np.float64]
@@ -95,7 +95,7 @@ def _signposts(texts: list[str]) -> list[Indexes]:
 class Measures:
     """A page's blocks as arrays. It holds no part of the tree."""
 
-    def __init__(self, page: Outline, announced: Announced) -> None:
+    def __init__(self, page: PageBlocks, announced: Announced) -> None:
         texts = [block.text for block in page.blocks]
         self.linked = np.array([block.linked for block in page.blocks], float)
         of_text = self._measure_text(texts)
@@ -136,7 +136,7 @@ class Measures:
             *(counts[[_STOP, _COMMA, _DIGIT, _SEPARATOR]] / self.size),
         ]
 
-    def _measure_tree(self, page: Outline) -> None:
+    def _measure_tree(self, page: PageBlocks) -> None:
         """Reduce the tree to groups: the elements that hold more blocks than any one child."""
         groups = [(0, len(page.blocks), 0, 0)]
         group_of: dict[Element | None, int] = {}
@@ -159,7 +159,7 @@ class Measures:
             [paths.setdefault(block.element.path, len(paths) + 1) for block in page.blocks]
         )
 
-    def _surroundings(self, page: Outline) -> list[Numbers]:
+    def _surroundings(self, page: PageBlocks) -> list[Numbers]:
         """Each cue of a tag; and for each cue of an area, the area's share of the page's prose."""
         bits = np.array([block.element.cues for block in page.blocks], np.int64)
         prose = (_running(self.prose) / self.prose.sum()).tolist()

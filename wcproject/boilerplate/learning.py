@@ -13,11 +13,11 @@ from wcproject.boilerplate.containers import Finder
 from wcproject.boilerplate.model import shipped_model
 from wcproject.boilerplate.pooling import pooled
 from wcproject.boilerplate.regions import SUBSTANTIAL, fit_of, has_vacant_container
-from wcproject.boilerplate.survey import Survey, count_texts, group_copies, stories
+from wcproject.boilerplate.scored_page import ScoredPage, count_texts, group_copies, stories
 from wcproject.boilerplate.template import Layout, Region, Template, wrappers_of
 from wcproject.errors import PageError
+from wcproject.pages.metadata.profile_learning import learn_profile
 from wcproject.pages.page import Page
-from wcproject.pages.profiling import learn_profile
 
 LEAST_PAGES = 3
 """Different articles that must share a layout for it to be learnt."""
@@ -30,7 +30,7 @@ def learn(pages: Iterable[Page], previous: Template | None = None) -> Template:
     """`previous` with the layouts of those `pages` that it does not fit, in whatever order."""
     known = previous or Template()
     new = (page for page in pages if page.is_text and _is_new(page, known))
-    found = (Survey.of(page, shipped_model()) for page in in_fixed_order(new))
+    found = (ScoredPage.of(page, shipped_model()) for page in in_fixed_order(new))
     surveys = [survey for survey in found if survey]
     group_copies(surveys)
     if stories(surveys) < LEAST_PAGES:
@@ -69,7 +69,7 @@ def in_fixed_order(pages: Iterable[Page]) -> list[Page]:
     return [sample[key] for key in sorted(sample)]
 
 
-def with_layouts(known: Template, surveys: Sequence[Survey], least: int) -> Template:
+def with_layouts(known: Template, surveys: Sequence[ScoredPage], least: int) -> Template:
     """Add the layouts that `least` of the rated pages share."""
     finder = Finder(surveys)
     layouts = list(known.layouts)
@@ -83,8 +83,8 @@ def with_layouts(known: Template, surveys: Sequence[Survey], least: int) -> Temp
 
 
 def _alike(
-    wrapped: dict[Survey, frozenset[str]], least: int
-) -> Iterator[tuple[frozenset[str], list[Survey]]]:
+    wrapped: dict[ScoredPage, frozenset[str]], least: int
+) -> Iterator[tuple[frozenset[str], list[ScoredPage]]]:
     """Groups of pages whose containers have mostly the same wrappers, with those wrappers."""
     while wrapped:
         groups = (
@@ -126,7 +126,7 @@ def rank_texts(counts: Mapping[str, int]) -> dict[str, int]:
 
 
 def _layout(
-    regions: Sequence[Region], wrappers: frozenset[str], members: Sequence[Survey]
+    regions: Sequence[Region], wrappers: frozenset[str], members: Sequence[ScoredPage]
 ) -> Layout:
     counts = count_texts(members)
     ranks = rank_texts(counts)

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from wcproject.boilerplate import cues
 from wcproject.boilerplate.blocks import Element
-from wcproject.boilerplate.furniture import is_furniture
+from wcproject.boilerplate.board_labels import is_furniture
 from wcproject.boilerplate.regions import SUSPECT, is_in_plain_table, is_plain, kind_of
-from wcproject.boilerplate.survey import Survey
+from wcproject.boilerplate.scored_page import ScoredPage
 from wcproject.boilerplate.template import Region
 
 _Key = tuple[str, str]
@@ -17,7 +17,7 @@ _TRUSTED = 0.7
 
 
 def pooled(
-    region: Region, members: Sequence[Survey], recurring: Container[str], is_body: bool
+    region: Region, members: Sequence[ScoredPage], recurring: Container[str], is_body: bool
 ) -> Region:
     """`region` with the mean chance of each tag path and kind of block in it."""
     votes: dict[_Key, list[tuple[float, float]]] = defaultdict(list)
@@ -50,7 +50,7 @@ def pooled(
 
 
 def _trust_structure(
-    survey: Survey, root: Element, chances: list[float], top: float, recurring: Container[str]
+    survey: ScoredPage, root: Element, chances: list[float], top: float, recurring: Container[str]
 ) -> None:
     """Within the body, definitions, code, tables, lists and subheadings are body.
 
@@ -81,7 +81,7 @@ def _cues_within(element: Element | None, root: Element) -> int:
     return found
 
 
-def _keyed(survey: Survey, roots: Sequence[Element]) -> Iterator[tuple[int, _Key]]:
+def _keyed(survey: ScoredPage, roots: Sequence[Element]) -> Iterator[tuple[int, _Key]]:
     for root in roots:
         for at in range(root.start, root.end):
             block = survey.blocks[at]

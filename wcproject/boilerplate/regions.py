@@ -7,8 +7,8 @@ from selectolax.lexbor import LexborNode
 
 from wcproject.boilerplate import cues
 from wcproject.boilerplate.blocks import Block, Element, outline
+from wcproject.boilerplate.decisions import Selection, Why
 from wcproject.boilerplate.template import Layout, Region, Template, lies_within
-from wcproject.boilerplate.verdict import Selection, Why
 from wcproject.pages.page import Page
 
 SUSPECT = (

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from wcproject.boilerplate import cues
 from wcproject.boilerplate.blocks import common_ancestor, unfolded
-from wcproject.boilerplate.furniture import is_furniture
+from wcproject.boilerplate.board_labels import is_furniture
+from wcproject.boilerplate.decisions import Selection, Why
 from wcproject.boilerplate.model import Model, shipped_model
 from wcproject.boilerplate.regions import SUSPECT, is_in_plain_table, is_plain, kind_of
-from wcproject.boilerplate.survey import Survey
-from wcproject.boilerplate.verdict import Selection, Why
+from wcproject.boilerplate.scored_page import ScoredPage
 from wcproject.pages.page import Page
 
 _STRUCTURED = cues.STRUCTURE | cues.ITEM | cues.QUOTE
@@ -24,7 +24,7 @@ def select_alone(
     page: Page, recurring: Container[str], model: Model | None, *, whole: bool
 ) -> Selection:
     """Unless the `whole` page is wanted, a dropped list of links stays one block."""
-    survey = Survey.of(page, model or shipped_model(), fold=True)
+    survey = ScoredPage.of(page, model or shipped_model(), fold=True)
     if survey is None:
         return Selection([], [])
     survey.judge(recurring)
@@ -47,7 +47,7 @@ def select_alone(
     return selection
 
 
-def _least_chance(survey: Survey) -> float:
+def _least_chance(survey: ScoredPage) -> float:
     """What a block needs, relative to the best, so that a page always has a best guess.
 
     No crowd of doubtful blocks may outweigh a short post. But much text without a clear favourite
@@ -59,7 +59,7 @@ def _least_chance(survey: Survey) -> float:
     return best * (0.55 * brevity + 0.3 * (1 - brevity) * best**4)
 
 
-def _doubt_side_boxes(survey: Survey, chosen: NDArray[np.bool_]) -> None:
+def _doubt_side_boxes(survey: ScoredPage, chosen: NDArray[np.bool_]) -> None:
     """Beside a clear body, links and what calls itself a side box need more than a fair chance."""
     best = int(survey.chance.argmax())
     foreign = SUSPECT & ~survey.blocks[best].element.cues
@@ -69,7 +69,7 @@ def _doubt_side_boxes(survey: Survey, chosen: NDArray[np.bool_]) -> None:
         chosen[at] = not (block.element.cues & foreign or kind_of(block) == "link")
 
 
-def _fill_gap(survey: Survey, whys: list[Why], before: int, after: int) -> None:
+def _fill_gap(survey: ScoredPage, whys: list[Why], before: int, after: int) -> None:
     """A short subheading, item or cell adds little to the expected score, but much to the text."""
     first, last = survey.blocks[before].element, survey.blocks[after].element
     around = common_ancestor(first, last)
@@ -92,7 +92,7 @@ def _fill_gap(survey: Survey, whys: list[Why], before: int, after: int) -> None:
             whys[at] = Why.AMID_BODY
 
 
-def _add_closing_table(survey: Survey, whys: list[Why], kept: list[int]) -> None:
+def _add_closing_table(survey: ScoredPage, whys: list[Why], kept: list[int]) -> None:
     """A notice often ends in a table, whose short cells look like a board's own."""
     blocks = survey.blocks
     last = next(

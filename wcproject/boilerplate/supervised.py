@@ -11,7 +11,7 @@ from wcproject.boilerplate.blocks import Block, outline
 from wcproject.boilerplate.learning import in_fixed_order, rank_texts, with_layouts
 from wcproject.boilerplate.model import shipped_model
 from wcproject.boilerplate.pins import Paths, box_path
-from wcproject.boilerplate.survey import Survey
+from wcproject.boilerplate.scored_page import ScoredPage
 from wcproject.boilerplate.template import Template
 from wcproject.errors import InputError, PageError
 from wcproject.pages.page import Page
@@ -103,7 +103,7 @@ def learn_from_labels(examples: Iterable[Labelled], previous: Template) -> Templ
     bodies = {page: body for page, body in examples if _blocks(page)}
     surveys, stories = [], dict[tuple[str, ...], int]()
     for page in in_fixed_order(bodies):
-        survey = Survey.of(page, shipped_model())
+        survey = ScoredPage.of(page, shipped_model())
         if survey and any(labels := align(survey.texts, bodies[page])):
             survey.believe(np.array(labels, float), np.zeros(len(labels), bool))
             survey.story = stories.setdefault(words(bodies[page]), len(stories))

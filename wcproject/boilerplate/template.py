@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 from wcproject.boilerplate.blocks import tag_path
 from wcproject.boilerplate.pins import Paths
 from wcproject.errors import InputError
-from wcproject.pages.profile import Profile
+from wcproject.pages.metadata.profile import Profile
 
 VERSION = 1
 

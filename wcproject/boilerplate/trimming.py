@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from wcproject.boilerplate import cues
 from wcproject.boilerplate.blocks import Block, Element
-from wcproject.boilerplate.furniture import is_furniture
+from wcproject.boilerplate.board_labels import is_furniture
+from wcproject.boilerplate.decisions import Selection, Why
 from wcproject.boilerplate.regions import LONGEST_ASIDE
-from wcproject.boilerplate.verdict import Selection, Why
 from wcproject.pages.datelines import find_dates
 from wcproject.pages.metadata import Metadata
 

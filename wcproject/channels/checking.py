@@ -7,20 +7,20 @@ from dataclasses import dataclass, field, replace
 
 from wcproject.boilerplate.extractor import Extractor
 from wcproject.boilerplate.frames import body_frame
-from wcproject.channels.keywords import matching
-from wcproject.channels.listing import Listing
 from wcproject.channels.position import Position
-from wcproject.channels.routes import explain_refusal
+from wcproject.channels.refusals import explain_refusal
+from wcproject.channels.results import ResultPage
 from wcproject.channels.schema import Channel
 from wcproject.channels.search import Search
-from wcproject.channels.study import Study
+from wcproject.channels.search_spec import SearchSpec
 from wcproject.client import Client
-from wcproject.conduct.barriers import StatusError
 from wcproject.errors import FetchError, PageError
 from wcproject.pages.dates import day_of
+from wcproject.pages.keywords import matching
 from wcproject.pages.links import Anchor, Link, plain_anchors
 from wcproject.pages.page import Page
-from wcproject.scriptlinks.judging import Judge
+from wcproject.pagetypes.blocked import StatusError
+from wcproject.scriptlinks.safety import RequestFilter
 from wcproject.store.values import Document, Outcome, Result, Role, Task
 
 _ARTICLES = 3
@@ -32,10 +32,10 @@ _RECENT = dt.timedelta(days=6)
 class Check:
     """What was found. The channel works if there is nothing in `problems`."""
 
-    study: Study
+    study: SearchSpec
     """What was searched for."""
     url: str = ""
-    listing: Listing = field(default_factory=Listing)
+    listing: ResultPage = field(default_factory=ResultPage)
     next_url: str = ""
     documents: list[Document] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
@@ -45,7 +45,7 @@ class Check:
     """Whether the page's links or rows may come from scripts, which only a crawl runs."""
 
 
-def check_channel(channel: Channel, study: Study, client: Client) -> Check:
+def check_channel(channel: Channel, study: SearchSpec, client: Client) -> Check:
     """Not to be called from a running event loop."""
     if not study.keywords and "keyword" in channel.placeholders:
         study = replace(study, keywords=(channel.sample_keyword,))
@@ -55,7 +55,7 @@ def check_channel(channel: Channel, study: Study, client: Client) -> Check:
 
 
 class _Trial:
-    def __init__(self, channel: Channel, study: Study, client: Client) -> None:
+    def __init__(self, channel: Channel, study: SearchSpec, client: Client) -> None:
         self._channel, self._study, self._client = channel, study, client
         self._search = Search(channel, study, self, pause=0)
         self._check = Check(study)
@@ -148,7 +148,7 @@ class _Trial:
             return link.document or Document()
         page = self._fetch(link)
         url = page.url
-        judge = Judge(self._channel.allow, self._channel.deny)
+        judge = RequestFilter(self._channel.allow, self._channel.deny)
         if page.is_text and (frame := body_frame(page)) and not judge.request(Link(frame)):
             page = self._fetch(Link(frame, headers={"Referer": url}))
         article = extractor.extract(page)

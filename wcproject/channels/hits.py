@@ -8,26 +8,26 @@ from typing import Any
 from selectolax.lexbor import LexborNode
 
 from wcproject.channels import paths
-from wcproject.channels.addresses import Query
-from wcproject.channels.finding import Hints
-from wcproject.channels.listing import Hit
+from wcproject.channels.result_list import Hints
+from wcproject.channels.results import Hit
 from wcproject.channels.schema import Channel, Fields
+from wcproject.lists.addresses import ListAddress
 from wcproject.pages.dates import day_of, parse_published
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import digest, resolve
-from wcproject.scriptlinks.answers import plain
+from wcproject.scriptlinks.json_posts import plain
 
 _YEAR_OR_MONTH = re.compile(r"((?:19|20)\d\d)[-./년 ]*(?:(0?[1-9]|1[0-2])[.월]?)?")
 
 
 @dataclass(frozen=True)
-class Reading:
+class ResultParser:
     """One answer of a channel, and what is needed to understand it."""
 
     channel: Channel
     page: Page
-    query: Query
+    query: ListAddress
     number: int = 1
     """Which page of the query it is."""
     hints: Hints = field(default_factory=Hints)

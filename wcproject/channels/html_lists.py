@@ -8,14 +8,15 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from wcproject.channels import paths, signs
-from wcproject.channels.candidates import Candidate, Target, candidates
-from wcproject.channels.finding import Found, find_results
-from wcproject.channels.hits import Reading
-from wcproject.channels.keywords import fold, terms
-from wcproject.channels.listing import BUSY, Hit, Listing
-from wcproject.channels.rows import Row, find_blocks, lineage
+from wcproject.channels import paths
+from wcproject.channels.hits import ResultParser
+from wcproject.channels.result_list import Found, find_results
+from wcproject.channels.results import BUSY, Hit, ResultPage
+from wcproject.lists import pager
+from wcproject.lists.row_links import RowLink, Target, candidates
+from wcproject.lists.rows import Row, find_blocks, lineage
 from wcproject.pages.dates import day_of, parse_published
+from wcproject.pages.keywords import fold, terms
 from wcproject.pages.links import Anchor, Link
 
 _LITTLE_TEXT = 40
@@ -25,22 +26,22 @@ _DATELINE = re.compile(rf"(?=.*(\d|어제|방금|yesterday)).{{2,{_DATELINE_LENG
 _PIN = "name the result links with the key 'results'"
 
 
-def read_html(reading: Reading, anchors: Sequence[Anchor]) -> Listing:
+def read_html(reading: ResultParser, anchors: Sequence[Anchor]) -> ResultPage:
     channel, query, root = reading.channel, reading.query, reading.page.tree.body
     if root is None:
-        return Listing(fault="the page is a set of frames; give the list's own address")
+        return ResultPage(fault="the page is a set of frames; give the list's own address")
     links = candidates(anchors, query)
     found = _pinned(reading, root, anchors) if channel.results else None
     guess = find_results(links, reading.hints) if not (found and found.rows) else found
     text = _around(reading, root, found or guess)
     counter = paths.first_text(root, channel.total)
-    if (total := signs.stated_total(counter or text)) is None:
+    if (total := pager.stated_total(counter or text)) is None:
         digits = "".join(filter(str.isdecimal, counter))
         total = int(digits[:12]) if digits else None
     if channel.no_results:
         none = fold(" ".join(channel.no_results.split())) in fold(text)
     else:
-        none = total == 0 or (not total and signs.says_none(text))
+        none = total == 0 or (not total and pager.says_none(text))
     if none and guess is not found:
         guess = find_results(links, replace(reading.hints, says_none=True))
     elif total and not found and reading.number == 1 and not 0 < len(guess.rows) <= total:
@@ -49,17 +50,17 @@ def read_html(reading: Reading, anchors: Sequence[Anchor]) -> Listing:
         guess = Found()
     found = found or guess
     hits = tuple(filter(None, (_hit(reading, row) for row in found.rows)))
-    pager = signs.pager(anchors, query)
-    listing = Listing(
+    page_links = pager.pager(anchors, query)
+    listing = ResultPage(
         hits,
         total=total if total or not hits else None,
         says_none=none and not hits,
         next_link=_pinned_next(reading, root, anchors)
         if channel.next
-        else signs.next_page(pager, reading.number) or _head_next(reading),
+        else pager.next_page(page_links, reading.number) or _head_next(reading),
         cursor=paths.first_text(root, channel.next),
-        last_offered=signs.last_offered(pager, reading.number),
-        counts_from_zero=signs.counts_from_zero(pager, query),
+        last_offered=pager.last_offered(page_links, reading.number),
+        counts_from_zero=pager.counts_from_zero(page_links, query),
         layout=found.layout,
         passed_over=found.passed_over,
         for_any_keyword=reading.hints.for_any_keyword and not found.is_marked,
@@ -71,17 +72,17 @@ def read_html(reading: Reading, anchors: Sequence[Anchor]) -> Listing:
     return replace(listing, fault=_fault(reading, root, text, total, guess))
 
 
-def _around(reading: Reading, root: LexborNode, found: Found) -> str:
+def _around(reading: ResultParser, root: LexborNode, found: Found) -> str:
     """What the page says outside its results. A keyword such as "no results" is not its word."""
     rows = [row for row in found.rows if found.rows[1:] or not row.links or row.is_item]
     skipped = {node.mem_id for row in rows for node in (row.node, *row.tail)}
-    text = signs.surrounding_text(root, skipped)
+    text = pager.surrounding_text(root, skipped)
     keyword = reading.query.keyword
-    telling = signs.says_none(keyword) or signs.says_busy(keyword) or any(map(str.isdigit, keyword))
+    telling = pager.says_none(keyword) or pager.says_busy(keyword) or any(map(str.isdigit, keyword))
     return text.replace(keyword, "") if telling and not keyword.isdigit() else text
 
 
-def _pinned(reading: Reading, root: LexborNode, anchors: Sequence[Anchor]) -> Found:
+def _pinned(reading: ResultParser, root: LexborNode, anchors: Sequence[Anchor]) -> Found:
     """The selector may name the links, a part of each, their rows or the box around them."""
     channel, query = reading.channel, reading.query
     nodes = [node for node in paths.select(root, channel.results) if isinstance(node, LexborNode)]
@@ -94,7 +95,7 @@ def _pinned(reading: Reading, root: LexborNode, anchors: Sequence[Anchor]) -> Fo
     rows = []
     for node in nodes:
         if around := next((own[n.mem_id] for n in lineage(node) if n.mem_id in own), None):
-            link = Candidate.of(around, around.label, Target.of(around.link, query))
+            link = RowLink.of(around, around.label, Target.of(around.link, query))
             rows.append(Row(node, [link]))
             continue
         links = candidates(inside[node.mem_id], query)
@@ -108,7 +109,7 @@ def _pinned(reading: Reading, root: LexborNode, anchors: Sequence[Anchor]) -> Fo
     return Found(rows)
 
 
-def _hit(reading: Reading, row: Row) -> Hit | None:
+def _hit(reading: ResultParser, row: Row) -> Hit | None:
     fields = reading.channel.fields
     link = row.main.link if row.links and not fields.link else None
     if link and not fields.model_fields_set:
@@ -121,7 +122,7 @@ def _hit(reading: Reading, row: Row) -> Hit | None:
     return hit if hit.shown_day else replace(hit, shown_day=_shown_day(reading, row))
 
 
-def _shown_day(reading: Reading, row: Row) -> dt.date | None:
+def _shown_day(reading: ResultParser, row: Row) -> dt.date | None:
     """A date that stands by itself in the row. One in a headline or a snippet is another's."""
     zone, headline = reading.channel.zone, row.main.label if row.links else ""
     texts = (
@@ -140,7 +141,7 @@ def _shown_day(reading: Reading, row: Row) -> dt.date | None:
     return None
 
 
-def _pinned_next(reading: Reading, root: LexborNode, anchors: Sequence[Anchor]) -> Link | None:
+def _pinned_next(reading: ResultParser, root: LexborNode, anchors: Sequence[Anchor]) -> Link | None:
     for value in paths.select(root, reading.channel.next):
         if not isinstance(value, LexborNode):
             url = reading.page.resolve(value) if value else None
@@ -151,7 +152,7 @@ def _pinned_next(reading: Reading, root: LexborNode, anchors: Sequence[Anchor]) 
     return None
 
 
-def _head_next(reading: Reading) -> Link | None:
+def _head_next(reading: ResultParser) -> Link | None:
     node = reading.page.tree.css_first("link[rel=next][href]")
     url = node and reading.page.resolve(node.attrs.sget("href"))
     return Link(url) if url else None
@@ -166,10 +167,12 @@ def _has_empty_list(root: LexborNode) -> bool:
     return any(map(_is_empty, boxes)) or any(not t.css_first("td") for t in root.css("table"))
 
 
-def _fault(reading: Reading, root: LexborNode, text: str, total: int | None, guess: Found) -> str:
+def _fault(
+    reading: ResultParser, root: LexborNode, text: str, total: int | None, guess: Found
+) -> str:
     """Why a page without results, which does not say that there are none, is not zero hits."""
     channel = reading.channel
-    if signs.says_busy(text):
+    if pager.says_busy(text):
         return BUSY
     if channel.results and guess.rows:
         return f"the key 'results' ({channel.results}) matches nothing; correct or remove it"

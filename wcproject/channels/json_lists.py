@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 from wcproject.channels import paths
-from wcproject.channels.hits import Reading
+from wcproject.channels.hits import ResultParser
 from wcproject.channels.html_lists import read_html
-from wcproject.channels.listing import Listing
+from wcproject.channels.results import ResultPage
 from wcproject.channels.schema import Fields
 from wcproject.pages.links import Link, plain_anchors
 from wcproject.pages.page import Page
@@ -87,7 +87,7 @@ def _total(data: Any, path: str) -> int | None:
     return int(digits) if digits.isdecimal() and len(digits) < 13 else None
 
 
-def read_json(reading: Reading, data: Any) -> Listing:
+def read_json(reading: ResultParser, data: Any) -> ResultPage:
     channel = reading.channel
     rows_path = "" if channel.embedded_html else channel.results or _rows_path(data)
     markup_path = channel.embedded_html or ("" if channel.results else _markup_path(data))
@@ -117,7 +117,7 @@ def read_json(reading: Reading, data: Any) -> Listing:
     return listing
 
 
-def _read_embedded(reading: Reading, data: Any, path: str) -> Listing:
+def _read_embedded(reading: ResultParser, data: Any, path: str) -> ResultPage:
     markup = "".join(map(paths.text_of, paths.select(data, path)))
     if not markup:
         holder, _, name = path.rpartition(".")
@@ -125,8 +125,8 @@ def _read_embedded(reading: Reading, data: Any, path: str) -> Listing:
         if paths.is_empty_list(data, path) or any(
             isinstance(parent, dict) and parent.get(name) is not None for parent in parents
         ):
-            return Listing(says_none=True)
-        return Listing(fault=f"the answer has nothing at 'embedded_html' ({path})")
+            return ResultPage(says_none=True)
+        return ResultPage(fault=f"the answer has nothing at 'embedded_html' ({path})")
     if markup.lstrip().startswith("<tr"):
         markup = f"<table>{markup}</table>"
     page = Page.from_html(f'<div class="results">{markup}</div>', reading.page.url)
@@ -134,13 +134,13 @@ def _read_embedded(reading: Reading, data: Any, path: str) -> Listing:
     return read_html(replace(reading, page=page), plain_anchors(page))
 
 
-def _read_rows(reading: Reading, data: Any, path: str) -> Listing:
+def _read_rows(reading: ResultParser, data: Any, path: str) -> ResultPage:
     rows = paths.select(data, path) if path else []
     if not rows:
         if path and paths.is_empty_list(data, path):
-            return Listing(says_none=True)
+            return ResultPage(says_none=True)
         where = f"at 'results' ({path})" if path else "of results; name it with the key 'results'"
-        return Listing(fault=f"the answer has no list {where}")
+        return ResultPage(fault=f"the answer has no list {where}")
     given = reading.channel.fields
     guessed = Fields.model_construct(
         link=_link_path(rows[0]) or ("$" if isinstance(rows[0], str) else ""),
@@ -150,5 +150,5 @@ def _read_rows(reading: Reading, data: Any, path: str) -> Listing:
     fields = guessed.model_copy(update=given.model_dump(exclude_defaults=True))
     hits = [reading.described(row, fields) for row in rows]
     if not any(hits):
-        return Listing(fault="the results have no address; say where it is with 'fields.link'")
-    return Listing(tuple(filter(None, hits)), unlinked=hits.count(None))
+        return ResultPage(fault="the results have no address; say where it is with 'fields.link'")
+    return ResultPage(tuple(filter(None, hits)), unlinked=hits.count(None))

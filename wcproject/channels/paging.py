@@ -4,10 +4,10 @@ import datetime as dt
 from collections import defaultdict
 from dataclasses import replace
 
-from wcproject.channels.listing import Listing
 from wcproject.channels.position import Position
-from wcproject.channels.queries import Requests
-from wcproject.channels.study import Study
+from wcproject.channels.requests import Requests
+from wcproject.channels.results import ResultPage
+from wcproject.channels.search_spec import SearchSpec
 from wcproject.channels.windows import Step, Window
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
@@ -24,7 +24,7 @@ _NEARLY = 0.9
 
 
 class Paging:
-    def __init__(self, requests: Requests, study: Study, whole: Window) -> None:
+    def __init__(self, requests: Requests, study: SearchSpec, whole: Window) -> None:
         self._whole = whole
         self._requests, self._study, self._channel = requests, study, requests.channel
         used = self._channel.placeholders
@@ -81,7 +81,7 @@ class Paging:
         at_a_cap = position.ceiling or self._near_cap(position)
         return position.missing > 0 and position.was_full and not at_a_cap
 
-    def advanced(self, result: Result, position: Position, listing: Listing) -> Result:
+    def advanced(self, result: Result, position: Position, listing: ResultPage) -> Result:
         """Queue what follows a page that has results."""
         if not position.fresh(listing):
             return self.ended(result, position, listing)
@@ -113,7 +113,7 @@ class Paging:
         result.found.append(following)
         return result
 
-    def following(self, onward: Position, listing: Listing) -> Task | None:
+    def following(self, onward: Position, listing: ResultPage) -> Task | None:
         if self._has_cursor:
             return self.task(onward) if onward.cursor else None
         if self._channel.is_counted and not self._channel.next:
@@ -125,7 +125,7 @@ class Paging:
         self,
         result: Result,
         position: Position,
-        listing: Listing | None = None,
+        listing: ResultPage | None = None,
         *,
         last: bool = False,
     ) -> Result:
@@ -237,7 +237,9 @@ class Paging:
             return True
         return bool(position.ceiling and trusted and total > position.ceiling)
 
-    def _is_past_the_period(self, position: Position, onward: Position, listing: Listing) -> bool:
+    def _is_past_the_period(
+        self, position: Position, onward: Position, listing: ResultPage
+    ) -> bool:
         """Whether a list that is sorted newest first, and takes no period, has gone beyond it."""
         since = self._study.since
         days = [hit.shown_day for hit in position.fresh(listing)]

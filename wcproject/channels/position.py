@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from itertools import pairwise
 from typing import Any
 
-from wcproject.channels.listing import Hit, Listing
+from wcproject.channels.results import Hit, ResultPage
 from wcproject.channels.windows import Window
 from wcproject.pages.urls import digest
 from wcproject.store.values import Task
@@ -109,11 +109,11 @@ class Position:
             outer_total=self.total,
         )
 
-    def fresh(self, listing: Listing) -> list[Hit]:
+    def fresh(self, listing: ResultPage) -> list[Hit]:
         known = {*self.first.split(), *self.recent.split()}
         return [hit for hit in listing.hits if hit.key[:_MARK_LENGTH] not in known]
 
-    def after(self, listing: Listing, page_size: int | None) -> "Position":
+    def after(self, listing: ResultPage, page_size: int | None) -> "Position":
         fresh = self.fresh(listing)
         rows = len(listing.hits) + listing.unlinked
         recent = [*self.recent.split(), *_marks(fresh)][-max(_REMEMBERED, rows) :]

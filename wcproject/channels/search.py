@@ -7,23 +7,23 @@ from dataclasses import replace
 from typing import Protocol
 
 from wcproject.channels import paths
-from wcproject.channels.candidates import candidates
-from wcproject.channels.finding import Hints
-from wcproject.channels.hits import Reading
-from wcproject.channels.keywords import matching
-from wcproject.channels.listing import BUSY, Hit, Listing
+from wcproject.channels.cap_probe import CapProbe
+from wcproject.channels.hits import ResultParser
 from wcproject.channels.paging import Paging
+from wcproject.channels.parsing import parse_data, read_listing, unpacked
 from wcproject.channels.position import Position
-from wcproject.channels.queries import Requests, read_secrets
-from wcproject.channels.reading import parse_data, read_listing, unpacked
-from wcproject.channels.routes import explain_refusal
+from wcproject.channels.refusals import explain_refusal
+from wcproject.channels.requests import Requests, read_secrets
+from wcproject.channels.result_list import Hints
+from wcproject.channels.results import BUSY, Hit, ResultPage
 from wcproject.channels.schema import Channel
-from wcproject.channels.sounding import Sounding
-from wcproject.channels.study import Study
-from wcproject.conduct.barriers import StatusError
+from wcproject.channels.search_spec import SearchSpec
 from wcproject.errors import FetchError
+from wcproject.lists.row_links import candidates
+from wcproject.pages.keywords import matching
 from wcproject.pages.links import Anchor, Link
 from wcproject.pages.page import Page
+from wcproject.pagetypes.blocked import StatusError
 from wcproject.store.values import Document, Note, Outcome, Result, Role, Task
 
 THROTTLED = "silent throttling: a page that had results now comes back without them"
@@ -49,17 +49,17 @@ class Crawler(Protocol):
 
 
 class Search:
-    def __init__(self, channel: Channel, study: Study, crawler: Crawler, pause: float) -> None:
+    def __init__(self, channel: Channel, study: SearchSpec, crawler: Crawler, pause: float) -> None:
         """`pause` is the first wait, in seconds, before a doubtful page is asked for again."""
         self.channel, self.study = channel, study
         self.window = study.window(channel)
         self.requests = Requests(channel, read_secrets(channel))
         self._paging = Paging(self.requests, study, self.window)
-        self._sounding = Sounding(channel, self._paging, self._read_again)
+        self._sounding = CapProbe(channel, self._paging, self._read_again)
         self._filters_here = "keyword" not in channel.placeholders
         self._crawler, self._pause = crawler, pause
         self._known_good: Task | None = None
-        self.latest = Listing()
+        self.latest = ResultPage()
         """What the latest result page said."""
 
     def remarks(self) -> Iterator[Note]:
@@ -152,7 +152,7 @@ class Search:
         if position.in_doubt:
             return self._paging.settled(read, position, is_cap=None)
         if isinstance(error, StatusError) and self._paging.is_past_the_end(position, error.status):
-            self.latest = Listing(says_none=True)
+            self.latest = ResultPage(says_none=True)
             return self._paging.ended(read, position, self.latest)
         if result.outcome == Outcome.WAITING:
             return result
@@ -171,7 +171,7 @@ class Search:
             self._crawler.give_up(self.channel.site_code, refusal)
         return result
 
-    async def _listing(self, task: Task, page: Page) -> Listing:
+    async def _listing(self, task: Task, page: Page) -> ResultPage:
         position, page = Position.of(task), self._concealed(unpacked(page))
         if (data := parse_data(page)) is not None:
             return read_listing(self._reading(task, page), data)
@@ -184,7 +184,7 @@ class Search:
                 return read_listing(replace(reading, hints=hints), None, anchors)
         return listing
 
-    def _comparisons(self, position: Position, listing: Listing) -> Iterator[Position]:
+    def _comparisons(self, position: Position, listing: ResultPage) -> Iterator[Position]:
         """Pages that should have other results than this one, and the same boxes around them."""
         if self.channel.is_counted:
             yield position.after(listing, self.channel.page_size)
@@ -192,7 +192,7 @@ class Search:
             yield replace(position, keyword=_NO_SUCH_WORD)
 
     async def _compared(
-        self, reading: Reading, anchors: Sequence[Anchor], others: Iterable[Position]
+        self, reading: ResultParser, anchors: Sequence[Anchor], others: Iterable[Position]
     ) -> Hints:
         """What the first of `others` that differs from the page shows to be constant."""
         hints, own = reading.hints, Counter(link.key for link in candidates(anchors, reading.query))
@@ -212,7 +212,7 @@ class Search:
             hints = replace(hints, for_any_keyword=other.keyword == _NO_SUCH_WORD)
         return hints
 
-    def _results(self, listing: Listing, task: Task) -> Iterator[Task]:
+    def _results(self, listing: ResultPage, task: Task) -> Iterator[Task]:
         """A task for each new result, and for each sitemap of an index that the period needs."""
         position = Position.of(task)
         for hit in position.fresh(listing):
@@ -235,10 +235,12 @@ class Search:
             hit.link, keywords=keywords, data=data, key=hit.key, channel=self.channel.site_code
         )
 
-    def _reading(self, task: Task, page: Page) -> Reading:
+    def _reading(self, task: Task, page: Page) -> ResultParser:
         at = Position.of(task)
         hints = Hints(at.keyword, layout=at.layout, passed_over=at.passed_over.split())
-        return Reading(self.channel, page, self.requests.query(task.link, at), at.number, hints)
+        return ResultParser(
+            self.channel, page, self.requests.query(task.link, at), at.number, hints
+        )
 
     def _concealed(self, page: Page) -> Page:
         if not self.requests.secrets:
@@ -264,7 +266,7 @@ class Search:
         is_first = position.number == 1 and not position.layout
         return is_open and is_first and encoding in _LEGACY and not position.keyword.isascii()
 
-    def _is_doubtful(self, position: Position, listing: Listing) -> bool:
+    def _is_doubtful(self, position: Position, listing: ResultPage) -> bool:
         """Whether a page without results may be a throttled site's way of saying no.
 
         An API with a key is not asked twice: it says when it throttles, and may charge by the call.
@@ -273,7 +275,7 @@ class Search:
             return False
         return position.number == 1 or self._paging.may_go_on(position)
 
-    async def _read_again(self, task: Task) -> Listing | None:
+    async def _read_again(self, task: Task) -> ResultPage | None:
         page = await self._aside(task)
         return await self._listing(task, page) if page else None
 
@@ -299,5 +301,5 @@ class Search:
             result.found.append(self._paging.task(replace(first, lookup=value)))
             return result
         if paths.is_empty_list(data, self.channel.lookup):
-            return self._paging.ended(result, first, Listing(says_none=True))
+            return self._paging.ended(result, first, ResultPage(says_none=True))
         return self._doubted(result, "the answer to 'lookup_url' has nothing at 'lookup'", 0)

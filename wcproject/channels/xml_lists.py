@@ -6,8 +6,8 @@ from dataclasses import replace
 from lxml import etree
 
 from wcproject.channels import paths
-from wcproject.channels.hits import Reading
-from wcproject.channels.listing import Hit, Listing
+from wcproject.channels.hits import ResultParser
+from wcproject.channels.results import Hit, ResultPage
 from wcproject.channels.schema import Fields
 from wcproject.pages.links import Link
 
@@ -60,7 +60,7 @@ def parse_xml(text: str, content_type: str = "") -> etree._Element | None:
     return root
 
 
-def read_xml(reading: Reading, root: etree._Element) -> Listing:
+def read_xml(reading: ResultParser, root: etree._Element) -> ResultPage:
     channel = reading.channel
     kind, rows_path, fields = _FORMATS.get(str(root.tag), _OTHER)
     fields = fields.model_copy(update=channel.fields.model_dump(exclude_defaults=True))
@@ -69,7 +69,7 @@ def read_xml(reading: Reading, root: etree._Element) -> Listing:
     digits = paths.first_text(root, channel.total or "//totalResults | /*/*/total | /*/total")
     onward = paths.first_text(root, channel.next or "//link[@rel='next']/@href")
     url = reading.page.resolve(onward) if onward else None
-    listing = Listing(
+    listing = ResultPage(
         tuple(filter(None, hits)),
         kind,
         total=int(digits) if digits.isdecimal() and len(digits) < 13 else None,
@@ -79,7 +79,7 @@ def read_xml(reading: Reading, root: etree._Element) -> Listing:
     )
     last_closed = reading.page.text.rpartition("</")[2].partition(">")[0].strip()
     if len(root) and last_closed.rpartition(":")[2] != root.tag:
-        return Listing(kind=kind, fault="the XML is cut short")
+        return ResultPage(kind=kind, fault="the XML is cut short")
     if listing.hits:
         return listing
     if hits:
@@ -101,7 +101,7 @@ def _gist(root: etree._Element) -> str:
     return " ".join(" ".join(map(str, root.itertext())).split()[-12:])
 
 
-def _hit(reading: Reading, row: etree._Element, fields: Fields) -> Hit | None:
+def _hit(reading: ResultParser, row: etree._Element, fields: Fields) -> Hit | None:
     hit = reading.described(row, fields)
     changed = reading.date(paths.first_text(row, "./lastmod | ./updated"))
     return hit and replace(hit, changed=changed, is_list=row.tag == "sitemap")

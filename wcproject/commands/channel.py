@@ -14,7 +14,7 @@ from wcproject.workspace import Workspace
 if TYPE_CHECKING:
     from wcproject.channels.checking import Check
     from wcproject.channels.schema import Channel
-    from wcproject.channels.study import Study
+    from wcproject.channels.search_spec import SearchSpec
 
 _SHOWN_RESULTS = 10
 _EXCERPT = 160
@@ -86,7 +86,7 @@ class Command(WcCommand):
         print(f"Your own channel files go in {self.workspace.channels}")
 
     def _new(self, opts: argparse.Namespace) -> None:
-        from wcproject.channels.drafting import draft_channel, save_draft
+        from wcproject.channels.from_url import draft_channel, save_draft
 
         study = _study(opts)
         draft = draft_channel(
@@ -106,11 +106,13 @@ class Command(WcCommand):
         from wcproject.channels.catalogue import load_channel
         from wcproject.channels.checking import check_channel
         from wcproject.client import Client
-        from wcproject.scriptlinks.judging import Judge
+        from wcproject.scriptlinks.safety import RequestFilter
 
         assert self.settings is not None
         channel = load_channel(opts.target, self.workspace)
-        client = Client.from_settings(self.settings, judge=Judge(channel.allow, channel.deny))
+        client = Client.from_settings(
+            self.settings, judge=RequestFilter(channel.allow, channel.deny)
+        )
         check = check_channel(channel, _study(opts), client)
         only_a_crawl_can = channel.tls != "strict" or channel.browser_login is not None
         if check.needs_browser or (check.problems and only_a_crawl_can):
@@ -144,13 +146,13 @@ class Command(WcCommand):
             check.advice.append("there are no hits; try other --keywords, --since or --until")
 
 
-def _study(opts: argparse.Namespace) -> "Study":
+def _study(opts: argparse.Namespace) -> "SearchSpec":
     from spiders.channel import SearchArguments
-    from wcproject.channels.study import Study
+    from wcproject.channels.search_spec import SearchSpec
 
     typed = {"keywords": opts.keyword, "since": opts.since or None, "until": opts.until or None}
     given = SearchArguments.parse(typed)
-    return Study(given.keywords, given.since, given.until)
+    return SearchSpec(given.keywords, given.since, given.until)
 
 
 def _show(check: "Check") -> None:

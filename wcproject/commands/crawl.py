@@ -51,8 +51,8 @@ def run_spider(
     """Run one crawl to its end and return the job's name. A process can do this once."""
     from scrapy.crawler import AsyncCrawlerProcess
 
-    from wcproject.crawling.checks import check_settings
     from wcproject.crawling.run import Run
+    from wcproject.crawling.settings_check import check_settings
     from wcproject.jobs.report import build_report
     from wcproject.jobs.summary import summary
 

@@ -46,8 +46,8 @@ class Command(WcCommand):
         add_reading_arguments(parser)
 
     def execute(self, opts: argparse.Namespace) -> None:
+        from wcproject.boilerplate.explain import template_lines
         from wcproject.boilerplate.extractor import Extractor
-        from wcproject.boilerplate.showing import template_lines
 
         is_corrected = bool(opts.keep or opts.drop or opts.forget)
         if (opts.labels or opts.dictionary) and not opts.paths:
@@ -98,7 +98,7 @@ class Command(WcCommand):
     def _explain(self, name: str, extractor: "Extractor", template: "Template") -> None:
         from dataclasses import replace
 
-        from wcproject.boilerplate.showing import verdict_lines
+        from wcproject.boilerplate.explain import verdict_lines
         from wcproject.jobs.sources import open_page
         from wcproject.pages.urls import site_of
 
@@ -133,10 +133,10 @@ def _corrected(template: "Template", opts: argparse.Namespace) -> "Template":
 
 
 def _learnt(opts: argparse.Namespace, extractor: "Extractor", start: "Template") -> "Template":
-    from wcproject.boilerplate.labels import read_labels
+    from wcproject.boilerplate.explain import published_lines
+    from wcproject.boilerplate.known_texts import read_labels
     from wcproject.boilerplate.learning import LEAST_PAGES
     from wcproject.boilerplate.pins import ranks_json
-    from wcproject.boilerplate.showing import published_lines
     from wcproject.boilerplate.sites import BATCH, SAMPLE, extract_site
     from wcproject.boilerplate.supervised import learn_from_labels, learn_published
     from wcproject.jobs.sources import readable_pages, spread

@@ -41,13 +41,13 @@ class Command(WcCommand):
         import uvicorn
 
         from wcproject.web.app import create_app
-        from wcproject.web.desk import Desk
         from wcproject.web.guard import Access
+        from wcproject.web.state import AppState
 
         assert self.settings is not None
         access = Access(opts.host, opts.allow_host, setting(self.settings, "WC_PASSWORD"))
         with _listen(opts.host, opts.port) as listener:
-            desk = Desk(self.settings, dict(pair.split("=", 1) for pair in opts.set))
+            desk = AppState(self.settings, dict(pair.split("=", 1) for pair in opts.set))
             host, port = listener.getsockname()[:2]
             host = "localhost" if host in ("0.0.0.0", "::") else host
             url = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"

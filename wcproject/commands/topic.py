@@ -14,8 +14,8 @@ from wcproject.errors import InputError, WcError
 from wcproject.files.atomic import check_writable
 
 if TYPE_CHECKING:
+    from wcproject.classification.features import Example
     from wcproject.store.store import Store
-    from wcproject.topics.reading import Example
 
 _COLUMNS = ("source", "topic", "topic_confidence", "topic_step", "title")
 _NAMED_AT_MOST = 5
@@ -72,9 +72,9 @@ class Command(WcCommand):
             _classify(opts.paths[0], opts.paths[1:], opts.output)
 
     def _train(self, opts: argparse.Namespace) -> None:
-        from wcproject.topics.description import describe
-        from wcproject.topics.examples import class_name, file_examples, job_examples
-        from wcproject.topics.training import check_classes, train
+        from wcproject.classification.description import describe
+        from wcproject.classification.examples import class_name, file_examples, job_examples
+        from wcproject.classification.training import check_classes, train
 
         check_writable(opts.output)
         if opts.outward < 0:
@@ -102,8 +102,8 @@ class Command(WcCommand):
     ) -> Iterator["Example"]:
         """The job lasts until its pages have been read, so an interrupted run resumes."""
         from spiders.examples import ExamplesSpider
+        from wcproject.classification.examples import fetched_examples
         from wcproject.commands.crawl import run_spider
-        from wcproject.topics.examples import fetched_examples
 
         assert self.settings is not None
         arguments = {"addresses": addresses, "outward": outward, "nouns": "off"}
@@ -120,7 +120,7 @@ class Command(WcCommand):
 
 
 def _pair(flag: str, text: str) -> tuple[str, str]:
-    from wcproject.topics.examples import class_name
+    from wcproject.classification.examples import class_name
 
     topic, _, source = text.partition("=")
     if not (topic.strip() and source) or "://" in topic:
@@ -129,7 +129,7 @@ def _pair(flag: str, text: str) -> tuple[str, str]:
 
 
 def _files(opts: argparse.Namespace) -> dict[str, list[Path]]:
-    from wcproject.topics.examples import class_folders, example_files
+    from wcproject.classification.examples import class_folders, example_files
 
     places = [pair for folder in opts.paths for pair in class_folders(folder).items()]
     for text in opts.pages:
@@ -167,10 +167,10 @@ def _warn(heading: str, items: Iterable[str]) -> None:
 
 
 def _classify(model_path: Path, paths: list[Path], output: Path) -> None:
+    from wcproject.classification.model import Model
+    from wcproject.classification.saved import ENDINGS, SavedPages
     from wcproject.files.rows import check_output, write_rows
     from wcproject.pages.saved import expand
-    from wcproject.topics.model import Model
-    from wcproject.topics.saved import ENDINGS, SavedPages
 
     check_output(output)
     model = Model.load(model_path)

@@ -13,8 +13,8 @@ from wcproject.errors import InputError, WcError
 from wcproject.workspace import setting
 
 if TYPE_CHECKING:
-    from wcproject.wrappers.watching.ledger import Ledger
-    from wcproject.wrappers.watching.outlets import Outlet
+    from wcproject.wrappers.watching.history import WatchHistory
+    from wcproject.wrappers.watching.notifiers import Notifier
     from wcproject.wrappers.watching.watch import Round, Watch
 
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3_600, "d": 86_400}
@@ -49,12 +49,12 @@ class Command(WcCommand):
 
     def execute(self, opts: argparse.Namespace) -> None:
         from wcproject.wrappers.configured import opener_for
-        from wcproject.wrappers.watching.ledger import Ledger
-        from wcproject.wrappers.watching.outlets import AtomFile
+        from wcproject.wrappers.watching.history import WatchHistory
+        from wcproject.wrappers.watching.notifiers import AtomFile
 
         assert self.settings is not None
         interval = _seconds(opts.every) if opts.every else None
-        watch, ledger = self._watch(opts), Ledger.of(self.workspace)
+        watch, ledger = self._watch(opts), WatchHistory.of(self.workspace)
         if opts.history:
             if not (alerts := ledger.alerts(watch.name)):
                 known = ", ".join(ledger.watches()) or "none yet"
@@ -93,11 +93,11 @@ class Command(WcCommand):
             name += f"-{digest(repr((sorted(sources), opts.where)).encode())[:6]}"
         return Watch(name, wrapper, sources, opts.ignore)
 
-    def _outlets(self, opts: argparse.Namespace, ledger: "Ledger") -> list["Outlet"]:
-        from wcproject.wrappers.watching.outlets import AtomFile, Mail, Terminal, Webhook
+    def _outlets(self, opts: argparse.Namespace, ledger: "WatchHistory") -> list["Notifier"]:
+        from wcproject.wrappers.watching.notifiers import AtomFile, Mail, Terminal, Webhook
 
         assert self.settings is not None
-        outlets: list[Outlet] = [Terminal(as_json=opts.json)]
+        outlets: list[Notifier] = [Terminal(as_json=opts.json)]
         if opts.atom:
             outlets.append(AtomFile(opts.atom, ledger))
         if url := opts.webhook or setting(self.settings, "WC_WEBHOOK_URL"):

@@ -14,7 +14,7 @@ from wcproject.errors import InputError
 from wcproject.options import Options, explain
 from wcproject.pages.dates import parse_day
 from wcproject.pages.urls import digest, typed_url
-from wcproject.store.home import Home
+from wcproject.store.paths import WorkspacePaths
 
 _MAX_LABEL = 48
 
@@ -77,7 +77,7 @@ class Arguments(Options):
         """The arguments that were given, as JSON values, without the job's name."""
         return self.model_dump(mode="json", exclude_unset=True, exclude={"job"})
 
-    def job_names(self, spider: str, home: Home) -> tuple[str, str]:
+    def job_names(self, spider: str, home: WorkspacePaths) -> tuple[str, str]:
         """The job's name and its alias.
 
         Files outside the workspace count by their own place in the name, and by their place

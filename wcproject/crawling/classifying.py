@@ -4,14 +4,14 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from wcproject.boilerplate.frames import body_frame
+from wcproject.classification.features import Outlink, PageFeatures, read
+from wcproject.classification.hybrid import Classification, Lender
 from wcproject.crawling.run import ClosingError, Run
 from wcproject.errors import FetchError, PageError
 from wcproject.pages.links import Anchor, Link
 from wcproject.pages.page import Page
-from wcproject.scriptlinks.judging import Judge
+from wcproject.scriptlinks.safety import RequestFilter
 from wcproject.store.values import Document, Outcome, Result, Task
-from wcproject.topics.hybrid import Lender, Verdict
-from wcproject.topics.reading import Outlink, Reading, read
 
 
 class Fetcher(Protocol):
@@ -32,7 +32,7 @@ async def unframed(spider: Fetcher, task: Task, page: Page) -> tuple[Page, list[
     if not (frame := body_frame(page)):
         return page, anchors
     link, options = Link(frame, headers={"Referer": page.url}), spider.run.options[task.channel]
-    if Judge(options.allow, options.deny).request(link):
+    if RequestFilter(options.allow, options.deny).request(link):
         return page, anchors
     inner = await spider.fetch(link, meta={"channel": task.channel})
     around = [each for each in anchors if each.link.key != link.key]
@@ -43,7 +43,7 @@ def lender(spider: Fetcher, channel: str, pay: Callable[[Link], bool]) -> Lender
     """Borrows through all of the spider's guards. `pay` is asked before each real download."""
     extractor = spider.run.templates.extractors[channel]
 
-    async def lend(outlink: Outlink) -> Reading | None:
+    async def lend(outlink: Outlink) -> PageFeatures | None:
         link = outlink.link
         if link.method != "GET":
             return None
@@ -62,7 +62,7 @@ def lender(spider: Fetcher, channel: str, pay: Callable[[Link], bool]) -> Lender
     return lend
 
 
-def record(result: Result, verdict: Verdict, wanted: str) -> None:
+def record(result: Result, verdict: Classification, wanted: str) -> None:
     """Put the verdict in the result's document, and leave that out unless it is `wanted`."""
     document = result.document = result.document or Document()
     document.topic, document.topic_confidence = verdict.topic, verdict.confidence

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from wcproject.conduct.addresses import AddressGuard
 from wcproject.crawling.arguments import Arguments
+from wcproject.crawling.blocked_sites import BlockedSites
 from wcproject.crawling.secrets import Secrets
-from wcproject.crawling.standing import Standing
 from wcproject.errors import FetchError, StoreError, WcError
 from wcproject.options import Options
+from wcproject.policy.addresses import AddressGuard
 from wcproject.store.values import Job, Note, Result
 from wcproject.store.workers import Worker
 from wcproject.workspace import Workspace, setting
@@ -22,7 +22,7 @@ from wcproject.workspace import Workspace, setting
 if TYPE_CHECKING:
     from wcproject.crawling.templates import SiteTemplates
     from wcproject.store.frontier import Frontier
-    from wcproject.store.ledger import Ledger
+    from wcproject.store.results import ResultWriter
     from wcproject.store.store import Store
 
 _BATCH = 16
@@ -46,7 +46,7 @@ class Run:
         self.worker = Worker(tuple(options))
         self.guard = AddressGuard(setting(crawler.settings, "WC_ALLOW_NETWORKS").split(","))
         self.secrets = Secrets()
-        self.standing = Standing()
+        self.standing = BlockedSites()
         self.failures: dict[str, str] = {}
         """Why the run could not do its work, by channel; under "" for the whole run."""
         self.leasing = True
@@ -95,7 +95,7 @@ class Run:
         return SiteTemplates(self.store.templates, self.options)
 
     @cached_property
-    def _ledger(self) -> "Ledger":
+    def _ledger(self) -> "ResultWriter":
         return self.store.ledger(self.job)
 
     def note(self, note: Note, channel: str = "") -> None:

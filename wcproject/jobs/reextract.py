@@ -11,7 +11,7 @@ from wcproject.boilerplate.sites import BATCH, extract_site
 from wcproject.boilerplate.template import Template
 from wcproject.console import progress
 from wcproject.errors import WcError
-from wcproject.jobs.drafting import fill, judge
+from wcproject.jobs.documents import fill, judge
 from wcproject.jobs.nouns import redo_nouns
 from wcproject.options import Options
 from wcproject.pages.dates import parse_day

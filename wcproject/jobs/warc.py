@@ -8,10 +8,10 @@ from urllib.parse import quote
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from wcproject.conduct import USER_AGENT
 from wcproject.files.atomic import replacing
 from wcproject.pages.page import Page
 from wcproject.pages.urls import without_session
+from wcproject.policy import USER_AGENT
 
 
 def write_warc(path: Path, job_name: str, pages: Iterable[Page]) -> int:

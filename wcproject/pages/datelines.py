@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from wcproject.pages.clocks import read_clock
 from wcproject.pages.months import MONTHS
+from wcproject.pages.time_of_day import read_clock
 
 Role = Literal["published", "modified", "other", ""]
 Order = Literal["ymd", "dmy", "mdy", ""]

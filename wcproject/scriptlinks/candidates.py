@@ -8,14 +8,15 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborNode
 
+from wcproject.lists import labels
+from wcproject.lists.items import DATE, text_of
+from wcproject.pages.dom import lineage
 from wcproject.pages.links import Link, label_of
-from wcproject.pages.outline import lineage
 from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
-from wcproject.scriptlinks import forms, wording
+from wcproject.scriptlinks import forms
 from wcproject.scriptlinks.attempts import Sent
 from wcproject.scriptlinks.code import Call
-from wcproject.scriptlinks.rows import DATE, text_of
 from wcproject.scriptlinks.sources import BINDS, Sources
 
 _HANDLERS = ("onclick", "ondblclick", "onmousedown")
@@ -126,7 +127,7 @@ def _inline(node: LexborNode, handlers: tuple[str, ...], page: Page) -> Iterator
         code, values = candidate.code, candidate.call.values
         # With every argument in it the address is complete. A pager's tends to lack the board.
         named = bool(values) and all(value in unquote(url) for value in values)
-        if named and wording.page_number(label_of(title)) is None and "page" not in code.lower():
+        if named and labels.page_number(label_of(title)) is None and "page" not in code.lower():
             return
         if owner is node and (_OPENS_HREF.search(code) or not _CANCELS.search(code)):
             return
@@ -159,7 +160,7 @@ def _between(inner: LexborNode, outer: LexborNode) -> Iterator[LexborNode]:
 def _is_control(node: LexborNode) -> bool:
     if node.tag in ("button", "script", "style") or _handlers(node):
         return True
-    return node.tag == "a" and bool(wording.control_act(label_of(node)))
+    return node.tag == "a" and bool(labels.control_act(label_of(node)))
 
 
 def _is_within(node: LexborNode, known: set[int]) -> bool:

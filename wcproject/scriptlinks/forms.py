@@ -2,7 +2,7 @@
 
 from selectolax.lexbor import LexborNode
 
-from wcproject.pages.outline import lineage
+from wcproject.pages.dom import lineage
 from wcproject.pages.page import Page
 from wcproject.scriptlinks.attempts import Sent
 

@@ -152,7 +152,7 @@ class Recipe:
 
 
 @dataclass(slots=True)
-class Cookbook:
+class RecipeCache:
     """The recipes for one shape of handler on one site."""
 
     recipes: tuple[Recipe, ...] = ()

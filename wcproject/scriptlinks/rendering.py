@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 
 from selectolax.lexbor import LexborNode
 
+from wcproject.lists import labels
+from wcproject.lists.items import LinkItem
+from wcproject.pages.dom import lineage
 from wcproject.pages.links import Link
-from wcproject.pages.outline import lineage
 from wcproject.pages.page import Page
-from wcproject.scriptlinks import wording
 from wcproject.scriptlinks.attempts import Attempt
 from wcproject.scriptlinks.candidates import Candidate
-from wcproject.scriptlinks.judging import Judge
-from wcproject.scriptlinks.pressing import Presser
-from wcproject.scriptlinks.rows import Spot
-from wcproject.scriptlinks.survey import Survey, places_of
+from wcproject.scriptlinks.clickables import Clickables, places_of
+from wcproject.scriptlinks.clicking import Clicker
+from wcproject.scriptlinks.safety import RequestFilter
 
 if TYPE_CHECKING:
     from wcproject.scriptlinks.tab import Tab
@@ -28,10 +28,10 @@ _GRACE_SECONDS = 0.4
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
+class RenderOptions:
     """What to do with a page once it has loaded."""
 
-    judge: Judge
+    judge: RequestFilter
     scripts: bool = True
     """Whether to try its script links."""
     steps: int = 0
@@ -54,7 +54,9 @@ class Rendering:
 
 
 class Renderer:
-    def __init__(self, tab: "Tab", source: Page, order: Order, on_step: Callable[[], None]) -> None:
+    def __init__(
+        self, tab: "Tab", source: Page, order: RenderOptions, on_step: Callable[[], None]
+    ) -> None:
         self._tab, self._source, self._order, self._on_step = tab, source, order, on_step
         self._attempts: dict[str, Attempt] = {}
         self._seen: set[str] = set()
@@ -88,12 +90,12 @@ class Renderer:
         await self._try_links(view, lambda spot: not (steps and spot.turns))
         return self._result(first, moves[-1].link(first) if moves else None, cut_short)
 
-    def _rows_only(self, view: Page) -> Callable[[Spot], bool]:
+    def _rows_only(self, view: Page) -> Callable[[LinkItem], bool]:
         """Even a try of the "more" button may advance its count, and so skip a page."""
         more = self._order.more
         pinned = {node.mem_id for node in view.tree.css(more)} if more else set()
 
-        def is_row(spot: Spot) -> bool:
+        def is_row(spot: LinkItem) -> bool:
             is_pinned = any(step.mem_id in pinned for step in lineage(spot.node))
             return (spot.among_titles or spot.dated) and not (spot.turns or is_pinned)
 
@@ -106,8 +108,8 @@ class Renderer:
         body = (await self._tab.html()).encode(codec, "xmlcharrefreplace")
         return replace(source, body=body, content_type=f"text/html; charset={codec}")
 
-    async def _try_links(self, view: Page, wanted: Callable[[Spot], bool]) -> None:
-        survey, judge = Survey.of(view), self._order.judge
+    async def _try_links(self, view: Page, wanted: Callable[[LinkItem], bool]) -> None:
+        survey, judge = Clickables.of(view), self._order.judge
         new = [
             each
             for each in survey.candidates
@@ -117,7 +119,7 @@ class Renderer:
             and not judge.before(survey.spot(each), each.code)
         ]
         if new and self._order.scripts:
-            pressed = await Presser(self._tab, view, judge).press(new, reload=False)
+            pressed = await Clicker(self._tab, view, judge).press(new, reload=False)
             self._attempts.update({survey.signature(c): done for c, done in pressed.items()})
 
     async def _grow(self, view: Page) -> Page | None:
@@ -140,10 +142,10 @@ class Renderer:
         return None
 
     def _control(self, view: Page) -> Candidate | None:
-        survey = Survey.of(view)
+        survey = Clickables.of(view)
         spots = {each: survey.spot(each) for each in survey.candidates}
-        tests: tuple[Callable[[Spot], bool], ...] = (
-            lambda spot: spot.is_pager and wording.page_number(spot.label) == self._number + 1,
+        tests: tuple[Callable[[LinkItem], bool], ...] = (
+            lambda spot: spot.is_pager and labels.page_number(spot.label) == self._number + 1,
             lambda spot: spot.is_more and not spot.in_chrome,
             lambda spot: spot.is_pager and _is_next(spot),
         )
@@ -155,7 +157,7 @@ class Renderer:
     def _take(self, view: Page) -> bool:
         """Keep the rows of `view` that have a link not seen before."""
         rows = {}
-        for spot in Survey.of(view).spots():
+        for spot in Clickables.of(view).spots():
             marks = [v for n, v in spot.node.attributes.items() if n not in ("class", "style")]
             if not spot.turns and (key := f"{marks} {spot.label}") not in self._seen:
                 self._seen.add(key)
@@ -166,7 +168,7 @@ class Renderer:
 
     def _result(self, first: Page, onward: Link | None, cut_short: bool) -> Rendering:
         page = _joined(first, self._added)
-        survey = Survey.of(page)
+        survey = Clickables.of(page)
         survey.source, survey.missing = self._source, dict(self._tab.missing)
         survey.is_unrolled = bool(self._order.steps)
         for each in survey.candidates:
@@ -175,9 +177,9 @@ class Renderer:
         return Rendering(page, onward, cut_short, survey.missing, self._withheld)
 
 
-def _is_next(spot: Spot) -> bool:
+def _is_next(spot: LinkItem) -> bool:
     unlabelled = not spot.label and "next" in (spot.node.attrs.get("class") or "").lower()
-    return unlabelled or wording.says_next(spot.label)
+    return unlabelled or labels.says_next(spot.label)
 
 
 def _path(row: LexborNode) -> str:
@@ -190,7 +192,7 @@ def _joined(first: Page, added: list[tuple[str, str]]) -> Page:
     if not added:
         return first
     page = replace(first)  # A tree of its own, to be changed.
-    last = {_path(spot.row): spot.row for spot in Survey.of(page).spots()}
+    last = {_path(spot.row): spot.row for spot in Clickables.of(page).spots()}
     by_path: dict[str, list[str]] = {}
     for path, markup in added:
         by_path.setdefault(path, []).append(markup)

@@ -6,18 +6,18 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from urllib.parse import urlsplit
 
+from wcproject.lists import labels
+from wcproject.lists.items import DATE, LinkItem
+from wcproject.pages.fields import fields_of, key_of, post_keys
 from wcproject.pages.links import Anchor, Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import digest, site_of, without_session
-from wcproject.scriptlinks import wording
 from wcproject.scriptlinks.attempts import Attempt
 from wcproject.scriptlinks.candidates import Candidate
 from wcproject.scriptlinks.chromium import BrowserError, NoBrowserError
-from wcproject.scriptlinks.fields import fields_of, key_of, post_keys
-from wcproject.scriptlinks.judging import Judge, Verdict, functions_in
-from wcproject.scriptlinks.rows import DATE, Spot
+from wcproject.scriptlinks.clickables import Clickables
 from wcproject.scriptlinks.runner import Runner
-from wcproject.scriptlinks.survey import Survey
+from wcproject.scriptlinks.safety import Refusal, RequestFilter, functions_in
 from wcproject.store.values import Note
 
 WITHHELD = "withheld"
@@ -41,14 +41,14 @@ async def resolve(
     page: Page,
     own: Link,
     runner: Runner | None,
-    judge: Judge,
-    wanted: Callable[[Spot], bool] = lambda spot: True,
+    judge: RequestFilter,
+    wanted: Callable[[LinkItem], bool] = lambda spot: True,
 ) -> Resolution:
     """The links of the `wanted` elements of `page`, which the request `own` brought.
 
     Without a `runner` no script is run, but what the markup gives away is still reported.
     """
-    survey = Survey.of(page)
+    survey = Clickables.of(page)
     reader = _Reader(page, own, judge)
     todo = []
     for candidate in survey.candidates:
@@ -78,9 +78,9 @@ async def resolve(
 
 
 class _Reader:
-    def __init__(self, page: Page, own: Link, judge: Judge) -> None:
+    def __init__(self, page: Page, own: Link, judge: RequestFilter) -> None:
         self._page, self._own, self._judge = page, own, judge
-        self._survey = Survey.of(page)
+        self._survey = Clickables.of(page)
         self._doubted: dict[str, Note] = {}
         self._harmful: set[str] = set()
         self.resolution = Resolution()
@@ -88,7 +88,7 @@ class _Reader:
     def gap(self, kind: str, text: str) -> None:
         self.resolution.notes.append(Note(kind, text, gap=True))
 
-    def withhold(self, spot: Spot, code: str, link: Link | None, verdict: Verdict) -> None:
+    def withhold(self, spot: LinkItem, code: str, link: Link | None, verdict: Refusal) -> None:
         note = Note(WITHHELD, f"{_name(spot, code, link)}: {verdict.reason}", verdict.doubt)
         if link and verdict.doubt:
             self._doubted.setdefault(link.key, note)
@@ -112,7 +112,7 @@ class _Reader:
             link = None  # A detour that counts the click.
         if attempt and (attempt.question or attempt.printed):
             reason = "it asks for confirmation" if attempt.question else "it prints"
-            self.withhold(spot, code, candidate.href, Verdict(reason))
+            self.withhold(spot, code, candidate.href, Refusal(reason))
         elif "NetFunnel" in code or (attempt and "NetFunnel" in attempt.error):
             text = f"{site_of(self._page.url)} admits visitors through a queue (NetFunnel)"
             self.gap("waiting room", f"{text}; the links behind it were not followed")
@@ -185,7 +185,7 @@ class _Reader:
             for each in anchors
         ]
 
-    def _postback_key(self, link: Link, spot: Spot) -> str:
+    def _postback_key(self, link: Link, spot: LinkItem) -> str:
         """A postback names a control, such as the third row. The view state says of which page."""
         fields = dict(fields_of(link))
         if not spot.is_pager:
@@ -195,14 +195,14 @@ class _Reader:
             parts = [spot.label, *dates, number or key_of(link)]
         elif re.search(r"\d", argument := fields.get("__EVENTARGUMENT", "")):
             parts = [fields.get("__EVENTTARGET", ""), argument]
-        elif wording.page_number(spot.label) is not None:
+        elif labels.page_number(spot.label) is not None:
             parts = [spot.label]
         else:
             parts = [spot.label, *(each.label for each in self._survey.spots() if each.is_title)]
         return digest(Link(link.url).key.encode(), *(p.encode(errors="replace") for p in parts))
 
 
-def _speaks_for_itself(spot: Spot) -> bool:
+def _speaks_for_itself(spot: LinkItem) -> bool:
     return spot.is_title or spot.is_pager
 
 
@@ -212,11 +212,11 @@ def _in_order(anchors: list[Anchor], page: Page) -> list[Anchor]:
     return sorted(anchors, key=lambda anchor: order[anchor.node.mem_id])
 
 
-def _name(spot: Spot, code: str, link: Link | None) -> str:
+def _name(spot: LinkItem, code: str, link: Link | None) -> str:
     """Names a kind of element, so that a thousand rows make one line of the report."""
     if spot.is_pager:
         label = "the pager"
-    elif (spot.is_title and not wording.control_act(spot.label)) or len(spot.label) > _LONGEST_NAME:
+    elif (spot.is_title and not labels.control_act(spot.label)) or len(spot.label) > _LONGEST_NAME:
         label = "links"
     else:
         label = f"“{re.sub(r'[0-9]+', 'N', spot.label)}”" if spot.label else "an icon"

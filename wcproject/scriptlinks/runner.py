@@ -9,11 +9,11 @@ from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
 from wcproject.scriptlinks.attempts import Attempt
 from wcproject.scriptlinks.candidates import Candidate
-from wcproject.scriptlinks.judging import Judge
-from wcproject.scriptlinks.pressing import Presser, agrees
-from wcproject.scriptlinks.recipes import Cookbook, Surroundings
+from wcproject.scriptlinks.clickables import Clickables
+from wcproject.scriptlinks.clicking import Clicker, agrees
+from wcproject.scriptlinks.recipes import RecipeCache, Surroundings
+from wcproject.scriptlinks.safety import RequestFilter
 from wcproject.scriptlinks.sources import kindred
-from wcproject.scriptlinks.survey import Survey
 
 if TYPE_CHECKING:
     from wcproject.scriptlinks.chromium import Chromium
@@ -28,7 +28,7 @@ class _Site:
     """What has been learnt of one site's handlers in this run."""
 
     def __init__(self) -> None:
-        self.cookbooks: defaultdict[Hashable, Cookbook] = defaultdict(Cookbook)
+        self.cookbooks: defaultdict[Hashable, RecipeCache] = defaultdict(RecipeCache)
         self.menus: dict[str, Attempt] = {}
         self.idle: Counter[Hashable] = Counter()
         """On how many pages a kind of element led nowhere."""
@@ -48,9 +48,9 @@ class Runner:
         self._turn = asyncio.Lock()
         self.counts: Counter[str] = Counter()
 
-    async def run(self, page: Page, candidates: Sequence[Candidate], judge: Judge) -> None:
+    async def run(self, page: Page, candidates: Sequence[Candidate], judge: RequestFilter) -> None:
         """Fill in the survey's `attempts`. After a BrowserError it has those that needed none."""
-        survey = Survey.of(page)
+        survey = Clickables.of(page)
         todo = [each for each in candidates if each not in survey.attempts]
         survey.attempts.update({each: Attempt((each.known,)) for each in todo if each.known})
         if todo := [each for each in todo if not each.known]:
@@ -70,9 +70,9 @@ class Runner:
 class _Round:
     """The work on one page."""
 
-    def __init__(self, runner: Runner, site: _Site, page: Page, judge: Judge) -> None:
+    def __init__(self, runner: Runner, site: _Site, page: Page, judge: RequestFilter) -> None:
         self._runner, self._site, self._page, self._judge = runner, site, page, judge
-        self._survey = Survey.of(page)
+        self._survey = Clickables.of(page)
         self._where = Surroundings(page, self._survey.sources)
         self._unlearnt: _Groups = {}
         self._to_check: _Groups = {}
@@ -136,7 +136,7 @@ class _Round:
         self, chromium: "Chromium", pending: list[Candidate]
     ) -> dict[Candidate, Attempt]:
         tab, site = await chromium.tab(), self._site
-        presser = Presser(tab, self._page, self._judge)
+        presser = Clicker(tab, self._page, self._judge)
         tab.watch(chromium.limits.script_seconds)
         try:
             await presser.open(site.needs_foreign_scripts)

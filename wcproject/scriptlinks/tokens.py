@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from urllib.parse import quote_plus
 
+from wcproject.pages.fields import TOKEN, fields_of
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
-from wcproject.scriptlinks.fields import TOKEN, fields_of
-from wcproject.scriptlinks.listing import Listing
+from wcproject.pagetypes.list_or_post import PageShape
 
 _IN_PATH = re.compile(r";jsessionid=([\w.!-]*)", re.IGNORECASE)
 _PATH_NAME = ";jsessionid"
@@ -86,5 +86,5 @@ def is_expiry_notice(page: Page) -> bool:
     """Whether a page in the site's usual dress says little but that the session has ended."""
     if page.status != 200 or not page.is_text or not _EXPIRED.search(page.text):
         return False
-    listing = Listing(page)
+    listing = PageShape(page)
     return listing.prose < _MOST_PROSE and any(map(_EXPIRED.search, listing.own_text))

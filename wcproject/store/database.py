@@ -15,7 +15,7 @@ from sqlalchemy.dialects import sqlite
 
 from wcproject.errors import InputError, StoreError, missing_extra
 from wcproject.store import schema
-from wcproject.store.home import Home
+from wcproject.store.paths import WorkspacePaths
 
 if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql
@@ -79,7 +79,7 @@ def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
 class Database:
     def __init__(self, target: str | Path, workspace: Path | None = None) -> None:
         self.url = _parse(target)
-        self.home = Home(workspace)
+        self.home = WorkspacePaths(workspace)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self._was_reached = False
         self._engine = self._sqlite() if self.is_sqlite else self._postgresql()

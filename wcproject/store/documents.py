@@ -14,7 +14,7 @@ from wcproject.pages.urls import digest, lasting_fields, place_of
 from wcproject.store import tally
 from wcproject.store.database import Database, storable
 from wcproject.store.duplicates import NEAR_DUPLICATE, mark_duplicates
-from wcproject.store.home import Home
+from wcproject.store.paths import WorkspacePaths
 from wcproject.store.schema import bands, documents, jobs, requests
 from wcproject.store.values import Document, Job, Outcome
 
@@ -47,7 +47,7 @@ def identity(document: Document, keywords: Iterable[str]) -> str:
 
 
 def document_row(
-    document: Document, fields: Sequence[str] = FIELDS[1:], home: Home | None = None
+    document: Document, fields: Sequence[str] = FIELDS[1:], home: WorkspacePaths | None = None
 ) -> dict[str, Any]:
     values = ((name, getattr(document, name)) for name in fields)
     row = {name: storable(value) if isinstance(value, str) else value for name, value in values}

@@ -27,7 +27,7 @@ class Templates:
             connection.execute(self._database.upsert(templates), row)
 
 
-class Turns:
+class RateLimits:
     """Each site's politeness budget, which every job and worker on this store draws from."""
 
     def __init__(self, database: Database) -> None:

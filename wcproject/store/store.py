@@ -3,16 +3,16 @@
 from pathlib import Path
 from typing import Self
 
-from wcproject.store.attendance import Attendance
 from wcproject.store.database import Database
 from wcproject.store.documents import Documents
 from wcproject.store.frontier import Frontier
 from wcproject.store.jobs import Jobs
-from wcproject.store.ledger import Ledger
 from wcproject.store.migrations import upgrade
 from wcproject.store.pages import Pages
-from wcproject.store.sites import Templates, Turns
+from wcproject.store.results import ResultWriter
+from wcproject.store.sites import RateLimits, Templates
 from wcproject.store.values import Job
+from wcproject.store.worker_registry import WorkerRegistry
 from wcproject.store.workers import Worker
 
 
@@ -23,7 +23,7 @@ class Store:
         self.documents = Documents(database)
         self.pages = Pages(database)
         self.templates = Templates(database)
-        self.turns = Turns(database)
+        self.turns = RateLimits(database)
 
     @classmethod
     def open(cls, target: str | Path, workspace: Path | None = None) -> Self:
@@ -32,14 +32,14 @@ class Store:
         upgrade(database)
         return cls(database)
 
-    def attendance(self, job: Job, worker: Worker) -> Attendance:
-        return Attendance(self.database, job, worker)
+    def attendance(self, job: Job, worker: Worker) -> WorkerRegistry:
+        return WorkerRegistry(self.database, job, worker)
 
     def frontier(self, job: Job, worker: Worker) -> Frontier:
         return Frontier(self.database, job, worker)
 
-    def ledger(self, job: Job) -> Ledger:
-        return Ledger(self.database, job)
+    def ledger(self, job: Job) -> ResultWriter:
+        return ResultWriter(self.database, job)
 
     def close(self) -> None:
         self.database.close()

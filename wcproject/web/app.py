@@ -7,31 +7,31 @@ from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 
 from wcproject.errors import InputError, PageError, WcError
-from wcproject.web.desk import Desk
+from wcproject.web.context import RequestContext
 from wcproject.web.guard import Access, Guard
+from wcproject.web.state import AppState
 from wcproject.web.views import (
     analysis,
     channels,
+    common,
     documents,
     downloads,
-    frame,
     jobs,
     newjob,
     picker,
-    reading,
+    reader,
     topics,
     words,
     wrappers,
 )
-from wcproject.web.visit import Visit
 
 VIEWS = (
-    *(frame, jobs, newjob, documents, reading, words, analysis, downloads),
+    *(common, jobs, newjob, documents, reader, words, analysis, downloads),
     *(channels, topics, wrappers, picker),
 )
 
 
-def create_app(desk: Desk, access: Access) -> FastAPI:
+def create_app(desk: AppState, access: Access) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         with desk.running():
@@ -55,4 +55,4 @@ def _failure(request: Request, error: Exception) -> Response:
         status, message = 400 if isinstance(error, InputError | PageError) else 503, str(error)
     else:
         status, message = 500, "Something went wrong. The server’s log has the details."
-    return Visit(request).page("failure.html", status, message=message)
+    return RequestContext(request).page("failure.html", status, message=message)

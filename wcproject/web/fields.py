@@ -6,7 +6,7 @@ import unicodedata
 
 from wcproject.errors import InputError
 from wcproject.pages.dates import parse_day
-from wcproject.web.visit import Visit
+from wcproject.web.context import RequestContext
 
 
 def required(text: str) -> str:
@@ -15,7 +15,7 @@ def required(text: str) -> str:
     return text
 
 
-def whole_number(visit: Visit, name: str) -> int | None:
+def whole_number(visit: RequestContext, name: str) -> int | None:
     text = unicodedata.normalize("NFKC", visit.value(name)).replace(",", "")
     if re.fullmatch(r"[0-9]{1,9}", text) and int(text):
         return int(text)
@@ -24,7 +24,7 @@ def whole_number(visit: Visit, name: str) -> int | None:
     return None
 
 
-def period(visit: Visit) -> tuple[dt.date | None, dt.date | None]:
+def period(visit: RequestContext) -> tuple[dt.date | None, dt.date | None]:
     days = {}
     for name in filter(visit.value, ("since", "until")):
         with visit.checking(name):

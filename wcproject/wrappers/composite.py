@@ -12,9 +12,9 @@ from rapidfuzz.distance import Prefix
 from wcproject.errors import InputError
 from wcproject.pages.page import Page
 from wcproject.wrappers.distances import path_distance
-from wcproject.wrappers.outline import Box, Outline
 from wcproject.wrappers.records import Fields, Record
 from wcproject.wrappers.sections import Match, Section, path_of
+from wcproject.wrappers.tree import Box, NodeTree
 
 _Found = tuple[Section, list[Match]]
 
@@ -39,7 +39,7 @@ class Sections:
     def names(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(name for section in self.sections for name in section.names))
 
-    def matches(self, outline: Outline) -> list[_Found]:
+    def matches(self, outline: NodeTree) -> list[_Found]:
         """For each name, the section that fits the page best, and its matches."""
         best: dict[str, _Found] = {}
         for section in self.sections:
@@ -48,7 +48,7 @@ class Sections:
         return list(best.values())
 
     def find(self, page: Page) -> list[Record]:
-        found = self.matches(Outline(page))
+        found = self.matches(NodeTree(page))
         groups: list[Sequence[Match]]
         if self.tied:
             groups = sorted(_join(found), key=lambda group: [m.box.order for m in group])

@@ -7,9 +7,9 @@ from decimal import Decimal
 from typing import Any
 
 from wcproject.wrappers.amounts import amount
-from wcproject.wrappers.outline import squeeze
 from wcproject.wrappers.records import Fields
 from wcproject.wrappers.syntax import Scanner
+from wcproject.wrappers.tree import squeeze
 
 VARIABLE = r"\$([^\W\d]\w*(?:-\w+)*)"
 SEPARATOR = r",|and\b"

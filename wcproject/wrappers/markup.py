@@ -7,7 +7,7 @@ from functools import cached_property
 from selectolax.lexbor import LexborNode
 
 from wcproject.pages.page import Page
-from wcproject.wrappers.outline import INLINE, UNREAD, Box, Outline, squeeze
+from wcproject.wrappers.tree import INLINE, UNREAD, Box, NodeTree, squeeze
 
 Span = tuple[int, int]
 
@@ -41,7 +41,7 @@ class Markup:
     """What the text view and the tree view share, so that one converts to the other."""
 
     def __init__(self, page: Page) -> None:
-        self.outline = Outline(page)
+        self.outline = NodeTree(page)
         self.spans: list[Span] = []
         """Where each of `outline.boxes` lies in `source`."""
         pieces: list[str] = []

@@ -7,15 +7,15 @@ from wcproject.pages.page import Page
 from wcproject.pages.urls import without_session
 from wcproject.wrappers.composite import Sections
 from wcproject.wrappers.distances import Weights
-from wcproject.wrappers.outline import Outline, squeeze
 from wcproject.wrappers.sections import TEXT, Section
+from wcproject.wrappers.tree import NodeTree, squeeze
 from wcproject.wrappers.wrapper import Wrapper
 
 
 def node_lines(page: Page, text: str = "") -> Iterator[str]:
     """A line for each text leaf that has `text` in it: the node number, the tags, the text."""
     wanted = squeeze(text).casefold()
-    for leaf in Outline(page).leaves:
+    for leaf in NodeTree(page).leaves:
         if wanted in leaf.text.casefold():
             tags = ">".join([box.tag for box in leaf.box.lineage()][3::-1])
             yield f"{leaf.box.number}\t{tags}\t{''.join(filter(str.isprintable, leaf.text[:70]))}"

@@ -11,9 +11,9 @@ from wcproject.pages.page import Page
 from wcproject.wrappers.composite import Sections
 from wcproject.wrappers.conditions import SEPARATOR, VARIABLE, read_condition
 from wcproject.wrappers.markup import VOID
-from wcproject.wrappers.outline import Box, Outline, squeeze
 from wcproject.wrappers.records import Fields, Record
 from wcproject.wrappers.syntax import Scanner
+from wcproject.wrappers.tree import Box, NodeTree, squeeze
 from wcproject.wrappers.wrapper import Wrapper
 
 _NAME = r"[a-z][\w:-]*"
@@ -111,7 +111,7 @@ class _Binder:
     sections: Sections | None
 
     def find(self, page: Page) -> list[Record]:
-        outline = Outline(page)
+        outline = NodeTree(page)
         boxes = outline.boxes
         if self.sections:
             found = self.sections.matches(outline)
@@ -126,7 +126,7 @@ class _Binder:
         ]
 
 
-def _bind(pattern: _Pattern, box: Box, outline: Outline) -> Fields | None:
+def _bind(pattern: _Pattern, box: Box, outline: NodeTree) -> Fields | None:
     if box.tag != pattern.tag:
         return None
     fields: Fields = {}
@@ -152,7 +152,7 @@ def _bind(pattern: _Pattern, box: Box, outline: Outline) -> Fields | None:
     return fields if _bind_text(waiting, outline, leaf, box.end, fields) else None
 
 
-def _first(pattern: _Pattern, box: Box, order: int, outline: Outline) -> tuple[Box, Fields] | None:
+def _first(pattern: _Pattern, box: Box, order: int, outline: NodeTree) -> tuple[Box, Fields] | None:
     """The first descendant from `order` on that fits. A row has only its own cells."""
     while order < box.stop:
         inner = outline.boxes[order]
@@ -163,7 +163,7 @@ def _first(pattern: _Pattern, box: Box, order: int, outline: Outline) -> tuple[B
 
 
 def _bind_text(
-    parts: list[_Variable | str], outline: Outline, start: int, end: int, fields: Fields
+    parts: list[_Variable | str], outline: NodeTree, start: int, end: int, fields: Fields
 ) -> bool:
     """Literal text must be there, in order. The variables share what lies between."""
     if not parts:

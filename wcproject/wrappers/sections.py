@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from wcproject.errors import InputError
 from wcproject.pages.urls import without_session
 from wcproject.wrappers.distances import Path, Weights, path_distance, tag_distance, url_distance
-from wcproject.wrappers.outline import Box, Outline
 from wcproject.wrappers.records import Fields
+from wcproject.wrappers.tree import Box, NodeTree
 from wcproject.wrappers.views import PageLike, as_page
 
 TEXT = "#text"
@@ -68,7 +68,7 @@ class Section:
     ) -> "Section":
         """The template of the block with this node number. Its leaves are named after it."""
         page = as_page(page)
-        outline = Outline(page)
+        outline = NodeTree(page)
         box = outline.at(node)
         contents = dict(_contents(outline, box))
         if not contents:
@@ -94,9 +94,9 @@ class Section:
     def names(self) -> tuple[str, ...]:
         return tuple(slot.name for slot in self.slots if slot.name)
 
-    def matches(self, page: PageLike | Outline) -> list[Match]:
+    def matches(self, page: PageLike | NodeTree) -> list[Match]:
         """Single extraction: the matching blocks, best first and then in document order."""
-        outline = page if isinstance(page, Outline) else Outline(as_page(page))
+        outline = page if isinstance(page, NodeTree) else NodeTree(as_page(page))
         url = url_distance(self.url, outline.page.url)
         scored = []
         for box in outline.boxes:
@@ -126,7 +126,7 @@ class Section:
         steps = zip(self.path[-3:], path_of(box)[-3:], strict=True)
         return all(ours == theirs for ours, theirs in steps if ours[0] == "td")
 
-    def _read(self, outline: Outline, box: Box) -> Fields:
+    def _read(self, outline: NodeTree, box: Box) -> Fields:
         contents = dict(_contents(outline, box))
         known = {slot.path for slot in self.slots}
         spare = [path for path in contents if path not in known and path[-1][0] == TEXT]
@@ -151,11 +151,11 @@ def path_of(box: Box, below: Box | None = None) -> Path:
     return tuple(reversed(steps))
 
 
-def _tags(outline: Outline, box: Box) -> tuple[str, ...]:
+def _tags(outline: NodeTree, box: Box) -> tuple[str, ...]:
     return tuple(each.tag for each in outline.boxes[box.order : box.stop])
 
 
-def _contents(outline: Outline, block: Box) -> Iterator[tuple[Path, str]]:
+def _contents(outline: NodeTree, block: Box) -> Iterator[tuple[Path, str]]:
     counts: dict[Box, int] = {}
     for leaf in outline.leaves[block.start : block.end]:
         index = counts[leaf.box] = counts.get(leaf.box, -1) + 1

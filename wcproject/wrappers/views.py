@@ -10,7 +10,7 @@ from wcproject.errors import InputError
 from wcproject.pages.page import Page
 from wcproject.wrappers.expressions import Expression
 from wcproject.wrappers.markup import Markup, Span, without_tags
-from wcproject.wrappers.outline import Box
+from wcproject.wrappers.tree import Box
 
 _ADDRESS = re.compile(r"https?://[^\s<]+")
 _ROW_GROUPS = ("thead", "tbody", "tfoot")

@@ -11,14 +11,14 @@ from wcproject.analysis.findings import Analysis
 from wcproject.analysis.method import Method
 from wcproject.analysis.outputs import write_analysis
 from wcproject.jobs.analysis import analyze_job
+from wcproject.jobs.launch import job_key
 from wcproject.jobs.nouns import lexicon_of
-from wcproject.web.chores import Chore
-from wcproject.web.crawls import job_key
+from wcproject.web.background import BackgroundTask
+from wcproject.web.context import RequestContext, Visiting, go
 from wcproject.web.fields import whole_number
 from wcproject.web.figures import figures_of
 from wcproject.web.views.downloads import attachment
 from wcproject.web.views.jobs import job_page
-from wcproject.web.visit import Visit, Visiting, go
 
 router = APIRouter(prefix="/jobs/{job:int}/analysis")
 
@@ -32,7 +32,7 @@ class _Findings:
     """What it was made from, to tell when it is out of date."""
 
 
-def _method(visit: Visit) -> Method:
+def _method(visit: RequestContext) -> Method:
     method = Method(duplicates=bool(visit.value("duplicates")))
     chosen = {name: whole_number(visit, name) for name in ("top", "window", "min_weight", "depth")}
     for name, value in {**chosen, **{n: visit.value(n) for n in ("unit", "interval")}}.items():
@@ -41,7 +41,7 @@ def _method(visit: Visit) -> Method:
     return method
 
 
-def _analysing(visit: Visit, method: Method) -> Chore[_Findings]:
+def _analysing(visit: RequestContext, method: Method) -> BackgroundTask[_Findings]:
     """The analysis of the job as it is now. A page that is waiting for one takes what comes."""
     store, job = visit.store, visit.job
     basis = job.revision, store.jobs.tallies(job), lexicon_of(store, job)

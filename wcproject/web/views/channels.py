@@ -7,21 +7,21 @@ from fastapi import APIRouter, HTTPException, Response
 
 from wcproject.channels.catalogue import ChannelFile, parse_channel
 from wcproject.channels.checking import check_channel
-from wcproject.channels.drafting import Draft, draft_channel, save_draft, template_names
+from wcproject.channels.from_url import Draft, draft_channel, save_draft, template_names
 from wcproject.channels.overview import overview
 from wcproject.channels.schema import Channel, check_code
-from wcproject.channels.study import Study
+from wcproject.channels.search_spec import SearchSpec
 from wcproject.errors import InputError
-from wcproject.scriptlinks.judging import Judge
+from wcproject.scriptlinks.safety import RequestFilter
+from wcproject.web.context import RequestContext, Visiting, go
 from wcproject.web.fields import period, required
-from wcproject.web.visit import Visit, Visiting, go
 
 router = APIRouter(prefix="/channels")
 
 _TAKEN = "There is already a channel with this code."
 
 
-def _file(visit: Visit) -> ChannelFile:
+def _file(visit: RequestContext) -> ChannelFile:
     if file := visit.channel_files.get(visit.value("code")):
         return file
     raise HTTPException(404)
@@ -40,7 +40,7 @@ def new_channel(visit: Visiting) -> Response:
     return visit.page("newchannel.html", templates=template_names())
 
 
-def _draft(visit: Visit) -> Draft | None:
+def _draft(visit: RequestContext) -> Draft | None:
     since, until = period(visit)
     if code := visit.value("new_code"):
         try:
@@ -76,7 +76,7 @@ def edit(visit: Visiting) -> Response:
     return _editor(visit, file, text, None if visit.errors else channel)
 
 
-def _typed_channel(visit: Visit, text: str, file: ChannelFile | None) -> Channel:
+def _typed_channel(visit: RequestContext, text: str, file: ChannelFile | None) -> Channel:
     """A path typed here stays in the workspace, unless the file on disk already had it."""
     workspace = visit.desk.workspace
     channel = parse_channel(text, file.name if file else "TOML", workspace.channels)
@@ -91,7 +91,7 @@ def _typed_channel(visit: Visit, text: str, file: ChannelFile | None) -> Channel
 
 
 def _editor(
-    visit: Visit,
+    visit: RequestContext,
     file: ChannelFile | None,
     text: str,
     to_check: Channel | None,
@@ -100,8 +100,8 @@ def _editor(
     check, (since, until) = None, period(visit)
     if to_check and not visit.errors:
         with visit.checking():
-            study = Study(tuple(filter(None, [visit.value("keyword")])), since, until)
-            client = visit.desk.client(Judge(to_check.allow, to_check.deny))
+            study = SearchSpec(tuple(filter(None, [visit.value("keyword")])), since, until)
+            client = visit.desk.client(RequestFilter(to_check.allow, to_check.deny))
             check = check_channel(to_check, study, client)
     return visit.page("channel.html", file=file, text=text, check=check, remarks=remarks)
 

@@ -5,9 +5,9 @@ from fastapi import APIRouter, Response
 from wcproject.jobs.records import records_of
 from wcproject.store.search import Search
 from wcproject.store.tokens import Terms
+from wcproject.web.context import Visiting
 from wcproject.web.fields import period
 from wcproject.web.views.jobs import job_page
-from wcproject.web.visit import Visiting
 
 router = APIRouter()
 

@@ -14,8 +14,8 @@ from wcproject.files.atomic import write_file
 from wcproject.files.names import safe_name
 from wcproject.jobs.export import BIGKINDS, EXPORT_ENDINGS, export_job
 from wcproject.jobs.report import build_report
+from wcproject.web.context import Visiting
 from wcproject.web.views.jobs import job_page
-from wcproject.web.visit import Visiting
 
 router = APIRouter(prefix="/jobs/{job:int}")
 

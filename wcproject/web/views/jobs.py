@@ -6,9 +6,9 @@ from fastapi import APIRouter, Response
 
 from wcproject.demo import site as demo
 from wcproject.errors import InputError
-from wcproject.web.crawls import Order, job_key
+from wcproject.jobs.launch import CrawlSpec, job_key
+from wcproject.web.context import RequestContext, Visiting, go
 from wcproject.web.timetable import HOURS
-from wcproject.web.visit import Visit, Visiting, go
 
 router = APIRouter()
 
@@ -16,12 +16,12 @@ _JOBS_A_PAGE = 30
 _MISSED_A_PAGE = 50
 
 
-def job_page(visit: Visit, template: str, **values: Any) -> Response:
+def job_page(visit: RequestContext, template: str, **values: Any) -> Response:
     """One of the pages under a job's heading and tabs."""
     return visit.page(template, standing=visit.desk.crawls.standing(visit.job), **values)
 
 
-def chosen_hours(visit: Visit) -> int:
+def chosen_hours(visit: RequestContext) -> int:
     if (hours := visit.number("hours")) not in HOURS:
         raise InputError("Choose one of these.")
     return hours
@@ -39,7 +39,7 @@ def job_list(visit: Visiting) -> Response:
 def start_demo(visit: Visiting) -> Response:
     name = visit.language.say("Demo: vaccines and climate")
     arguments = {**demo.ARGUMENTS, "keywords": demo.ARGUMENTS["keywords"].split(",")}
-    order = Order(demo.CODE, arguments)
+    order = CrawlSpec(demo.CODE, arguments)
     job = visit.store.jobs.find(name) or visit.desk.crawls.create(name, order, {})
     visit.desk.start(job)
     return go(f"/jobs/{job.id}")

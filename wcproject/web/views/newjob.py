@@ -12,19 +12,19 @@ from fastapi import APIRouter, Response
 from spiders.channel import ChannelArguments
 from wcproject.channels.catalogue import load_channel
 from wcproject.channels.overview import overview
-from wcproject.channels.queries import read_secrets
-from wcproject.channels.study import Study
+from wcproject.channels.requests import read_secrets
+from wcproject.channels.search_spec import SearchSpec
+from wcproject.classification.model import Model
 from wcproject.errors import InputError
 from wcproject.files.atomic import replacing, write_file
 from wcproject.files.names import safe_name
+from wcproject.jobs.launch import CrawlSpec, job_key
 from wcproject.pages.addresslist import AddressList
 from wcproject.pages.urls import typed_url
-from wcproject.topics.model import Model
-from wcproject.web.crawls import Order, job_key
+from wcproject.web.context import RequestContext, Visiting, go
 from wcproject.web.fields import period, required, whole_number
 from wcproject.web.views.jobs import chosen_hours
 from wcproject.web.views.topics import model_path, models
-from wcproject.web.visit import Visit, Visiting, go
 
 router = APIRouter()
 
@@ -47,7 +47,7 @@ def new_job(visit: Visiting) -> Response:
     )
 
 
-def _create(visit: Visit) -> Response | None:
+def _create(visit: RequestContext) -> Response | None:
     name = " ".join(visit.value("name").split())
     with visit.checking("name"):
         if len(required(name)) > _LONGEST_NAME:
@@ -70,13 +70,13 @@ def _create(visit: Visit) -> Response | None:
         arguments["file"] = str(_keep_addresses(visit, visit.desk.upload_folder(name)))
     settings = {"ROBOTSTXT_OBEY": "0"} if visit.value("permitted") else {}
     with visit.checking():
-        job = visit.desk.begin(name, Order(spider, arguments), settings)
+        job = visit.desk.begin(name, CrawlSpec(spider, arguments), settings)
         visit.desk.timetable.set(job_key(job), hours)
         return go(f"/jobs/{job.id}")
     return None
 
 
-def _search(visit: Visit, since: dt.date | None, until: dt.date | None) -> _Arguments:
+def _search(visit: RequestContext, since: dt.date | None, until: dt.date | None) -> _Arguments:
     codes = visit.values("channels")
     if not codes:
         visit.errors["channels"] = "Choose at least one channel."
@@ -92,21 +92,21 @@ def _search(visit: Visit, since: dt.date | None, until: dt.date | None) -> _Argu
                 read_secrets(channel)
             lacks_keywords = "keyword" in channel.placeholders and not keywords
             with visit.checking("keywords" if lacks_keywords else "since"):
-                Study(keywords, since, until).window(channel)
+                SearchSpec(keywords, since, until).window(channel)
     return {"channels": codes} | ({"keywords": list(keywords)} if keywords else {})
 
 
-def _address(visit: Visit, name: str) -> str:
+def _address(visit: RequestContext, name: str) -> str:
     with visit.checking(name):
         return typed_url(required(visit.value(name)))
     return ""
 
 
-def _site(visit: Visit, *_: object) -> _Arguments:
+def _site(visit: RequestContext, *_: object) -> _Arguments:
     return {"url": _address(visit, "url")}
 
 
-def _keep_addresses(visit: Visit, folder: Path) -> Path:
+def _keep_addresses(visit: RequestContext, folder: Path) -> Path:
     if upload := visit.upload("file"):
         path = folder / safe_name(upload.filename or "")
         upload.file.seek(0)
@@ -118,7 +118,7 @@ def _keep_addresses(visit: Visit, folder: Path) -> Path:
     return path
 
 
-def _addresses(visit: Visit, *_: object) -> _Arguments:
+def _addresses(visit: RequestContext, *_: object) -> _Arguments:
     with (
         visit.checking("file" if visit.upload("file") else "addresses"),
         TemporaryDirectory() as at,
@@ -135,7 +135,7 @@ def _addresses(visit: Visit, *_: object) -> _Arguments:
     return {}
 
 
-def _topic(visit: Visit, *_: object) -> _Arguments:
+def _topic(visit: RequestContext, *_: object) -> _Arguments:
     name, _slash, topic = visit.value("topic").partition("/")
     arguments: _Arguments = {"topic": topic, "budget": whole_number(visit, "budget")}
     with visit.checking("topic"):
@@ -147,7 +147,7 @@ def _topic(visit: Visit, *_: object) -> _Arguments:
     return {key: value for key, value in arguments.items() if value}
 
 
-def _records(visit: Visit, *_: object) -> _Arguments:
+def _records(visit: RequestContext, *_: object) -> _Arguments:
     with visit.checking("wrapper"):
         path = visit.desk.wrappers.path(required(visit.value("wrapper")))
         visit.desk.wrappers.load(path.stem)
@@ -155,7 +155,7 @@ def _records(visit: Visit, *_: object) -> _Arguments:
     return {}
 
 
-_KINDS: dict[str, Callable[[Visit, dt.date | None, dt.date | None], _Arguments]] = {
+_KINDS: dict[str, Callable[[RequestContext, dt.date | None, dt.date | None], _Arguments]] = {
     "channel": _search,
     "site": _site,
     "urls": _addresses,

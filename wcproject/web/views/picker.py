@@ -12,11 +12,11 @@ from fastapi import APIRouter, Response
 from wcproject.demo import board
 from wcproject.errors import InputError
 from wcproject.pages.urls import typed_url, without_session
+from wcproject.web.context import RequestContext, Visiting, go
 from wcproject.web.fields import required
+from wcproject.web.picker_pages import PickerPage
 from wcproject.web.snapshot import snapshot
-from wcproject.web.specimens import Specimen
 from wcproject.web.views.wrappers import wrapper_address, wrapper_list
-from wcproject.web.visit import Visit, Visiting, go
 from wcproject.wrappers.composite import Sections
 from wcproject.wrappers.distances import Weights
 from wcproject.wrappers.records import Record
@@ -46,7 +46,7 @@ def open_page(visit: Visiting) -> Response:
     with visit.checking("url"):
         is_demo = bool(visit.value("demo"))
         url = visit.desk.open_demo() + board.START if is_demo else required(visit.value("url"))
-        specimen = Specimen.fetch(typed_url(url), visit.desk.client())
+        specimen = PickerPage.fetch(typed_url(url), visit.desk.client())
         return go(f"/picker/{visit.desk.specimens.add(specimen)}")
     return wrapper_list(visit)
 
@@ -70,7 +70,7 @@ def pick(visit: Visiting, token: str) -> Response:
     )
 
 
-def _choose(visit: Visit, specimen: Specimen) -> _Choice:
+def _choose(visit: RequestContext, specimen: PickerPage) -> _Choice:
     # A second section starts out tied to the first.
     is_tied = bool(visit.value("tied")) or len(visit.values("section")) < 2
     choice = _Choice(_sections(visit, specimen), is_tied)
@@ -89,7 +89,7 @@ def _choose(visit: Visit, specimen: Specimen) -> _Choice:
     return choice
 
 
-def _sections(visit: Visit, specimen: Specimen) -> list[Section]:
+def _sections(visit: RequestContext, specimen: PickerPage) -> list[Section]:
     """The sections of the form, after what its `action` does to them."""
     verb, _, target = visit.value("action").partition(":")
     nodes = {name: visit.value(f"{name}.node") for name in visit.values("section")[:_MOST_SECTIONS]}
@@ -114,7 +114,7 @@ def _is_shown(at: int, slot: Slot) -> bool:
     return at < _MOST_SLOTS or not slot.path
 
 
-def _as_typed(visit: Visit, section: Section) -> Section:
+def _as_typed(visit: RequestContext, section: Section) -> Section:
     name = section.name
     with visit.checking(f"{name}.weights"):
         weights = Weights(*(min(visit.number(f"{name}.{each}"), 10) for each in _WEIGHTS))
@@ -123,7 +123,7 @@ def _as_typed(visit: Visit, section: Section) -> Section:
     return replace(section, strict=bool(visit.value(f"{name}.strict"))).named(names)
 
 
-def _widened(section: Section, specimen: Specimen) -> Section:
+def _widened(section: Section, specimen: PickerPage) -> Section:
     """The section of the block's parent, up to the body, with the names that the user has given."""
     parent = specimen.outline.at(section.node).parent
     if parent is None or parent.parent is None:
@@ -137,7 +137,7 @@ def _widened(section: Section, specimen: Specimen) -> Section:
     return wider.named({at: given.pop(s.sample, s.name) for at, s in enumerate(wider.slots)})
 
 
-def _save(visit: Visit, choice: _Choice) -> bool:
+def _save(visit: RequestContext, choice: _Choice) -> bool:
     library = visit.desk.wrappers
     with visit.checking("name"):
         if library.path(required(visit.value("name"))).exists():

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from fastapi import APIRouter, Response
 
+from wcproject.classification.model import Model
 from wcproject.errors import InputError
 from wcproject.files.names import safe_name
-from wcproject.topics.model import Model
-from wcproject.web.desk import Desk
+from wcproject.web.context import RequestContext, Visiting, go
 from wcproject.web.fields import required
-from wcproject.web.visit import Visit, Visiting, go
+from wcproject.web.state import AppState
 
 router = APIRouter(prefix="/topics")
 
@@ -26,13 +26,13 @@ class Entry:
     is_training: bool = False
 
 
-def model_path(desk: Desk, name: str) -> Path:
+def model_path(desk: AppState, name: str) -> Path:
     if not re.fullmatch(r"\w[\w -]{0,39}", name) or safe_name(name) != name:
         raise InputError("Use up to 40 letters, digits, spaces, - and _.")
     return desk.topics / f"{name}.npz"
 
 
-def models(desk: Desk) -> list[Entry]:
+def models(desk: AppState) -> list[Entry]:
     launches = {each.name.removeprefix(_TRAINING): each for each in desk.processes.all(_TRAINING)}
     entries = {
         name: Entry(name, None, launch.error, launch.is_alive)
@@ -54,7 +54,7 @@ def topic_list(visit: Visiting) -> Response:
     return visit.page("topics.html", entries=models(visit.desk), jobs=visit.store.jobs.all())
 
 
-def _train(visit: Visit) -> bool:
+def _train(visit: RequestContext) -> bool:
     name = visit.value("name")
     with visit.checking("name"):
         path = model_path(visit.desk, required(name))

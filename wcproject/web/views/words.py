@@ -6,9 +6,9 @@ from fastapi import APIRouter, Response
 
 from wcproject.analysis.lexicon import FILE_KINDS, Lexicon, default_stopwords
 from wcproject.jobs.nouns import edited, lexicon_of, preview, set_lexicon, word_in_context
+from wcproject.web.context import RequestContext, Visiting, go
 from wcproject.web.fields import required
 from wcproject.web.views.jobs import job_page
-from wcproject.web.visit import Visit, Visiting, go
 
 router = APIRouter(prefix="/jobs/{job:int}")
 
@@ -48,7 +48,7 @@ def words(visit: Visiting) -> Response:
     )
 
 
-def _as_typed(visit: Visit, lexicon: Lexicon) -> Lexicon:
+def _as_typed(visit: RequestContext, lexicon: Lexicon) -> Lexicon:
     for kind in FILE_KINDS:
         with visit.checking(kind):
             lexicon = edited(lexicon, {kind: visit.value(kind)})
@@ -60,7 +60,7 @@ def _as_typed(visit: Visit, lexicon: Lexicon) -> Lexicon:
     return replace(lexicon, default_stopwords=bool(visit.value("default_stopwords")))
 
 
-def _apply(visit: Visit, lexicon: Lexicon) -> None:
+def _apply(visit: RequestContext, lexicon: Lexicon) -> None:
     set_lexicon(visit.store, visit.job, lexicon)
     if not visit.desk.crawls.standing(visit.job).is_crawling:  # A crawl ends by applying it.
         visit.desk.crawls.redo(visit.job, "nouns")

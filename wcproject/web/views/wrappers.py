@@ -6,13 +6,13 @@ from urllib.parse import quote
 from fastapi import APIRouter, HTTPException, Response
 
 from wcproject.errors import InputError
-from wcproject.web.crawls import Order
-from wcproject.web.desk import watch_key
+from wcproject.jobs.launch import CrawlSpec
+from wcproject.web.context import RequestContext, Visiting, go
+from wcproject.web.state import watch_key
 from wcproject.web.views.downloads import attachment
 from wcproject.web.views.jobs import chosen_hours
-from wcproject.web.visit import Visit, Visiting, go
 from wcproject.wrappers import storage
-from wcproject.wrappers.watching.ledger import Ledger
+from wcproject.wrappers.watching.history import WatchHistory
 from wcproject.wrappers.wrapper import Wrapper
 
 router = APIRouter()
@@ -24,7 +24,7 @@ def wrapper_address(name: str) -> str:
     return f"/wrappers/{quote(name, safe='')}"
 
 
-def _wrapper(visit: Visit, name: str) -> Wrapper:
+def _wrapper(visit: RequestContext, name: str) -> Wrapper:
     if name not in visit.desk.wrappers.names():
         raise HTTPException(404)
     return visit.desk.wrappers.load(name)
@@ -45,13 +45,13 @@ def wrapper_list(visit: Visiting) -> Response:
 @router.get("/changes")
 def changes(visit: Visiting) -> Response:
     """Of every watch, also those that run from the command line."""
-    alerts = Ledger.of(visit.desk.workspace).alerts(limit=_ALERTS_SHOWN)
+    alerts = WatchHistory.of(visit.desk.workspace).alerts(limit=_ALERTS_SHOWN)
     return visit.page("changes.html", alerts=alerts)
 
 
 @router.get("/wrappers/{name}")
 def show(visit: Visiting, name: str) -> Response:
-    ledger = Ledger.of(visit.desk.workspace)
+    ledger = WatchHistory.of(visit.desk.workspace)
     return visit.page(
         "wrapper.html",
         name=name,
@@ -79,7 +79,7 @@ def run(visit: Visiting, name: str) -> Response:
     title = next(title for title in titles if not visit.store.jobs.find(title))
     arguments = {"wrapper": str(visit.desk.wrappers.path(name)), "url": wrapper.url}
     with visit.checking():
-        job = visit.desk.begin(title, Order("records", arguments), {})
+        job = visit.desk.begin(title, CrawlSpec("records", arguments), {})
         return go(f"/jobs/{job.id}/records")
     return show(visit, name)
 
@@ -104,7 +104,7 @@ def delete(visit: Visiting, name: str) -> Response:
         visit.desk.timetable.set(watch_key(name), 0)
         visit.desk.processes.stop(watch_key(name))
         visit.desk.wrappers.delete(name)
-        Ledger.of(visit.desk.workspace).forget(name)
+        WatchHistory.of(visit.desk.workspace).forget(name)
         return go("/wrappers?done=deleted")
     loss = visit.language.say("The changes that it found go with it. Its jobs keep their records.")
     return visit.page("delete.html", name=name, loss=loss, back="/wrappers")

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from wcproject.wrappers.learnt.labels import Columns, agreement, label_before, plain
-from wcproject.wrappers.learnt.routes import Route, kinship, marks_of, route, selector, step_of
+from wcproject.wrappers.learnt.paths import ElementPath, kinship, marks_of, route, selector, step_of
 from wcproject.wrappers.learnt.shapes import all_masked, kind, likeness
-from wcproject.wrappers.outline import Box, Outline
+from wcproject.wrappers.tree import Box, NodeTree
 
 LEAF, ELEMENT = "#text", "#element"
 """What a value is read from. Any other source is the name of an attribute."""
@@ -29,7 +29,7 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Cue:
-    route: Route
+    route: ElementPath
     sample: str
     ordinal: int = 0
     """Which of its element's leaves it is."""
@@ -46,10 +46,10 @@ class Cue:
     in_title: bool = False
 
 
-class Survey:
+class PageCues:
     """A page or one row of it, with what has been worked out about its places so far."""
 
-    def __init__(self, outline: Outline, page: "Survey | None" = None) -> None:
+    def __init__(self, outline: NodeTree, page: "PageCues | None" = None) -> None:
         self.outline = outline
         self._page = page
         self.columns: Columns = page.columns if page else Columns()
@@ -63,7 +63,7 @@ class Survey:
         return self._page is not None
 
     @property
-    def page(self) -> "Survey":
+    def page(self) -> "PageCues":
         return self._page or self
 
     @cached_property
@@ -106,7 +106,7 @@ class Survey:
             level = box.children
         return None
 
-    def at(self, way: Route) -> Box | None:
+    def at(self, way: ElementPath) -> Box | None:
         """The element at the end of this very route, marks and all."""
         level, box = self.outline.roots, None
         for tag, index in zip(way.tags, way.indexes, strict=True):
@@ -136,7 +136,7 @@ class Survey:
         pairs = zip(outline.boxes, texts, strict=True)
         return [Place(box, box.start, box.end, text) for box, text in pairs if text]
 
-    def route(self, box: Box) -> Route:
+    def route(self, box: Box) -> ElementPath:
         unknown = []
         above: Box | None = box
         while above and above not in self._routes:
@@ -192,7 +192,7 @@ class Likeness(NamedTuple):
     shape: float
 
 
-def compare(known: Cue, seen: Cue, survey: Survey) -> Likeness:
+def compare(known: Cue, seen: Cue, survey: PageCues) -> Likeness:
     """How much a place of the surveyed page is like one of the example."""
     tags, marks, indexes = kinship(known.route, seen.route)
     label = agreement(known.label, seen.label)
@@ -220,7 +220,7 @@ def compare(known: Cue, seen: Cue, survey: Survey) -> Likeness:
 
 
 def _context(
-    known: tuple[str, ...], seen: tuple[str, ...], weights: tuple[float, ...], survey: Survey
+    known: tuple[str, ...], seen: tuple[str, ...], weights: tuple[float, ...], survey: PageCues
 ) -> float:
     """Neighbours in common. A text that is all over the page says little about the place."""
     score = 0.0

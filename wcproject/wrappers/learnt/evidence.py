@@ -3,12 +3,12 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from wcproject.wrappers.learnt.cues import Likeness, Place, Survey, compare
+from wcproject.wrappers.learnt.cues import Likeness, PageCues, Place, compare
 from wcproject.wrappers.learnt.labels import agreement, is_variant, label_before, plain
 from wcproject.wrappers.learnt.shapes import kind
 
 if TYPE_CHECKING:
-    from wcproject.wrappers.learnt.spots import Spot
+    from wcproject.wrappers.learnt.locators import Locator
 
 _ENOUGH = 3.2
 _ENOUGH_WHEN_RESTYLED = 2.3
@@ -17,7 +17,7 @@ _ENOUGH_WHEN_RESTYLED = 2.3
 class Evidence:
     """What speaks for and against one place."""
 
-    def __init__(self, spot: "Spot", place: Place, likeness: Likeness, survey: Survey) -> None:
+    def __init__(self, spot: "Locator", place: Place, likeness: Likeness, survey: PageCues) -> None:
         self._spot, self._place, self._likeness, self._survey = spot, place, likeness, survey
         self._known, self._seen = spot.cue, survey.cue(place)
         self._kinds = kind(self._known.sample) + kind(self._seen.sample)

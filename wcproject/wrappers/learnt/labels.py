@@ -6,7 +6,7 @@ from functools import lru_cache
 from selectolax.lexbor import LexborNode
 
 from wcproject.wrappers.learnt.shapes import kind
-from wcproject.wrappers.outline import Box, Outline, common_ancestor, squeeze
+from wcproject.wrappers.tree import Box, NodeTree, common_ancestor, squeeze
 
 _COLONS = (":", "：")
 _LABEL_TAGS = ("th", "dt", "label")
@@ -36,7 +36,7 @@ def is_variant(ours: str, theirs: str) -> bool:
     return len(theirs) > 1 and (longer or (theirs in ours and not ours[-1].isdigit()))
 
 
-def label_before(outline: Outline, start: int) -> tuple[str, bool]:
+def label_before(outline: NodeTree, start: int) -> tuple[str, bool]:
     """The label of the leaf at `start`, and whether the markup leaves no doubt that it is one."""
     leaves = outline.leaves
     if start >= len(leaves):

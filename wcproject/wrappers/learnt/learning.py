@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 from wcproject.errors import InputError
-from wcproject.wrappers.learnt.cues import Survey
-from wcproject.wrappers.learnt.listing import Listing, find_listing
+from wcproject.wrappers.learnt.cues import PageCues
+from wcproject.wrappers.learnt.list_detection import DetectedList, find_listing
+from wcproject.wrappers.learnt.locators import Field
 from wcproject.wrappers.learnt.model import Learnt
 from wcproject.wrappers.learnt.occurrences import nearest_text, occurrences
 from wcproject.wrappers.learnt.rows import RowCue
-from wcproject.wrappers.learnt.spots import Field
 from wcproject.wrappers.learnt.training import Lesson, folded, same_value, train_field
-from wcproject.wrappers.outline import Outline, squeeze
 from wcproject.wrappers.records import Finder, Value
+from wcproject.wrappers.tree import NodeTree, squeeze
 from wcproject.wrappers.views import PageLike, as_page
 
 Kind = Literal["auto", "detail", "list"]
@@ -31,12 +31,12 @@ class Example:
 
 
 def learn_cues(examples: Sequence[Example], kind: Kind) -> Learnt:
-    surveys: dict[bytes, Survey] = {}
+    surveys: dict[bytes, PageCues] = {}
     lessons = []
     for example in examples:
         page = as_page(example.page)
         if page.body not in surveys:
-            surveys[page.body] = Survey(Outline(page))
+            surveys[page.body] = PageCues(NodeTree(page))
         lessons.append(_lesson(example, surveys[page.body]))
     names = list(dict.fromkeys(name for lesson in lessons for name in lesson.fields))
     names = [name for name in names if any(lesson.fields.get(name) for lesson in lessons)]
@@ -73,7 +73,7 @@ def _tidy(value: str | Sequence[str] | None) -> Value:
     return list(filter(None, map(squeeze, value))) or None
 
 
-def _as_shown(value: Value, survey: Survey) -> Value:
+def _as_shown(value: Value, survey: PageCues) -> Value:
     """The page's own spelling, for a value that was typed with other case, quotes or dashes."""
     if not isinstance(value, str) or occurrences(survey, value):
         return value
@@ -82,7 +82,7 @@ def _as_shown(value: Value, survey: Survey) -> Value:
     return next((text for text in texts if folded(text) in typed), value)
 
 
-def _lesson(example: Example, survey: Survey) -> Lesson:
+def _lesson(example: Example, survey: PageCues) -> Lesson:
     fields = {name: _as_shown(_tidy(value), survey) for name, value in example.fields.items()}
     where = example.source or survey.outline.page.url or "the example page"
     for name, value in fields.items():
@@ -100,7 +100,7 @@ def _lesson(example: Example, survey: Survey) -> Lesson:
     return Lesson(survey, fields)
 
 
-def _listings(lessons: list[Lesson], *, insist: bool) -> list[Listing]:
+def _listings(lessons: list[Lesson], *, insist: bool) -> list[DetectedList]:
     """The row of each example, or nothing if these are pages of one record."""
     lessons = [lesson for lesson in lessons if any(lesson.fields.values())]
     given = {
@@ -120,7 +120,7 @@ def _listings(lessons: list[Lesson], *, insist: bool) -> list[Listing]:
     return listings
 
 
-def _row_cues(listings: list[Listing]) -> tuple[RowCue, ...]:
+def _row_cues(listings: list[DetectedList]) -> tuple[RowCue, ...]:
     cues: list[RowCue] = []
     for cue in (listing.cue for listing in listings):
         if not any(c.route.weights == cue.route.weights and c.build == cue.build for c in cues):

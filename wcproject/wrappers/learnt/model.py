@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 from wcproject.pages.page import Page
-from wcproject.wrappers.learnt.cues import Survey
+from wcproject.wrappers.learnt.cues import PageCues
+from wcproject.wrappers.learnt.locators import Field
 from wcproject.wrappers.learnt.rows import RowCue, row_survey
-from wcproject.wrappers.learnt.spots import Field
-from wcproject.wrappers.outline import Box, Outline
 from wcproject.wrappers.records import Fields, Record
+from wcproject.wrappers.tree import Box, NodeTree
 
 _ROWS_SAMPLED = 6
 
@@ -25,7 +25,7 @@ class Learnt:
         return tuple(field.name for field in self.fields)
 
     def find(self, page: Page) -> list[Record]:
-        survey = Survey(Outline(page))
+        survey = PageCues(NodeTree(page))
         if self.rows:
             return [
                 Record(page.url, fields, tuple(box.number for box in boxes))
@@ -39,7 +39,7 @@ class Learnt:
         values |= {name: s.value for name, s in seen.items() if trusted or s.proven}
         return [Record(page.url, values)] if any(values.values()) else []
 
-    def listed(self, survey: Survey) -> list[tuple[list[Box], Fields]]:
+    def listed(self, survey: PageCues) -> list[tuple[list[Box], Fields]]:
         """The rows of all kinds, in document order."""
         found: dict[int, tuple[list[Box], Fields]] = {}
         for cue in self.rows:
@@ -55,12 +55,12 @@ class Learnt:
                 reached = found[order][0][-1].stop
         return rows
 
-    def _filled(self, cue: RowCue, exemplar: Box, survey: Survey) -> float:
+    def _filled(self, cue: RowCue, exemplar: Box, survey: PageCues) -> float:
         sample = [row for _, row in islice(self.rows_like(cue, exemplar, survey), _ROWS_SAMPLED)]
         return sum(map(_share_found, sample)) / len(sample) if sample else -10.0
 
     def rows_like(
-        self, cue: RowCue, exemplar: Box, survey: Survey
+        self, cue: RowCue, exemplar: Box, survey: PageCues
     ) -> Iterator[tuple[list[Box], Fields]]:
         for boxes, likeness in cue.rows(exemplar, survey):
             row = row_survey(boxes, survey)

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 from rapidfuzz import fuzz, process
 
-from wcproject.wrappers.learnt.cues import ELEMENT, LEAF, Cue, Place, Survey, compare
+from wcproject.wrappers.learnt.cues import ELEMENT, LEAF, Cue, PageCues, Place, compare
 from wcproject.wrappers.learnt.cuts import Cut
 from wcproject.wrappers.learnt.labels import plain
-from wcproject.wrappers.learnt.routes import marks_of
+from wcproject.wrappers.learnt.locators import Locator
+from wcproject.wrappers.learnt.paths import marks_of
 from wcproject.wrappers.learnt.shapes import kind
-from wcproject.wrappers.learnt.spots import Spot
-from wcproject.wrappers.outline import Box, common_ancestor, squeeze
+from wcproject.wrappers.tree import Box, common_ancestor, squeeze
 
 _ATTRIBUTES = (
     "href", "src", "data-src", "content", "datetime", "title", "alt", "value", "aria-label",
@@ -35,7 +35,7 @@ class Occurrence:
     separator: str = ""
 
 
-def occurrences(survey: Survey, value: str | Sequence[str]) -> list[Occurrence]:
+def occurrences(survey: PageCues, value: str | Sequence[str]) -> list[Occurrence]:
     """The places of `value`: where it stands by itself if it does, else within a longer text."""
     if not isinstance(value, str):
         return _of_list(survey, value)
@@ -49,7 +49,7 @@ def occurrences(survey: Survey, value: str | Sequence[str]) -> list[Occurrence]:
     return [*whole, *_in_attributes(survey, value), *parts]
 
 
-def _whole(survey: Survey, value: str) -> Iterator[Occurrence]:
+def _whole(survey: PageCues, value: str) -> Iterator[Occurrence]:
     yield from (Occurrence(place, LEAF) for place in survey.places(LEAF) if place.text == value)
     packed = value.replace(" ", "")
     for place in _composites(survey):
@@ -58,7 +58,7 @@ def _whole(survey: Survey, value: str) -> Iterator[Occurrence]:
             yield Occurrence(place, ELEMENT)
 
 
-def _composites(survey: Survey) -> Iterator[Place]:
+def _composites(survey: PageCues) -> Iterator[Place]:
     """The innermost element of each run of several leaves."""
     for place in survey.places(ELEMENT):
         spans = ((child.start, child.end) for child in place.box.children)
@@ -66,7 +66,7 @@ def _composites(survey: Survey) -> Iterator[Place]:
             yield place
 
 
-def _parts(survey: Survey, value: str) -> Iterator[Occurrence]:
+def _parts(survey: PageCues, value: str) -> Iterator[Occurrence]:
     # Not the 9 in 19 or in 9.5, nor the "art" in "party"; a Korean particle may follow a word.
     opening = r"(?<!\d)(?<!\d[.,])" if value[0].isdigit() else "(?<![A-Za-z])" * value[0].isalpha()
     closing = r"(?![.,]?\d)" if value[-1].isdigit() else "(?![A-Za-z])" * value[-1].isalpha()
@@ -80,7 +80,7 @@ def _parts(survey: Survey, value: str) -> Iterator[Occurrence]:
                 yield Occurrence(place, source, Cut.around(place.text, *found.span()))
 
 
-def _in_attributes(survey: Survey, value: str) -> Iterator[Occurrence]:
+def _in_attributes(survey: PageCues, value: str) -> Iterator[Occurrence]:
     for box in survey.outline.boxes:
         for name, written in box.node.attributes.items():
             if written and (name in _ATTRIBUTES or name.startswith("data-")):
@@ -93,7 +93,7 @@ def _in_attributes(survey: Survey, value: str) -> Iterator[Occurrence]:
                     yield Occurrence(Place(box, box.start, box.end, text), name)
 
 
-def _of_list(survey: Survey, values: Sequence[str]) -> list[Occurrence]:
+def _of_list(survey: PageCues, values: Sequence[str]) -> list[Occurrence]:
     found = []
     seconds = occurrences(survey, values[1]) if values[1:] else []
     for first in occurrences(survey, values[0]):
@@ -113,7 +113,7 @@ def _of_list(survey: Survey, values: Sequence[str]) -> list[Occurrence]:
     return found
 
 
-def nearest_text(survey: Survey, value: str) -> str:
+def nearest_text(survey: PageCues, value: str) -> str:
     texts = [leaf.text for leaf in survey.outline.leaves]
     found = process.extractOne(
         value, texts, scorer=fuzz.ratio, processor=str.lower, score_cutoff=60
@@ -121,7 +121,7 @@ def nearest_text(survey: Survey, value: str) -> str:
     return found[0][:80] if found else ""
 
 
-def promise(name: str, occurrence: Occurrence, survey: Survey) -> float:
+def promise(name: str, occurrence: Occurrence, survey: PageCues) -> float:
     """How likely this place is the field's own, and not a menu or a passing mention."""
     place, cut = occurrence.place, occurrence.cut
     cue = survey.cue(place)
@@ -150,14 +150,14 @@ def promise(name: str, occurrence: Occurrence, survey: Survey) -> float:
     return weight * (0.7 if "head" in tags else 1.0)
 
 
-def _own_marks(place: Place, survey: Survey) -> tuple[str, ...]:
+def _own_marks(place: Place, survey: PageCues) -> tuple[str, ...]:
     """Marks of this place alone. One with a digit may well be a position."""
     tight = (box for box in place.box.lineage() if (box.start, box.end) == place[1:3])
     marks = (mark for box in tight if box.parent for mark in marks_of(box.node))
     return tuple(m for m in marks if len(survey.marked(m)) == 1 and kind(m) == "w")
 
 
-def spot_for(occurrence: Occurrence, rivals: Sequence[Occurrence], survey: Survey) -> Spot:
+def spot_for(occurrence: Occurrence, rivals: Sequence[Occurrence], survey: PageCues) -> Locator:
     """What to remember of an occurrence. `rivals` are all those of the same value."""
     place, source = occurrence.place, occurrence.source
     cue = survey.cue(place)
@@ -179,6 +179,6 @@ def spot_for(occurrence: Occurrence, rivals: Sequence[Occurrence], survey: Surve
     decoys: tuple[Cue, ...] = tuple(survey.cue(other) for other in chosen)
     alone = source == LEAF and place.box.end - place.box.start == 1
     own = _own_marks(place, survey)
-    return Spot(
+    return Locator(
         cue, source, decoys, own, occurrence.cut, alone, occurrence.rise, occurrence.separator
     )

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Indel, LCSseq
 
-from wcproject.wrappers.learnt.cues import Survey
+from wcproject.wrappers.learnt.cues import PageCues
 from wcproject.wrappers.learnt.labels import is_heading_row
-from wcproject.wrappers.learnt.routes import Route, kinship
+from wcproject.wrappers.learnt.paths import ElementPath, kinship
 from wcproject.wrappers.learnt.shapes import kind
-from wcproject.wrappers.outline import Box, Outline
+from wcproject.wrappers.tree import Box, NodeTree
 
 _LOOKED_AT = 80
 _SAMPLED = 8
@@ -27,7 +27,7 @@ class Build:
     """A letter for each leaf; see `shapes.kind`."""
 
     @classmethod
-    def of(cls, box: Box, survey: Survey) -> "Build":
+    def of(cls, box: Box, survey: PageCues) -> "Build":
         inside = slice(box.order, min(box.stop, box.order + _LOOKED_AT))
         leaves = survey.outline.leaves[box.start : min(box.end, box.start + _LOOKED_AT)]
         return cls(
@@ -55,12 +55,12 @@ _NOTHING = Build((), frozenset(), "")
 
 @dataclass(frozen=True)
 class RowCue:
-    route: Route
+    route: ElementPath
     build: Build
     tails: tuple[Build, ...] = ()
     """The siblings that complete a record, as a `dd` does a `dt`."""
 
-    def exemplars(self, survey: Survey) -> list[tuple[float, Box]]:
+    def exemplars(self, survey: PageCues) -> list[tuple[float, Box]]:
         """The likeliest row of each of the likeliest lists, with its score; best first."""
         lists: dict[tuple[Box | None, str], list[Box]] = defaultdict(list)
         for box in survey.outline.boxes:
@@ -77,7 +77,7 @@ class RowCue:
                 return ranked[:_LISTS_TRIED]
         return []
 
-    def _score(self, box: Box, survey: Survey) -> float:
+    def _score(self, box: Box, survey: PageCues) -> float:
         """0 unless the marks, the place or a telling build say that this is our kind of row."""
         if (
             box.end - box.start > 4 * len(self.build.kinds) + 8
@@ -110,7 +110,7 @@ class RowCue:
             return 0.0
         return 2 * likeness + tags + 1.5 * marks + indexes / 2
 
-    def rows(self, exemplar: Box, survey: Survey) -> Iterator[tuple[list[Box], float]]:
+    def rows(self, exemplar: Box, survey: PageCues) -> Iterator[tuple[list[Box], float]]:
         """The rows of the exemplar's list, each with its likeness to the exemplar."""
         model, reached = Build.of(exemplar, survey), 0
         kin: dict[Box | None, bool] = {exemplar.parent: True}
@@ -141,7 +141,7 @@ class RowCue:
     def _leads(self, build: Build) -> bool:
         return all(self.build.likeness(build) > tail.likeness(build) for tail in self.tails)
 
-    def _tail(self, head: Box, survey: Survey) -> Iterator[Box]:
+    def _tail(self, head: Box, survey: PageCues) -> Iterator[Box]:
         if self.tails and head.parent:
             start = head.position + 1
             for box in head.parent.children[start : start + len(self.tails) + 3]:
@@ -154,7 +154,7 @@ def _first(pair: tuple[float, Box]) -> float:
     return pair[0]
 
 
-def _continues(box: Box, exemplar: Box, survey: Survey) -> bool:
+def _continues(box: Box, exemplar: Box, survey: PageCues) -> bool:
     """Whether the parent of `box` goes on with the list: a line of a grid, a second `tbody`."""
     ours, theirs = exemplar.parent, box.parent
     if ours and theirs and ours.holds(theirs):  # A wrapper around some of the rows, or replies.
@@ -173,5 +173,5 @@ def _continues(box: Box, exemplar: Box, survey: Survey) -> bool:
     return len({tuple(survey.columns.of(cell)[1]) for cell in cells}) <= 1 or levels == 1
 
 
-def row_survey(boxes: Sequence[Box], page: Survey) -> Survey:
-    return Survey(Outline(page.outline.page, [box.node for box in boxes]), page)
+def row_survey(boxes: Sequence[Box], page: PageCues) -> PageCues:
+    return PageCues(NodeTree(page.outline.page, [box.node for box in boxes]), page)

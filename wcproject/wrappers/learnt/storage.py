@@ -2,10 +2,10 @@
 
 from wcproject.wrappers.learnt.cues import LEAF, Cue
 from wcproject.wrappers.learnt.cuts import Cut
+from wcproject.wrappers.learnt.locators import Field, Locator
 from wcproject.wrappers.learnt.model import Learnt
-from wcproject.wrappers.learnt.routes import route
+from wcproject.wrappers.learnt.paths import route
 from wcproject.wrappers.learnt.rows import Build, RowCue
-from wcproject.wrappers.learnt.spots import Field, Spot
 from wcproject.wrappers.xmlfile import Element, Reader, add
 
 
@@ -22,7 +22,7 @@ def write_learnt(parent: Element, learnt: Learnt) -> None:
             _write_spot(element, spot)
 
 
-def _write_spot(parent: Element, spot: Spot) -> None:
+def _write_spot(parent: Element, spot: Locator) -> None:
     element = add(
         parent, "spot", source=spot.source, weight=spot.weight, own=" ".join(spot.own),
         alone=spot.alone, rise=spot.rise or None, separator=spot.separator,
@@ -61,10 +61,10 @@ def _row(element: Reader) -> RowCue:
         return RowCue(route(element.need("route")), head, tuple(tails))
 
 
-def _spot(element: Reader) -> Spot:
+def _spot(element: Reader) -> Locator:
     element.allow("source weight own alone rise separator", "cut place decoy")
     cut = element.optional("cut")
-    return Spot(
+    return Locator(
         cue=_cue(element.one("place")),
         source=element.get("source") or LEAF,
         decoys=tuple(map(_cue, element.all("decoy"))),

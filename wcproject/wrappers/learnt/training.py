@@ -4,10 +4,10 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from wcproject.wrappers.learnt.cues import Survey
+from wcproject.wrappers.learnt.cues import PageCues
 from wcproject.wrappers.learnt.labels import plain
+from wcproject.wrappers.learnt.locators import Field, Locator
 from wcproject.wrappers.learnt.occurrences import occurrences, promise, spot_for
-from wcproject.wrappers.learnt.spots import Field, Spot
 from wcproject.wrappers.records import Fields, Value
 
 _SPOTS_TRIED = 6
@@ -19,7 +19,7 @@ _TYPED = str.maketrans("‘’“”–—−", "''\"\"---")
 class Lesson:
     """A page or a row, and the values wanted from it. None says that a field is not there."""
 
-    survey: Survey
+    survey: PageCues
     fields: Fields
 
 
@@ -43,7 +43,7 @@ def train_field(name: str, lessons: Sequence[Lesson]) -> Field:
     tried = [trial for trial in tried if trial.right]
     fewest = min((trial.wrong for trial in tried), default=0)
     tried.sort(key=lambda trial: (trial.wrong, -len(trial.right), -trial.spot.weight))
-    kept: list[Spot] = []
+    kept: list[Locator] = []
     covered: set[int] = set()
     for trial in tried:
         spot = replace(trial.spot, weight=round(trial.spot.weight * len(trial.right), 2))
@@ -55,7 +55,7 @@ def train_field(name: str, lessons: Sequence[Lesson]) -> Field:
     return Field(name, tuple(kept))
 
 
-def _spots(name: str, lesson: Lesson) -> list[Spot]:
+def _spots(name: str, lesson: Lesson) -> list[Locator]:
     value, survey = lesson.fields[name], lesson.survey
     found = occurrences(survey, value) if value else []
     ranked = sorted(((promise(name, each, survey), each) for each in found), key=lambda p: -p[0])
@@ -78,12 +78,12 @@ def _fit(name: str, label: str) -> int:
 
 @dataclass(frozen=True)
 class _Trial:
-    spot: Spot
+    spot: Locator
     right: set[int]
     wrong: int
 
 
-def _examine(spot: Spot, name: str, lessons: Sequence[Lesson]) -> _Trial:
+def _examine(spot: Locator, name: str, lessons: Sequence[Lesson]) -> _Trial:
     """Try a spot on every lesson. What it finds where the field is absent becomes a decoy."""
     for lesson in lessons:
         if lesson.fields[name] is None and (sighting := spot.find(lesson.survey)):

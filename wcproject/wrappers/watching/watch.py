@@ -9,20 +9,20 @@ from typing import Any, NamedTuple
 
 from wcproject.errors import InputError, WcError
 from wcproject.pages.urls import site_of, without_session
-from wcproject.wrappers.outline import Outline
 from wcproject.wrappers.records import NO_RECORD, Extraction, Record
 from wcproject.wrappers.sources import Opener
+from wcproject.wrappers.tree import NodeTree
 from wcproject.wrappers.watching.alerts import Alert, Problem
 from wcproject.wrappers.watching.changes import Change, differences
-from wcproject.wrappers.watching.ledger import Ledger
-from wcproject.wrappers.watching.outlets import Outlet
-from wcproject.wrappers.watching.surroundings import is_emptied, surroundings_of
+from wcproject.wrappers.watching.empty_lists import is_emptied, surroundings_of
+from wcproject.wrappers.watching.history import WatchHistory
+from wcproject.wrappers.watching.notifiers import Notifier
 from wcproject.wrappers.wrapper import Wrapper
 
 
 class _Reading(NamedTuple):
     extraction: Extraction
-    outline: Outline
+    outline: NodeTree
 
 
 _Readings = dict[str, _Reading | Problem]
@@ -56,7 +56,9 @@ class Watch:
             raise InputError("the wrapper names no page; give the address to watch")
         self.wrapper.check_fields(self.ignored, "ignore")
 
-    def run(self, ledger: Ledger, open_page: Opener, outlets: Sequence[Outlet] = ()) -> Round:
+    def run(
+        self, ledger: WatchHistory, open_page: Opener, outlets: Sequence[Notifier] = ()
+    ) -> Round:
         readings = {without_session(each): self._read(each, open_page) for each in self.sources}
         now = dt.datetime.now(dt.UTC).isoformat(timespec="seconds")
         result = Round()
@@ -87,7 +89,7 @@ class Watch:
         except WcError as error:
             return Problem("fetch failed", shown, str(error))
         try:
-            return _Reading(self.wrapper.apply(page), Outline(page))
+            return _Reading(self.wrapper.apply(page), NodeTree(page))
         except WcError as error:
             return Problem("template broken", shown, str(error))
 
@@ -141,7 +143,7 @@ class Watch:
             pages[source] = {"records": records, "had": had, "around": around}
             result.records += len(records)
 
-    def _deliver(self, ledger: Ledger, outlets: Sequence[Outlet]) -> list[str]:
+    def _deliver(self, ledger: WatchHistory, outlets: Sequence[Notifier]) -> list[str]:
         failures = []
         for outlet in outlets:
             try:

@@ -1,0 +1,1 @@
+"""Files that a post offers for download."""

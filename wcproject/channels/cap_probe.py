@@ -1,0 +1,72 @@
+"""Telling a cap from the true end of the results, where no shorter period can.
+
+A wider search is paged, and its results are not collected. If it gets further, the site has no cap
+there. If it has other results and stops at the same count, that count is the cap.
+"""
+
+import datetime as dt
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import replace
+
+from wcproject.channels.paging import Paging
+from wcproject.channels.position import Position
+from wcproject.channels.results import ResultPage
+from wcproject.channels.schema import COMMON_WORD, Channel
+from wcproject.channels.search_spec import EARLIEST
+from wcproject.channels.windows import Window
+from wcproject.store.values import Task
+
+
+class CapProbe:
+    def __init__(
+        self, channel: Channel, paging: Paging, read: Callable[[Task], Awaitable[ResultPage | None]]
+    ) -> None:
+        self._channel, self._paging, self._read = channel, paging, read
+        self._deepest = 0
+        self._caps: set[int] = set()
+
+    async def is_cap(self, end: Position) -> bool | None:
+        """Whether the site lists no more results than the query that ended here. None: unknown."""
+        for wider in self._wider(end):
+            if end.seen < self._deepest or end.seen in self._caps:
+                break
+            if not await self._has_others(wider, end):
+                continue  # Paging the same results again would show nothing.
+            seen = await self._count(wider, end.seen)
+            self._deepest = max(self._deepest, seen)
+            if seen == end.seen:
+                self._caps.add(seen)
+        return False if end.seen < self._deepest else end.seen in self._caps or None
+
+    def _wider(self, end: Position) -> Iterator[Position]:
+        channel, wider = self._channel, end.restarted(end.window)
+        if channel.step:
+            today = dt.datetime.now(channel.zone).date()
+            since = min(EARLIEST, end.window.start.date())
+            yield (wider := end.restarted(Window.of_days(since, today)))
+        if end.keyword and not channel.lookup_url:
+            other = channel.sample_keyword if channel.sample_keyword != end.keyword else COMMON_WORD
+            yield replace(wider, keyword=other)
+
+    async def _count(self, position: Position, enough: int) -> int:
+        """How many results a query lists. Paging stops once they are more than `enough`."""
+        task: Task | None = self._paging.task(position)
+        while task and position.seen <= enough:
+            listing = await self._read(task)
+            if listing is None or not position.fresh(listing):
+                break
+            position = position.after(listing, self._channel.page_size)
+            task = self._paging.following(position, listing)
+        return position.seen
+
+    async def _has_others(self, wider: Position, end: Position) -> bool:
+        """The results outside the period may all sort last, so they are asked for by themselves."""
+        queries, inner, outer = [wider], end.window, wider.window
+        if wider.keyword == end.keyword:
+            sides = Window(outer.start, inner.start), Window(inner.end, outer.end)
+            queries = [wider.restarted(side) for side in sides if side.start < side.end]
+        for query in queries:
+            listing = await self._read(self._paging.task(query))
+            if listing and end.fresh(listing):
+                return True
+        return False

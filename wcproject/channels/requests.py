@@ -1,0 +1,146 @@
+"""Turning a channel's patterns into requests, and adding its keys only as they are sent."""
+
+import datetime as dt
+import os
+import re
+import string
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from urllib.parse import quote, quote_plus, urlsplit
+
+from wcproject.channels import placeholders
+from wcproject.channels.placeholders import Value
+from wcproject.channels.position import Position
+from wcproject.channels.schema import Channel
+from wcproject.errors import InputError
+from wcproject.lists.addresses import ListAddress
+from wcproject.pages.links import Link
+from wcproject.pages.urls import resolve, site_of
+
+_SECOND = dt.timedelta(seconds=1)
+_CLOCK_MARGIN = dt.timedelta(seconds=30)
+_SHORTEST_SECRET = 6
+
+
+def read_secrets(channel: Channel) -> dict[str, str]:
+    secrets = {name: os.environ.get(name, "").strip() for name in channel.variables}
+    if missing := [name for name, value in secrets.items() if not value]:
+        raise InputError(
+            f"the channel {channel.site_code} needs your key: set the environment "
+            f"variable{'s' * (len(missing) > 1)} {' and '.join(missing)}"
+        )
+    for name, value in secrets.items():
+        if not value.isprintable():
+            raise InputError(f"the environment variable {name} holds a line break; set it again")
+    return secrets
+
+
+@dataclass(frozen=True)
+class Requests:
+    channel: Channel
+    secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+    def page(self, position: Position, shift: int = 0) -> Link:
+        """The request for the page at `position`, with `{env:...}` still standing in it."""
+        channel, values = self.channel, self._values(position, shift)
+        url = self._address(channel.search_url, values, position)
+        if not channel.search_body:
+            return Link(url)
+        if placeholders.is_json(channel.search_body):
+            body = placeholders.fill(channel.search_body, values, placeholders.in_json)
+            return Link(url, "POST", body.encode(), {"Content-Type": "application/json"})
+        form = self._address(f"http://form/?{channel.search_body}", values, position).partition(
+            "?"
+        )[2]
+        kind = {"Content-Type": "application/x-www-form-urlencoded"}
+        return Link(url, "POST", form.encode(), kind)
+
+    def lookup(self, position: Position) -> Link:
+        return Link(self._address(self.channel.lookup_url or "", self._values(position), position))
+
+    def query(self, link: Link, position: Position) -> ListAddress:
+        encoding = position.encoding or self.channel.query_encoding
+        return ListAddress(link, position.keyword, self._varying, encoding)
+
+    @cached_property
+    def _varying(self) -> frozenset[str]:
+        patterns = f"{self.channel.search_url}&{self.channel.search_body}"
+        return frozenset(re.findall(r"[?&]([^?&=]+)=[^&]*\{", patterns))
+
+    def _address(self, pattern: str, values: Mapping[str, Value], position: Position) -> str:
+        encoding = position.encoding or self.channel.query_encoding
+        url = placeholders.fill(pattern, values, placeholders.in_address(encoding))
+        return resolve("", url, encoding) or url
+
+    def _values(self, position: Position, shift: int = 0) -> dict[str, Value]:
+        channel, window = self.channel, position.window
+        start, end = (edge.replace(tzinfo=channel.zone) for edge in (window.start, window.end))
+        before = end
+        if channel.step is not None and channel.step <= 60:  # APIs refuse a time in the future.
+            now = dt.datetime.now(channel.zone).replace(microsecond=0)
+            before = end = max(min(end, now - _CLOCK_MARGIN), start + _SECOND)
+        elif channel.step is not None:  # An exclusive month or year is the next whole one.
+            unit = channel.step.index(window.last) + 1
+            before = channel.step.start(unit).replace(tzinfo=channel.zone)
+        after = start - _SECOND
+        if channel.step is not None:
+            after = channel.step.start(channel.step.index(window.start)) - _SECOND
+        first = channel.first_page
+        return {
+            "keyword": position.keyword,
+            "since": start,
+            "date": start,
+            "until": end - _SECOND,
+            "after": after.replace(tzinfo=channel.zone),
+            "before": before,
+            "page": position.number - 1 + (1 if first is None else first) + shift,
+            "offset": position.offset + (first or 0),
+            "cursor": position.cursor,
+            "lookup": position.lookup,
+        }
+
+    def outgoing(self, link: Link, position: Position, *, is_list: bool) -> Link:
+        """`link` with the channel's headers and keys, which go to the channel's own hosts only."""
+        channel = self.channel
+        own = (channel.search_url, channel.lookup_url or channel.search_url)
+        scheme = urlsplit(link.url).scheme
+        if not any(
+            site_of(url) == site_of(link.url) and scheme in ("https", urlsplit(url).scheme)
+            for url in own
+        ):
+            return link
+        values = self._values(position)
+        in_address = placeholders.in_address("utf-8")
+        headers = {
+            name: placeholders.reveal(
+                placeholders.fill(value, values, in_address), self.secrets, str
+            )
+            for name, value in channel.headers.items()
+        }
+        # As a browser writes Hangul in a Referer. A header holds only ASCII.
+        headers = {name: quote(value, safe=string.printable) for name, value in headers.items()}
+        given = {name.lower() for name in headers}
+        headers |= {name: v for name, v in link.headers.items() if name.lower() not in given}
+        if not (is_list and self.secrets):
+            return replace(link, headers=headers)
+        body = link.body.decode("latin-1")
+        escape = placeholders.in_json if placeholders.is_json(body) else in_address
+        return replace(
+            link,
+            url=placeholders.reveal(link.url, self.secrets, in_address),
+            body=placeholders.reveal(body, self.secrets, escape).encode("latin-1", "replace"),
+            headers=headers,
+        )
+
+    def conceal(self, text: str) -> str:
+        """`text` with `{env:NAME}` for each key. APIs echo keys in answers and next addresses."""
+        for name, value in self.secrets.items():
+            spellings = {value, quote(value, safe=""), quote(value), quote_plus(value)}
+            spellings.add(value.replace("/", "\\/"))
+            for spelling in sorted(spellings, key=len, reverse=True):
+                if len(value) >= _SHORTEST_SECRET:
+                    text = text.replace(spelling, f"{{env:{name}}}")
+                else:  # Too short to be told from ordinary text, except as a field's value.
+                    text = re.sub(rf"(?<==){re.escape(spelling)}(?!\w)", f"{{env:{name}}}", text)
+        return text

@@ -1,0 +1,63 @@
+"""What one result page says, whatever its format."""
+
+import datetime as dt
+from dataclasses import dataclass
+
+from wcproject.pages.links import Link
+
+BUSY = "the page says that the site is busy or failing"
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """One result."""
+
+    link: Link
+    key: str
+    """The same for one result on every page and under every keyword."""
+    label: str = ""
+    """What its link says, which may be a shortened headline."""
+    title: str = ""
+    published: str = ""
+    """ISO 8601, which for a journal may be only a year or a month."""
+    author: str = ""
+    outlet: str = ""
+    text: str | None = None
+    """Its whole text, where the result is itself the document."""
+    changed: str = ""
+    """When it was last changed, so no later than that was it published."""
+    shown_day: dt.date | None = None
+    """A date in its row, good enough to see how a list is sorted but not to describe it."""
+    is_list: bool = False
+    """Whether it is a further list, as in a sitemap index."""
+
+
+@dataclass(frozen=True, slots=True)
+class ResultPage:
+    hits: tuple[Hit, ...] = ()
+    kind: str = "HTML"
+    """HTML, JSON, XML, feed or sitemap."""
+    total: int | None = None
+    """The number of hits that the page claims for the whole query."""
+    says_none: bool = False
+    """Whether the page itself says that it has no results."""
+    fault: str = ""
+    """Why a page without hits cannot be believed, and which key would mend that."""
+    unlinked: int = 0
+    """How many of its rows have no address."""
+    repeats: int = 0
+    """How many of its rows repeat another, which a site may count twice."""
+    next_link: Link | None = None
+    cursor: str = ""
+    last_offered: int | None = None
+    """The highest page that the pager offers, if there is a pager."""
+    counts_from_zero: bool = False
+    """Whether the pager's link to page 1 asks for page 0."""
+    layout: str = ""
+    """A name for the markup that the hits were found in."""
+    passed_over: tuple[str, ...] = ()
+    """Names for the markup of the page's other lists of links."""
+    for_any_keyword: bool = False
+    """Whether a search for a made-up word showed the same links."""
+    unsure: bool = False
+    """Whether little on the page shows that these links, and no others, are the results."""

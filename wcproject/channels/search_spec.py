@@ -1,0 +1,43 @@
+"""What a job asks of its channels: keywords and a period."""
+
+import datetime as dt
+from dataclasses import dataclass
+
+from wcproject.channels.schema import Channel
+from wcproject.channels.windows import Window
+from wcproject.errors import InputError
+from wcproject.pages.dates import day_of
+
+EARLIEST = dt.date(1990, 1, 1)
+"""Where a search starts when its address needs a date and none was given."""
+
+
+@dataclass(frozen=True, slots=True)
+class SearchSpec:
+    keywords: tuple[str, ...] = ()
+    since: dt.date | None = None
+    until: dt.date | None = None
+
+    def window(self, channel: Channel) -> Window:
+        """The period to search, which ends today at the latest. Fails if `channel` needs more."""
+        today = dt.datetime.now(channel.zone).date()
+        if "keyword" in channel.placeholders and not self.keywords:
+            raise InputError(f"{channel.site_code} needs keywords, as in -a keywords=백신,vaccine")
+        if self.since is None and channel.date_step:
+            raise InputError(f"{channel.site_code} needs a first day, as in -a since=2021-03-01")
+        if self.since and self.since > today:
+            raise InputError(f"since ({self.since}) is in the future")
+        until = min(self.until or today, today)
+        return Window.of_days(self.since or min(EARLIEST, until), until)
+
+    def excludes(self, published: str, changed: str, zone: dt.tzinfo) -> bool:
+        """Whether the dates that a list gives show a result to be from outside the period."""
+        if 0 < (size := len(published)) <= len("2021-03"):
+            since, until = (str(day or "")[:size] for day in (self.since, self.until))
+            return published < since or bool(until and published > until)
+        if day := day_of(published, zone):
+            return not (self.since or day) <= day <= (self.until or day)
+        # A day's grace: a bare `lastmod` is often the day in UTC.
+        day = day_of(changed, zone)
+        grace = dt.timedelta(days=len(changed) == len("2021-03-01"))
+        return bool(day and self.since and day < self.since - grace)

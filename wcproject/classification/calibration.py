@@ -1,0 +1,58 @@
+"""Turning Naive Bayes scores into probabilities that mean what they say."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+
+from wcproject.classification.bayes import Floats, softmax
+
+_USUAL_SPREAD = 3.0
+"""The spread of calibrated scores that is assumed until the examples show another."""
+_STIFFNESS = 50.0
+"""Only many examples can make one class's score count for another class."""
+
+
+@dataclass(frozen=True, slots=True)
+class Calibration:
+    """Maps the scores of several classifiers, side by side, to one logit for each class."""
+
+    matrix: Floats
+    bias: Floats
+    loss: float = 0.0
+
+    @classmethod
+    def assumed(cls, scores: list[Floats]) -> "Calibration":
+        """The classifiers' mean, for want of held-out scores."""
+        classes = scores[0].shape[1]
+        spreads = [max(float(np.ptp(each, axis=1).mean()), 0.01) for each in scores]
+        blocks = [np.eye(classes) * _USUAL_SPREAD / spread / len(scores) for spread in spreads]
+        return cls(np.vstack(blocks), np.zeros(classes))
+
+    @classmethod
+    def fit(cls, scores: list[Floats], labels: NDArray[np.integer]) -> "Calibration":
+        """Targets are softened as in Platt (1999), or a clean split would give certainty."""
+        start = cls.assumed(scores).matrix
+        units = start.max(axis=1, keepdims=True)
+        inputs, plain, classes = np.hstack(scores) * units.T, start / units, start.shape[1]
+        doubt = 1 / (np.bincount(labels)[labels, None] + 2)
+        targets = np.where(np.eye(classes, dtype=bool)[labels], 1 - doubt, doubt / (classes - 1))
+        stiffness = np.r_[np.ones(1 + classes), np.full(plain.size, _STIFFNESS)]
+
+        def unpack(values: Floats) -> tuple[Floats, Floats]:
+            mixing = plain + values[1 + classes :].reshape(plain.shape)
+            return mixing * np.exp(values[0]), values[1 : 1 + classes]
+
+        def loss(values: Floats) -> tuple[float, Floats]:
+            matrix, bias = unpack(values)
+            chances = softmax(inputs @ matrix + bias)
+            errors = chances - targets
+            slopes = inputs.T @ errors
+            total = -(targets * np.log(chances + 1e-12)).sum() + stiffness @ values**2 / 2
+            gradient = (slopes * matrix).sum(), errors.sum(0), slopes.ravel() * np.exp(values[0])
+            return total, np.r_[gradient] + stiffness * values
+
+        best = minimize(loss, np.zeros(len(stiffness)), jac=True, bounds=[(-6, 6)] * len(stiffness))
+        matrix, bias = unpack(best.x)
+        return cls(matrix * units, bias, best.fun)

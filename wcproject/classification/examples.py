@@ -1,0 +1,111 @@
+"""Where examples come from: folders of pages or text, and stored jobs."""
+
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wcproject.boilerplate.extractor import Extractor
+from wcproject.classification.features import Example, PageFeatures, read
+from wcproject.classification.saved import ENDINGS, read_file
+from wcproject.errors import InputError, WcError
+from wcproject.files.text import unreadable
+from wcproject.pages.saved import page_files
+from wcproject.pages.urls import site_of
+
+if TYPE_CHECKING:
+    from wcproject.store.store import Store
+    from wcproject.store.values import Document, Job
+
+_COMPANIONS = ("_files", ".files", "_파일")
+"""How the folder ends in which a browser saves a page's frames and pictures."""
+
+
+def class_name(text: str) -> str:
+    """macOS spells the Hangul of file names in parts."""
+    return unicodedata.normalize("NFC", text).strip()
+
+
+def class_folders(folder: Path) -> dict[str, Path]:
+    """Each subfolder is a class. A folder that holds the pages itself is a single class."""
+    if folder.is_file():
+        raise InputError(f"{folder} is a file; give a folder with a subfolder for each class")
+    try:
+        found = sorted(
+            path
+            for path in folder.iterdir()
+            if path.is_dir()
+            and not path.name.startswith((".", "__MACOSX"))
+            and not path.name.endswith(_COMPANIONS)
+        )
+    except OSError as error:
+        raise unreadable(folder, error) from None
+    return {class_name(path.absolute().name): path for path in found or [folder]}
+
+
+def example_files(topic: str, path: Path) -> tuple[list[Path], list[Path]]:
+    """The examples at `path`, and the other files there, which cannot be used."""
+    if not path.exists():
+        raise InputError(f"{path} does not exist")
+    if not path.is_dir():
+        return [path], []
+    files = [
+        file
+        for file in page_files(path, ("",))
+        if not any(
+            part.startswith(".") or part.endswith(_COMPANIONS)
+            for part in file.relative_to(path).parts[:-1]
+        )
+        and file.name.lower() not in ("thumbs.db", "desktop.ini")
+    ]
+    usable = {file for file in page_files(path, ENDINGS) if file.stat().st_size}
+    if usable.isdisjoint(files):
+        raise InputError(f"the class {topic!r} is empty: {path} holds no .html or .txt example")
+    return [each for each in files if each in usable], [
+        each for each in files if each not in usable
+    ]
+
+
+def file_examples(files: Mapping[str, Sequence[Path]]) -> Iterator[Example]:
+    extractor = Extractor()
+    for topic, paths in files.items():
+        for path in paths:
+            yield Example(topic, read_file(path, extractor))
+
+
+def job_examples(store: "Store", job: "Job", topic: str = "") -> Iterator[Example]:
+    """The job's documents as one class or, without `topic`, a class for each of its keywords."""
+    found = False
+    for document in store.documents.of_job(job):
+        # A document that two keywords found is an example of neither.
+        if document.duplicate_of is None and (topic or len(document.keywords) == 1):
+            found = True
+            yield Example(topic or document.keywords[0], _reading(store, document))
+    if not found and topic:
+        raise InputError(f"the class {topic!r} is empty: the job {job.name!r} has no documents")
+    if not found:
+        raise InputError(
+            f"the job {job.name!r} has no documents found by one keyword alone; "
+            f"name their class with --job CLASS={job.name}"
+        )
+
+
+def fetched_examples(store: "Store", job: "Job") -> Iterator[Example]:
+    """The pages of an `examples` job, whose channels are the classes."""
+    extractor = Extractor()
+    lacking = {part.channel for part in store.jobs.parts(job)}
+    for result, _ in store.pages.of_job(job):
+        assert result.page is not None
+        article = extractor.extract(result.page)
+        reading = read(result.page, article.title, article.text)
+        lacking.discard(result.task.channel)
+        yield Example(result.task.channel, reading, outward=result.task.depth > 0)
+    if lacking:
+        raise WcError(f"the class {min(lacking)!r} is empty: none of its addresses gave a page")
+
+
+def _reading(store: "Store", document: "Document") -> PageFeatures:
+    page = store.pages.of_document(document.id)
+    if page is None or not page.is_text:
+        return PageFeatures(document.text, document.title, site_of(document.url))
+    return read(page, document.title, document.text)

@@ -1,0 +1,96 @@
+"""Fitting scikit-learn's Naive Bayes: multinomial and complement, tuned by cross-validation."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
+from sklearn.model_selection import StratifiedKFold
+from sklearn.naive_bayes import ComplementNB, MultinomialNB
+
+from wcproject.classification.bayes import DAMPING, Bayes, Floats
+from wcproject.classification.calibration import Calibration
+from wcproject.classification.terms import terms
+from wcproject.console import progress
+
+Labels = NDArray[np.integer]
+
+MAX_TERMS = 300_000
+_FOLDS = 5
+_SMOOTHINGS = (0.3, 0.1, 1.0, 3.0)
+_MANY_EXAMPLES = 200
+_LONG_EXAMPLE = 100
+"""Among many examples with so many terms each, a term that only one of them has is noise."""
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    bayes: Bayes
+    holders: Labels
+    """For each term and class, how many examples hold the term."""
+    guesses: Labels | None
+    """The class given to each example while it was held out. None if a class has only one."""
+
+
+def content_terms(text: str) -> list[str]:
+    return [term for term in terms(text) if term not in ENGLISH_STOP_WORDS]
+
+
+def fit(texts: Iterable[str], labels: Labels) -> Fit:
+    """Classes are numbered from 0, and each has an example."""
+    vectorizer = CountVectorizer(analyzer=content_terms, dtype=np.float32)
+    counts = vectorizer.fit_transform(texts)
+    counts.data = 1 + np.log(counts.data)  # Words come in bursts (Rennie and others, 2003).
+    sizes = np.bincount(labels)
+    columns = _vocabulary(counts)
+    kept = counts[:, columns]
+    # With two classes the variants give the same scores.
+    variants = (MultinomialNB, ComplementNB) if len(sizes) > 2 else (MultinomialNB,)
+    if sizes.min() > 1:
+        trials = [_tune(variant, counts, labels) for variant in variants]
+        weights = [_weights(estimator, kept, labels) for estimator, _ in trials]
+        scores = [held_out for _, held_out in trials]
+        calibration = Calibration.fit(scores, labels)
+        guesses = (np.hstack(scores) @ calibration.matrix + calibration.bias).argmax(axis=1)
+    else:
+        weights, guesses = [_weights(MultinomialNB(alpha=_SMOOTHINGS[0]), kept, labels)], None
+        calibration = Calibration.assumed([_scores(kept, weights[0])])
+    calibrated = (np.hstack(weights) @ calibration.matrix).astype(np.float32)
+    names = vectorizer.get_feature_names_out()[columns]
+    vocabulary = {name: row for row, name in enumerate(names)}
+    holders = np.stack([kept[labels == label].getnnz(axis=0) for label in range(len(sizes))], 1)
+    return Fit(Bayes(vocabulary, calibrated, calibration.bias), holders, guesses)
+
+
+def _vocabulary(counts: Any) -> Labels:
+    spread = counts.getnnz(axis=0)
+    commonest = np.argsort(-spread, kind="stable")[:MAX_TERMS]
+    shared = commonest[spread[commonest] > 1]
+    many = _MANY_EXAMPLES <= counts.shape[0] <= counts.nnz / _LONG_EXAMPLE
+    return np.sort(shared if many and len(shared) else commonest[spread[commonest] > 0])
+
+
+def _weights(estimator: Any, counts: Any, labels: Labels) -> Floats:
+    weights: Floats = estimator.fit(counts, labels).feature_log_prob_.T
+    return weights - weights.mean(axis=1, keepdims=True)  # type: ignore[no-any-return]
+
+
+def _scores(counts: Any, weights: Floats) -> Floats:
+    return np.asarray(counts @ weights) / (np.asarray(counts.sum(axis=1)) + DAMPING)  # type: ignore[no-any-return]
+
+
+def _tune(variant: Any, counts: Any, labels: Labels) -> tuple[Any, Floats]:
+    """The variant with its best smoothing, and the scores it gave to held-out examples."""
+    sizes = np.bincount(labels)
+    candidates = [variant(alpha=alpha) for alpha in _SMOOTHINGS]
+    scores = np.zeros((len(candidates), len(labels), len(sizes)))
+    folds = StratifiedKFold(min(_FOLDS, int(sizes.min())), shuffle=True, random_state=0)
+    for taught, held in progress(folds.split(counts, labels), "cross-validating", folds.n_splits):
+        columns = _vocabulary(counts[taught])
+        known, unknown = counts[taught][:, columns], counts[held][:, columns]
+        for index, candidate in enumerate(candidates):
+            scores[index, held] = _scores(unknown, _weights(candidate, known, labels[taught]))
+    best = int(np.argmin([Calibration.fit([each], labels).loss for each in scores]))
+    return candidates[best], scores[best]

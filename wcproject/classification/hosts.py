@@ -1,0 +1,79 @@
+"""The link classifier: each class knows some hosts, and a page's links vote."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wcproject.classification.class_counts import ClassCounts
+from wcproject.classification.features import PageFeatures
+
+MAX_HOSTS = 100_000
+_OWNING_SHARE = 0.8
+_VOTES_A_HOST = 3
+"""Or one site's menu would outvote all that a page's author chose to link to."""
+_FOLDS = 5
+_USUAL_RELIABILITY = 0.8
+
+Ballot = Counter[str]
+"""How many links lead to each host."""
+
+
+def ballot_of(readings: Iterable[PageFeatures]) -> Ballot:
+    return Counter(link.site for each in readings for link in each.links if link.site)
+
+
+@dataclass(frozen=True, eq=False)
+class Hosts:
+    tally: ClassCounts
+    pages: Sequence[int]
+    """How many pages of each class were counted."""
+    reliability: float = _USUAL_RELIABILITY
+    """How often the vote was right on held-out pages."""
+
+    @classmethod
+    def learn(cls, pages: Sequence[tuple[int, str, Ballot]], classes: int) -> "Hosts":
+        """From the class, the own host and the links of each page."""
+
+        def count(taught: Iterable[tuple[int, str, Ballot]]) -> Hosts:
+            hosts = [(label, {site, *ballot} - {""}) for label, site, ballot in taught]
+            sizes = Counter(label for label, found in hosts if found)
+            return cls(
+                ClassCounts.of(hosts, classes, MAX_HOSTS), [sizes[at] for at in range(classes)]
+            )
+
+        outcomes = []
+        for fold in range(_FOLDS):
+            others = count(page for at, page in enumerate(pages) if at % _FOLDS != fold)
+            votes = ((label, others.vote(ballot)) for label, _, ballot in pages[fold::_FOLDS])
+            outcomes += [won[0] == label for label, won in votes if won]
+        reliability = (sum(outcomes) + 2 * _USUAL_RELIABILITY) / (len(outcomes) + 2)
+        return replace(count(pages), reliability=reliability)
+
+    def owner(self, host: str) -> int | None:
+        """The class that knows `host`. None if none does, or if several link to it alike."""
+        row = self.tally.rows.get(host)
+        if row is None:
+            return None
+        rates = self.tally.counts[row] / np.maximum(self.pages, 1)
+        return int(rates.argmax()) if rates.max() >= _OWNING_SHARE * rates.sum() else None
+
+    def is_common(self, host: str) -> bool:
+        return host in self.tally.rows and self.owner(host) is None
+
+    def telling(self, label: int) -> list[str]:
+        """The hosts that vote for a class, the most linked first."""
+        return [host for host in self.tally.rows if self.owner(host) == label]
+
+    def vote(self, ballot: Ballot) -> tuple[int, float] | None:
+        """The class with the most votes and the chance that it is right, unless there is a tie."""
+        votes: Counter[int] = Counter()
+        for host, links in ballot.items():
+            if (label := self.owner(host)) is not None:
+                votes[label] += min(links, _VOTES_A_HOST)
+        first, second, *_ = [*sorted(votes.values(), reverse=True), 0, 0]
+        if first == second:
+            return None
+        blind, lead = 1 / len(self.pages), (first - second) / votes.total()
+        return votes.most_common(1)[0][0], blind + max(self.reliability - blind, 0.01) * lead**0.5

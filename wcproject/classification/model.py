@@ -1,0 +1,155 @@
+"""A topic model, and its file: NumPy arrays in a zip archive, with no pickles."""
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from unicodedata import normalize
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wcproject.classification.bayes import Bayes
+from wcproject.classification.class_counts import ClassCounts
+from wcproject.classification.hosts import Hosts
+from wcproject.errors import InputError
+from wcproject.files.atomic import write_file
+from wcproject.files.text import read_bytes
+
+VERSION = 1
+_KIND = "wcproject topic model"
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, MemoryError),
+    *(KeyError, TypeError, ValueError),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class TopicClass:
+    name: str
+    examples: int
+    right: int | None
+    """How many of them cross-validation put in this class; None if it could not be run."""
+    words: tuple[str, ...]
+    """The most telling ones, for people to read."""
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    classes: tuple[TopicClass, ...]
+    bayes: Bayes
+    hosts: Hosts
+    floor: int
+    """The fewest known words that Naive Bayes may judge a page by."""
+    texts: ClassCounts
+    """The terms of the examples' texts."""
+    titles: ClassCounts
+    citations: ClassCounts
+    """The labels and addresses of the examples' links."""
+
+    @property
+    def accuracy(self) -> float | None:
+        """In cross-validation."""
+        if any(each.right is None for each in self.classes):
+            return None
+        return sum(each.right or 0 for each in self.classes) / sum(
+            each.examples for each in self.classes
+        )
+
+    def label_of(self, name: str) -> int:
+        """The number of the class that a user names."""
+        names = [each.name for each in self.classes]
+        name = normalize("NFC", name.strip())
+        alike = [each for each in names if each.casefold() == name.casefold()]
+        if name not in names and len(alike) != 1:
+            raise InputError(f"the model has no class {name!r}; it has {', '.join(names)}")
+        return names.index(name if name in names else alike[0])
+
+    def save(self, path: Path) -> None:
+        header = {
+            "kind": _KIND,
+            "version": VERSION,
+            "classes": [
+                [each.name, each.examples, each.right, each.words] for each in self.classes
+            ],
+            "floor": self.floor,
+            "host_pages": list(self.hosts.pages),
+            "vote_reliability": self.hosts.reliability,
+        }
+        arrays: dict[str, Any] = {
+            "header": _packed(header),
+            "weights": self.bayes.weights,
+            "bias": self.bayes.bias,
+        }
+        tallies = {
+            "texts": self.texts,
+            "titles": self.titles,
+            "citations": self.citations,
+            "hosts": self.hosts.tally,
+        }
+        for name, tally in tallies.items():
+            arrays |= {name: tally.counts, f"{name}_names": _packed(list(tally.rows))}
+        buffer = io.BytesIO()
+        np.savez_compressed(buffer, **arrays)
+        write_file(path, buffer.getvalue())
+
+    @classmethod
+    def load(cls, path: Path) -> "Model":
+        content = read_bytes(path)
+        try:
+            with np.lib.npyio.NpzFile(io.BytesIO(content), allow_pickle=False) as arrays:
+                header = _unpacked(arrays["header"])
+                if header["kind"] == _KIND and header["version"] > VERSION:
+                    raise InputError(f"{path} was made by a newer wcproject; upgrade to use it")
+                return cls._from_arrays(header, arrays)
+        except _DAMAGE:
+            raise InputError(
+                f"{path} is damaged or is not a topic model; make one with `wcproject topic train`"
+            ) from None
+
+    @classmethod
+    def _from_arrays(cls, header: Mapping[str, Any], arrays: Mapping[str, Any]) -> "Model":
+        classes = tuple(
+            TopicClass(str(name), int(examples), right, tuple(words))
+            for name, examples, right, words in header["classes"]
+        )
+
+        def checked(values: Iterable[Any], *shape: int) -> NDArray[Any]:
+            array = np.asarray(values)
+            if array.shape != (*shape, len(classes)) or not np.isfinite(array).all():
+                raise ValueError
+            return array
+
+        def tally(name: str) -> ClassCounts:
+            rows = {key: row for row, key in enumerate(_unpacked(arrays[f"{name}_names"]))}
+            return ClassCounts(rows, checked(arrays[name], len(rows)))
+
+        if header["kind"] != _KIND or len(classes) < 2:
+            raise ValueError
+        texts = tally("texts")
+        weights = checked(arrays["weights"], len(texts.rows))
+        return cls(
+            classes,
+            Bayes(texts.rows, weights, checked(arrays["bias"])),
+            Hosts(
+                tally("hosts"),
+                checked(header["host_pages"]).tolist(),
+                float(header["vote_reliability"]),
+            ),
+            int(header["floor"]),
+            texts,
+            tally("titles"),
+            tally("citations"),
+        )
+
+
+def _packed(value: object) -> NDArray[np.uint8]:
+    return np.frombuffer(json.dumps(value).encode(), np.uint8)
+
+
+def _unpacked(array: NDArray[np.uint8]) -> Any:
+    return json.loads(array.tobytes())

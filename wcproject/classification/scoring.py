@@ -1,0 +1,202 @@
+"""Scoring a link before it is fetched, and learning from what each fetch proves.
+
+Each cue (the label's words, the address, the pages that point to it ...) gives the log-odds by
+which it raises the chance of the topic. A small logistic model weighs the cues. The examples
+teach the first counts and the crawl goes on from there, like the apprentice of Chakrabarti,
+Punera and Subramanyam (2002).
+"""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from wcproject.classification.features import Outlink
+from wcproject.classification.model import Model
+from wcproject.classification.terms import terms, words
+from wcproject.classification.traps import shape_of
+from wcproject.pages.links import Link
+from wcproject.pages.urls import site_of
+
+MAX_COUNTS = 20_000
+_VERSION = 1
+_RARITY = 0.15
+"""At most this share of all pages is taken to be on the topic, whatever that of the examples."""
+_STEP = 0.02
+
+
+class Cues(NamedTuple):
+    label_in_texts: float
+    best_word: float
+    label_in_titles: float
+    pointers: float
+    near: float
+    address: float
+    neighbourhood: float
+    marginal: float
+
+
+_FIRST_WEIGHTS = Cues(0.25, 0.2, 0.3, 0.7, 0.2, 0.15, 0.3, -1.0)
+
+
+class Evidence(NamedTuple):
+    """What is known of a waiting link. It is kept with the link, in the frontier."""
+
+    label: str = ""
+    near: float = 0.0
+    marginal: bool = False
+    parents: int = 0
+    good_parents: float = 0.0
+    """The sum of the parents' chances of being on the topic."""
+    detour: int = 0
+    """The fewest off-topic pages in a row that lead to it."""
+    run: int = 0
+    """How many steps in a row to it only changed a number in the address, or repeated a text."""
+    borrowed: bool = False
+    """Whether its page has been fetched already, to classify another."""
+
+    def merged(self, other: "Evidence") -> "Evidence":
+        """With that of one more page that points to the link."""
+        fuller = max(self, other, key=lambda each: (not each.marginal, len(each.label)))
+        return fuller._replace(
+            near=max(self.near, other.near),
+            parents=self.parents + other.parents,
+            good_parents=self.good_parents + other.good_parents,
+            detour=min(self.detour, other.detour),
+            run=min(self.run, other.run),
+            borrowed=self.borrowed or other.borrowed,
+        )
+
+
+def citation_names(link: Link, label: str) -> list[str]:
+    """The names that a link is counted under. A saved page's relative links have only a label."""
+    name = " ".join(words(label))
+    return [f"@{link.key}", name] if name else [f"@{link.key}"]
+
+
+class LinkScorer:
+    def __init__(self, model: Model, label: int, state: Mapping[str, Any] | None = None) -> None:
+        self._model, self._label = model, label
+        inside = model.classes[label].examples
+        outside = sum(each.examples for each in model.classes) - inside
+        self._base = min(_RARITY, inside / (inside + outside))
+        self._excess = inside / outside * (1 - self._base) / self._base
+        """How many times too many of the examples are on the topic."""
+        state = state if state and state["version"] == _VERSION else {}
+        self._weights: list[float] = list(state.get("weights", _FIRST_WEIGHTS))
+        self._bias: float = state.get("bias", -2.0)
+        self._counts: dict[str, list[float]] = dict(state.get("counts", {}))
+        """For each name, the on-topic and off-topic fetches that had it, the latest last."""
+        self._text_lifts: dict[str, float] = {}
+
+    def state(self) -> dict[str, Any]:
+        """All that was learnt, as JSON values."""
+        counts = dict(self._counts)
+        return {"version": _VERSION, "weights": self._weights, "bias": self._bias, "counts": counts}
+
+    def relevance(self, chance: float) -> float:
+        """A page's chance of being on the topic, allowing for how rare the topic is on the web."""
+        return chance / (chance + (1 - chance) * self._excess)
+
+    def evidence(self, link: Outlink, relevance: float) -> Evidence:
+        """What one page, on the topic with the chance `relevance`, says of one of its links."""
+        lifts = [self._text_lift(term) for term in set(terms(link.near))]
+        near = round(sum(lifts) / (len(lifts) + 2), 3)
+        return Evidence(link.label, near, link.marginal, 1, round(relevance, 3))
+
+    def score(self, link: Link, evidence: Evidence) -> float:
+        """The log-odds that `link` leads to the topic."""
+        return self._combine(self._cues(link, evidence))
+
+    def learn(self, link: Link, evidence: Evidence, title: str, relevance: float) -> None:
+        cues = self._cues(link, evidence)
+        error = relevance - 1 / (1 + math.exp(-max(-30.0, self._combine(cues))))
+        # Normalised, so that one link with extreme cues cannot upset the weights.
+        step = _STEP * error / math.sqrt(1 + sum(cue * cue for cue in cues))
+        self._weights = [old + step * cue for old, cue in zip(self._weights, cues, strict=True)]
+        self._bias += 5 * _STEP * error
+        names = {
+            *terms(f"{evidence.label} {title}"),
+            *(f"/{term}" for term in _address_terms(link.url)),
+            *_neighbourhoods(link.url),
+        }
+        for name in sorted(names):
+            good, bad = self._counts.pop(name, (0.0, 0.0))
+            self._counts[name] = [round(good + relevance, 2), round(bad + 1 - relevance, 2)]
+        while len(self._counts) > MAX_COUNTS:
+            del self._counts[next(iter(self._counts))]
+
+    def _combine(self, cues: Cues) -> float:
+        return self._bias + sum(a * b for a, b in zip(self._weights, cues, strict=True))
+
+    def _cues(self, link: Link, evidence: Evidence) -> Cues:
+        label, address = set(terms(evidence.label)), _address_terms(link.url)
+        in_texts = [self._text_lift(term) for term in label] or [0.0]
+        in_titles = sum(self._title_lift(term) for term in label)
+        cited = (
+            self._model.citations.get(name, self._label)
+            for name in citation_names(link, evidence.label)
+        )
+        good, bad = next((counts for counts in cited if any(counts)), (0, 0))
+        pointers = self._lift(
+            good / self._excess + evidence.good_parents,
+            bad + evidence.parents - evidence.good_parents,
+        )
+        in_address = (self._text_lift(term) + self._proven(f"/{term}") for term in address - label)
+        host = self._model.hosts.tally.get(site_of(link.url), self._label)
+        return Cues(
+            label_in_texts=_mean(in_texts),
+            best_word=max(in_texts),
+            label_in_titles=in_titles / math.sqrt(_length(evidence.label, label)),
+            pointers=pointers,
+            near=evidence.near,
+            address=sum(in_address) / math.sqrt(len(address) or 1),
+            neighbourhood=self._example_lift(*host) / 2
+            + _mean(map(self._proven, _neighbourhoods(link.url))),
+            marginal=evidence.marginal,
+        )
+
+    def _lift(self, good: float, bad: float, doubt: float = 2.0) -> float:
+        """The log-odds that these counts add to the base rate, shrunk as if by `doubt` more."""
+        return math.log((good / self._base + doubt) / (bad / (1 - self._base) + doubt))
+
+    def _example_lift(self, good: int, bad: int, doubt: float = 2.0) -> float:
+        return self._lift(good / self._excess, bad, doubt)
+
+    def _text_lift(self, term: str) -> float:
+        if term not in self._model.texts.rows:
+            return 0.0
+        if term not in self._text_lifts:
+            counts = self._model.texts.get(term, self._label)
+            self._text_lifts[term] = self._example_lift(*counts, doubt=4.0)
+        return self._text_lifts[term]
+
+    def _title_lift(self, term: str) -> float:
+        good, bad = self._model.titles.get(term, self._label)
+        proven, disproven = self._counts.get(term, (0.0, 0.0))
+        return self._lift(good / self._excess + proven, bad + disproven)
+
+    def _proven(self, name: str) -> float:
+        """The log-odds of the topic among the fetches that had `name`."""
+        good, bad = self._counts.get(name, (0.0, 0.0))
+        return math.log((good + 1) / (bad + 1))
+
+
+def _mean(values: Iterable[float]) -> float:
+    values = list(values)
+    return sum(values) / len(values)
+
+
+def _length(label: str, label_terms: set[str]) -> float:
+    """Squared where a word has several terms, as those all say the same thing."""
+    return (len(label_terms) or 1) ** 2 / (len(set(words(label))) or 1)
+
+
+def _address_terms(url: str) -> set[str]:
+    parts = urlsplit(url)
+    pieces = unquote(f"{parts.path} {parts.query}")
+    return {term for term in terms(pieces) if len(term) > 2 or not term.isascii()}
+
+
+def _neighbourhoods(url: str) -> tuple[str, str]:
+    return f"//{site_of(url)}", f"#{shape_of(url)}"

@@ -1,0 +1,146 @@
+"""From examples to a model."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from statistics import median
+
+import numpy as np
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+from wcproject.analysis.nouns import nouns_of
+from wcproject.classification.class_counts import ClassCounts
+from wcproject.classification.features import Example
+from wcproject.classification.fitting import content_terms, fit
+from wcproject.classification.hosts import Ballot, Hosts, ballot_of
+from wcproject.classification.model import Model, TopicClass
+from wcproject.classification.scoring import citation_names
+from wcproject.classification.terms import MAX_CHARACTERS, words
+from wcproject.console import progress
+from wcproject.errors import InputError
+
+FLOOR = 8
+_MAX_NAMES = 200_000
+_TITLE_WORDS = 10
+_SAMPLE = 300
+_SHOWN_WORDS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class _Lesson:
+    """The little that is kept of an example while the rest are read."""
+
+    text: str
+    title: str
+    site: str
+    ballot: Ballot
+    citations: set[str]
+    outward: bool
+
+
+def train(examples: Iterable[Example]) -> Model:
+    """Raises InputError unless there are two classes or more, each with some text."""
+    lessons = _gather(examples)
+    texts = _texts(lessons)
+    labels = np.repeat(np.arange(len(texts)), [len(each) for each in texts])
+    everything = [text for each in texts for text in each]
+    fitted = fit(progress(everything, "counting words", len(everything)), labels)
+    floor = max(1, min(FLOOR, int(median(len(words(text)) for text in everything) / 2)))
+    labelled = [(label, one) for label, each in enumerate(lessons.values()) for one in each]
+    taught = [(label, lesson) for label, lesson in labelled if not lesson.outward]
+
+    def strayed(label: int, lesson: _Lesson) -> bool:
+        if not lesson.outward:
+            return False
+        opinion = fitted.bayes.judge(lesson.text)
+        return opinion.known >= floor and opinion.chances.argmax() != label
+
+    def right(label: int) -> int | None:
+        guesses = fitted.guesses
+        return None if guesses is None else int((guesses[labels == label] == label).sum())
+
+    telling = _telling_words(texts)
+    linking = [(at, one.site, one.ballot) for at, one in labelled if not strayed(at, one)]
+    count = len(texts)
+    return Model(
+        tuple(
+            TopicClass(name, len(texts[label]), right(label), telling[label])
+            for label, name in enumerate(lessons)
+        ),
+        fitted.bayes,
+        Hosts.learn(linking, count),
+        floor,
+        ClassCounts(fitted.bayes.vocabulary, fitted.holders),
+        ClassCounts.of(((at, content_terms(one.title)) for at, one in taught), count, _MAX_NAMES),
+        ClassCounts.of(((at, one.citations) for at, one in taught), count, _MAX_NAMES),
+    )
+
+
+def _gather(examples: Iterable[Example]) -> dict[str, list[_Lesson]]:
+    lessons: dict[str, list[_Lesson]] = {}
+    for example in examples:
+        reading = example.reading
+        lessons.setdefault(example.topic, []).append(
+            _Lesson(
+                reading.content[:MAX_CHARACTERS],
+                reading.title or _opening(reading.text),
+                reading.site,
+                ballot_of([reading]),
+                {name for link in reading.links for name in citation_names(link.link, link.label)},
+                example.outward,
+            )
+        )
+    return dict(sorted(lessons.items()))
+
+
+def _opening(text: str) -> str:
+    """What stands for the title of a plain text: a short first line, or else its first words."""
+    first = text.lstrip().partition("\n")[0].split(maxsplit=_TITLE_WORDS)
+    return " ".join(first if len(first) <= _TITLE_WORDS else first[: _TITLE_WORDS // 2])
+
+
+def _texts(lessons: dict[str, list[_Lesson]]) -> list[list[str]]:
+    """Each class's texts, once each: a copy would let cross-validation see its own answer."""
+    check_classes(list(lessons))
+    texts = []
+    for name, each in lessons.items():
+        distinct = dict.fromkeys(lesson.text for lesson in each if not lesson.outward)
+        texts.append([text for text in distinct if content_terms(text[:2_000])])
+        if not texts[-1]:
+            raise InputError(f"the class {name!r} has no example with any text")
+    return texts
+
+
+def check_classes(names: Sequence[str]) -> None:
+    if not names:
+        raise InputError("there are no examples; give a folder with a subfolder for each class")
+    if len(names) == 1:
+        raise InputError(
+            f"{names[0]!r} is the only class, and a classifier learns from a contrast: add a "
+            "second class with ten or more pages on other subjects, as a subfolder named 'other' "
+            "or with --pages other=FOLDER, --urls other=FILE or --job other=JOB"
+        )
+
+
+def _telling_words(texts: list[list[str]]) -> list[tuple[str, ...]]:
+    """For each class, the nouns that are both frequent in it and rare outside it."""
+    samples = [each[:: math.ceil(len(each) / _SAMPLE)] for each in texts]
+    spreads = [Counter(noun for text in each for noun in _nouns(text)) for each in samples]
+    everywhere = sum(spreads, Counter[str]())
+    total = sum(map(len, samples))
+    telling = []
+    for sample, spread in zip(samples, spreads, strict=True):
+        worth = {}
+        for noun, count in spread.items():
+            inside = count / len(sample)
+            outside = (everywhere[noun] - count + 0.5) / (total - len(sample) + 1)
+            worth[noun] = inside * math.log(inside / outside)
+        best = sorted(worth, key=lambda noun: (-worth[noun], noun))[:_SHOWN_WORDS]
+        telling.append(tuple(noun for noun in best if worth[noun] > 0))
+    return telling
+
+
+def _nouns(text: str) -> set[str]:
+    found = (noun.lower() for noun in nouns_of(text[:3_000]))
+    return {noun for noun in found if len(noun) > 1 and noun not in ENGLISH_STOP_WORDS}

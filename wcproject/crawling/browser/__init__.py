@@ -1,0 +1,1 @@
+"""Connect the browser to a running crawl: script links, rendering and the network."""

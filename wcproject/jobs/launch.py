@@ -1,0 +1,220 @@
+"""Starting and pausing a job's crawls, here or on Scrapyd, and telling how they stand."""
+
+import threading
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Self
+
+from wcproject.errors import WcError
+from wcproject.jobs.failure import INTERRUPTED
+from wcproject.jobs.processes import Launch, Processes, end
+from wcproject.jobs.report import build_report
+from wcproject.scrapyd import Scrapyd
+from wcproject.store.database import timestamp
+from wcproject.store.store import Store
+from wcproject.store.values import Job, Part, Status
+from wcproject.store.workers import Worker, living_workers
+
+VERSION = 1
+_STATE = "web"
+_BUSY = ("queued", "starting", "running", "pausing")
+
+
+def job_key(job: Job) -> str:
+    return f"job-{job.key}"
+
+
+@dataclass(frozen=True, slots=True)
+class CrawlSpec:
+    """One `wcproject crawl`, without its job's name."""
+
+    spider: str
+    arguments: Mapping[str, Any]
+
+    @classmethod
+    def of(cls, part: Part) -> Self:
+        return cls(part.spider, part.arguments)
+
+    @property
+    def channels(self) -> Sequence[str]:
+        return self.arguments.get("channels") or [self.spider]
+
+    @property
+    def typed(self) -> dict[str, str]:
+        """The arguments as `-a` takes them."""
+        return {
+            name: ", ".join(value) if isinstance(value, list | tuple) else str(value)
+            for name, value in self.arguments.items()
+            if value is not None
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class _Plan:
+    """What the store does not know of a job until a crawl has joined it."""
+
+    version: int = VERSION
+    order: Mapping[str, Any] | None = None
+    settings: Mapping[str, str] = field(default_factory=dict)
+    runs: Sequence[str] = ()
+    """Scrapyd's ids."""
+    sent_at: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class JobState:
+    job: Job
+    report: dict[str, Any]
+    orders: list[CrawlSpec]
+    state: str
+    """A status of the report, or `queued`, `starting` or `pausing`."""
+    error: str
+    """Why a crawl could not begin, or ended without a word in the report."""
+    redoing: Launch | None
+    """The latest process that made the texts or the nouns again."""
+
+    @property
+    def is_crawling(self) -> bool:
+        return self.state in _BUSY
+
+    @property
+    def is_redoing(self) -> bool:
+        return self.redoing is not None and self.redoing.is_alive
+
+    @property
+    def has_records(self) -> bool:
+        return bool(self.orders) and all(order.spider == "records" for order in self.orders)
+
+
+class Crawls:
+    def __init__(
+        self,
+        store: Store,
+        processes: Processes,
+        scrapyd: Scrapyd | None,
+        scrapyd_settings: Mapping[str, str],
+    ) -> None:
+        self._store = store
+        self._processes = processes
+        self.scrapyd = scrapyd
+        self._scrapyd_settings = scrapyd_settings
+        self._lock = threading.Lock()
+        self._pausing: dict[int, set[str]] = {}
+        """The workers that were asked to stop, by job."""
+
+    def _plan(self, job: Job) -> _Plan:
+        saved = self._store.jobs.state(job, _STATE, {})
+        if saved.get("version", VERSION) > VERSION:
+            raise WcError(f"the job {job.name!r} is from a newer wcproject; upgrade to open it")
+        return _Plan(**saved)
+
+    def _keep(self, job: Job, plan: _Plan) -> None:
+        self._store.jobs.set_state(job, _STATE, asdict(plan))
+
+    def create(self, name: str, order: CrawlSpec, settings: Mapping[str, str]) -> Job:
+        job = self._store.jobs.ensure(name)
+        self._keep(job, _Plan(order=asdict(order), settings=settings))
+        return job
+
+    def orders(self, job: Job) -> list[CrawlSpec]:
+        """The crawls that go on with the job, wherever it was made."""
+        found = [CrawlSpec.of(part) for part in self._store.jobs.parts(job)]
+        if not found and (first := self._plan(job).order):
+            return [CrawlSpec(**first)]
+        return [order for at, order in enumerate(found) if order not in found[:at]]
+
+    def _workers(self, job: Job) -> list[Worker]:
+        with self._store.database.reading() as connection:
+            return living_workers(connection, job, self._store.database.now())
+
+    def _launches(self, job: Job) -> list[Launch]:
+        return self._processes.all(f"{job_key(job)}-crawl")
+
+    def start(self, job: Job) -> None:
+        with self._lock:  # A double click must not send a crawl to Scrapyd twice.
+            if not self.standing(job).is_crawling:
+                self._launch(job)
+
+    def _launch(self, job: Job) -> None:
+        self._pausing.pop(job.id, None)
+        plan, sent_at, runs = self._plan(job), timestamp(), []
+        for number, order in enumerate(self.orders(job)):
+            arguments = {**order.typed, "job": job.name}
+            if self.scrapyd:
+                settings = {**self._scrapyd_settings, **plan.settings}
+                runs.append(self.scrapyd.schedule(order.spider, arguments, settings))
+                self._keep(job, replace(plan, runs=runs, sent_at=sent_at))
+            else:
+                line = [part for pair in arguments.items() for part in ("-a", "=".join(pair))]
+                line += [f"--set={name}={value}" for name, value in plan.settings.items()]
+                name = f"{job_key(job)}-crawl{number}"
+                self._processes.start(name, "crawl", order.spider, *line)
+
+    def pause(self, job: Job, *, for_good: bool = False) -> None:
+        plan, workers = self._plan(job), self._workers(job)
+        asked = self._pausing.get(job.id, set())
+        fresh = [worker for worker in workers if for_good or worker.id not in asked]
+        if self.scrapyd and (runs := [run for run in plan.runs if self.scrapyd.is_active(run)]):
+            for run in runs:
+                self.scrapyd.cancel(run)
+        elif not all(worker.is_local for worker in fresh):
+            raise WcError("The job runs on another machine. Stop it there.")
+        else:
+            end([worker.pid for worker in fresh], for_good=for_good)
+        if plan.runs:
+            self._keep(job, replace(plan, runs=()))
+        self._pausing[job.id] = {worker.id for worker in workers}
+        for launch in () if workers else self._launches(job):  # It has not yet joined the job.
+            self._processes.stop(launch.name)
+
+    def abandon(self, job: Job) -> None:
+        """End all work on a job that is about to be deleted."""
+        self.pause(job, for_good=True)
+        for launch in self._processes.all(f"{job_key(job)}-"):
+            self._processes.stop(launch.name)
+
+    def redo(self, job: Job, command: str) -> None:
+        """Run `extract` or `nouns` on the job, in place of an earlier run with older choices."""
+        name = f"{job_key(job)}-redo"
+        last = self._processes.get(name)
+        if last and last.command == "extract" and (last.is_alive or last.error):
+            command = "extract"  # It makes the nouns too.
+        self._processes.stop(name)
+        self._processes.start(name, command, f"--job={job.name}")
+
+    def standing(self, job: Job) -> JobState:
+        launches = self._launches(job)  # Read first: one that ends now has left its report.
+        report = build_report(self._store, job)
+        state, error = report["status"], ""
+        joined = max((channel["started_at"] for channel in report["channels"]), default="")
+        if state == Status.RUNNING:
+            if any(worker.id in self._pausing.get(job.id, ()) for worker in self._workers(job)):
+                state = "pausing"
+        elif alive := [launch for launch in launches if launch.is_alive]:
+            ending = "pausing" if job.id in self._pausing else "running"
+            state = "starting" if alive[0].started_at > joined else ending
+        elif self.scrapyd and (plan := self._plan(job)).runs and plan.sent_at > joined:
+            state, error = self._on_scrapyd(self.scrapyd, plan.runs)
+        elif job.id not in self._pausing:
+            state, error = _verdict(state, launches, joined)
+        redoing = self._processes.get(f"{job_key(job)}-redo")
+        return JobState(job, report, self.orders(job), state, error, redoing)
+
+    @staticmethod
+    def _on_scrapyd(scrapyd: Scrapyd, runs: Sequence[str]) -> tuple[str, str]:
+        with suppress(WcError):
+            if not any(map(scrapyd.is_active, runs)):
+                return "failed", f"the run {runs[0]} ended on Scrapyd before it joined this store"
+        return "queued", ""
+
+
+def _verdict(status: str, launches: list[Launch], joined: str) -> tuple[str, str]:
+    """A crawl that never joined the job, or could not leave it, has only its log to tell."""
+    for launch in launches:
+        if launch.error and launch.started_at > joined:
+            return Status.FAILED.value, launch.error
+        is_latest = launch.last_output_at >= joined
+        if status == Status.STOPPED and is_latest and INTERRUPTED not in launch.error:
+            return status, launch.error
+    return status, ""

@@ -1,0 +1,121 @@
+"""What a link's address says of it, beside the address of the search that showed it."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+from urllib.parse import unquote, unquote_plus, urlsplit
+
+from wcproject.pages.fields import fields_of
+from wcproject.pages.links import Link
+from wcproject.pages.urls import place_of, site_of
+
+_SEARCH_PLACE = re.compile(r"search|find|검색", re.IGNORECASE)
+_TRACKING = re.compile(
+    r"ref|referr?er|from|src|source|via|rank|pos|position|r?click\w*|highlight|hl|trk|track\w*"
+    r"|(cur(rent)?|now)?_?page_?(no|num|index)?|s?pg|sid_?search|search_?(id|word|keyword)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class ListAddress:
+    """The request that a result page answers."""
+
+    link: Link
+    keyword: str = ""
+    varying: frozenset[str] = frozenset()
+    """The fields that change from one request of the channel to the next."""
+    encoding: str = "utf-8"
+
+    @cached_property
+    def place(self) -> bytes:
+        return place_of(self.link.url)
+
+    @cached_property
+    def fields(self) -> dict[str, str]:
+        return dict(fields_of(self.link))
+
+    @cached_property
+    def spellings(self) -> set[str]:
+        """The keyword as `fields_of` would give it."""
+        codecs = ("utf-8", self.encoding) if self.keyword else ()
+        return {self.keyword.encode(codec, "replace").decode("latin-1") for codec in codecs}
+
+    @cached_property
+    def keyword_fields(self) -> set[str]:
+        return {name for name, value in self.fields.items() if value in self.spellings}
+
+    @cached_property
+    def _keyword_folder(self) -> bytes:
+        """Where the keyword is part of the path, all that comes before it."""
+        for spelling in self.spellings:
+            folder, found, _ = self.place.partition(b"/" + spelling.encode("latin-1"))
+            if found and b"/" in folder:
+                return folder + b"/"
+        return b""
+
+    def is_search(self, link: Link) -> bool:
+        """Whether `link` asks this search again: for another page, order, period or keyword."""
+        place = place_of(link.url)
+        if self._keyword_folder and place.startswith(self._keyword_folder):
+            return True
+        if place != self.place:
+            return False
+        fields = dict(fields_of(link))
+        if any(fields.get(name, "") not in ("", self.fields[name]) for name in self.keyword_fields):
+            return True
+        # A board shows its list and its posts at one address; a post has a field of its own.
+        changed = {
+            name for name, value in fields.items() if value and self.fields.get(name) != value
+        }
+        return not link.identity and changed <= self.varying
+
+    def is_variant(self, link: Link) -> bool:
+        """Whether `link` carries the keyword on and adds no id: a tab, a filter, a permalink."""
+        fields = dict(fields_of(link)) if link.body or "?" in link.url else {}
+        if self.spellings.isdisjoint(fields.values()) or link.identity:
+            return False
+        own = [
+            v for name, v in fields.items() if name not in self.fields and v not in self.spellings
+        ]
+        place = place_of(link.url)
+        is_near = place.startswith(self.place) or _SEARCH_PLACE.search(
+            place.decode(errors="replace")
+        )
+        return bool(is_near) and not any(map(str.isdigit, "".join(own)))
+
+    def identity(self, link: Link) -> Link:
+        """`link` without the fields that only echo this search or track the click."""
+        if link.body or "?" not in link.url:
+            return link
+        path, _, query = link.url.partition("?")
+        kept, counters = list[str](), list[str]()
+        for field in query.split("&"):
+            name, _, value = field.partition("=")
+            value = unquote_plus(value, "latin-1")
+            echoed = name in self.varying and self.fields.get(name) == value
+            if not value or (value in self.spellings and (echoed or kept or has_id(path))):
+                continue
+            if not (echoed or _TRACKING.fullmatch(name)):
+                kept.append(field)
+            elif value.isdecimal():
+                counters.append(field)
+        # In `view?p=2`, the number is the post's although the search has a field of that name.
+        if not has_id(f"{path}?{'&'.join(kept)}"):
+            kept += counters
+        return replace(link, url=f"{path}?{'&'.join(kept)}") if kept or has_id(path) else link
+
+
+def has_id(url: str) -> bool:
+    """Whether an address seems to name one article, by a number or a slug."""
+    rest = url.split("/", 3)[3:]
+    return bool(rest and re.search(r"\d|\w[-_]\w+[-_]\w", unquote(rest[0])))
+
+
+def shape_of(link: Link) -> str:
+    """The address with its ids taken out, which the results of one list tend to share."""
+    *folders, leaf = unquote(urlsplit(link.url).path).rstrip("/").split("/")
+    names = sorted(name for name, _ in fields_of(link))
+    if not names and (folders[1:] or has_id(link.url)):
+        leaf = "*"
+    return site_of(link.url) + re.sub(r"\d+", "0", "/".join((*folders, leaf, *names)))

@@ -1,0 +1,135 @@
+"""The links of a result page that could be results, without its pager and other searches."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from selectolax.lexbor import LexborNode
+
+from wcproject.lists.addresses import ListAddress, has_id, shape_of
+from wcproject.pages.links import Anchor, Link
+from wcproject.pages.urls import place_of, site_of
+
+_PAGER_WORD = (
+    r"(맨|제일)?(다음|이전|처음|마지막|끝|앞|뒤)(\d*(페이지|쪽|목록|결과|글)|\d+[개건])?(으?로)?(이동|가기|보기)?"
+    r"|(기사|뉴스|결과|검색결과)?더보기|(next|prev|previous|first|last|older|newer)"
+    r"(page|posts|entries|results|\d+)?|(load|show|see)?more(results)?|page\d+|\d{1,4}(페이지|쪽)?"
+    r"|[上下]一?[页頁]|[首末尾][页頁]|[次前]へ"
+)
+PAGER_LABEL = re.compile(_PAGER_WORD, re.IGNORECASE)
+_ABOUT_A_RESULT = re.compile(
+    r"/(tags?|authors?|reporters?|journalists?|writers?|categor(y|ies)|profiles?|users?|members?"
+    r"|login|share|sharer|comments?|sections?|cate|menu|list|topics?)(\.\w+)?(/[^/]*/?)?(\?|$)"
+    r"|[?&](tag|author|cat)=[^&]*$",
+    re.IGNORECASE,
+)
+_SIDE_CLASS = re.compile(
+    r"author|writer|byline|reporter|(?<![a-z])(tags?|cat|cate|category|press|source|nick|name)"
+    r"(?![a-z])|comment|reply|share|download",
+    re.IGNORECASE,
+)
+_SIDE_LABEL = re.compile(
+    r"\S{1,6}(일보|신문| ?기자)|#\S+|공유(하기)?|댓글.{0,6}|share|comments?.{0,6}", re.I
+)
+_TITLE_CLASS = re.compile(r"tit|headline|heading|subj|sbj|bookmark", re.IGNORECASE)
+_PICTURE = re.compile(r"\.(jpe?g|png|gif|webp|svg|ico|css|js)$", re.IGNORECASE)
+_HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6", "dt"))
+_NOT_LINKS = ("frame", "iframe", "area")
+_READ_ON = ("더보기", "기사더보기", "more", "seemore")
+_FULL_LABEL = 24
+_TAB_LABEL = 12
+
+
+def bare(label: str) -> str:
+    """A label without its spaces, arrows and brackets."""
+    return re.sub(r"[\W_]+", "", label)
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """Where a link leads. A result's thumbnail, headline and snippet share one."""
+
+    key: str
+    shape: str
+    has_id: bool
+    is_away: bool
+    """Whether it is on another site."""
+    is_aside: bool
+    """Whether it is the page of a tag, an author or a section."""
+
+    @classmethod
+    def of(cls, link: Link, query: ListAddress) -> "Target":
+        identity = query.identity(link)
+        return cls(
+            identity.key,
+            shape_of(identity),
+            bool(identity.body) or has_id(identity.url),
+            site_of(identity.url) != site_of(query.link.url),
+            bool(_ABOUT_A_RESULT.search(identity.url)),
+        )
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class RowLink:
+    link: Link
+    node: LexborNode
+    label: str
+    target: Target
+    weight: float
+    """How much the link looks like a headline."""
+
+    @classmethod
+    def of(cls, anchor: Anchor, label: str, target: Target) -> "RowLink":
+        node = anchor.node
+        parent = node.parent or node
+        own, outer = (f"{n.attrs.sget('class')} {n.attrs.sget('rel')}" for n in (node, parent))
+        weight = min(len(label), _FULL_LABEL) / _FULL_LABEL + 0.8 * target.has_id
+        if label and (
+            not _HEADINGS.isdisjoint((parent.tag, (parent.parent or parent).tag))
+            or _TITLE_CLASS.search(own + outer)
+            or node.css_first("h1,h2,h3,h4,h5,h6,[class*=tit],[class*=headline]")
+        ):
+            weight += 0.7
+        if target.is_aside or _SIDE_CLASS.search(own) or _SIDE_LABEL.fullmatch(label):
+            weight -= 1.0
+        elif _SIDE_CLASS.search(outer) and parent.tag not in ("li", "article"):
+            weight -= 0.6
+        return cls(anchor.link, node, label, target, weight)
+
+    @property
+    def key(self) -> str:
+        return self.target.key
+
+    @property
+    def shape(self) -> str:
+        return self.target.shape
+
+
+def candidates(anchors: Iterable[Anchor], query: ListAddress) -> list[RowLink]:
+    found = []
+    targets: dict[str, Target | None] = {}
+    for anchor in anchors:
+        link, label = anchor.link, anchor.label
+        if (key := link.key) not in targets:
+            targets[key] = Target.of(link, query) if _may_be_result(link, query) else None
+        target = targets[key]
+        if target and anchor.node.tag not in _NOT_LINKS and not _is_control(link, label, query):
+            found.append(RowLink.of(anchor, label, target))
+    return found
+
+
+def _may_be_result(link: Link, query: ListAddress) -> bool:
+    parts = urlsplit(link.url)
+    is_home = parts.path in ("", "/") and not (parts.query or link.body)
+    return not (is_home or _PICTURE.search(parts.path) or query.is_search(link))
+
+
+def _is_control(link: Link, label: str, query: ListAddress) -> bool:
+    """Whether the link is a part of the pager, a tab or a filter."""
+    words = bare(label).lower()
+    if words in _READ_ON:  # It may be the only link to a result.
+        return place_of(link.url).startswith(query.place) or not has_id(query.identity(link).url)
+    if PAGER_LABEL.fullmatch(words) or (label and not words):
+        return True
+    return (len(words) < _TAB_LABEL or "://" in label) and query.is_variant(link)

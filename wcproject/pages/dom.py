@@ -1,0 +1,101 @@
+"""A page, or part of one, as its visitor reads it: the pieces of text, and their elements."""
+
+import re
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborNode
+
+_UNREAD = frozenset(("script", "style", "option", "textarea", "title", "noscript", "iframe"))
+_ASIDE_TAGS = frozenset(("nav", "aside", "footer", "dialog"))
+_COMMENT_NAME = re.compile(r"comment(?!ary)|reply|cmt")
+_ASIDE_NAME = re.compile(
+    r"sidebar|side_|relat(?!ive)|recommend|popular|recent|latest|ranking|footer|banner"
+    r"|breadcrumb|popup|modal|prev(?!iew)|next|(?<![a-z])(?:aside|nav|menu|[gls]nb|today)"
+)
+
+
+class VisibleText:
+    """`texts[i]` is the i-th piece of text, and `holders[i]` the element around it."""
+
+    def __init__(self, root: LexborNode | None, body: LexborNode | None) -> None:
+        self.texts: list[str] = []
+        self.holders: list[LexborNode] = []
+        self._starts: dict[int, int] = {}
+        self.root = root
+        for node in self.root.traverse(include_text=True, skip_empty=True) if self.root else ():
+            if (text := node.text_content) is None:
+                self._starts[node.mem_id] = len(self.texts)
+            elif (holder := node.parent) and holder.tag not in _UNREAD and (words := text.split()):
+                self.texts.append(" ".join(words))
+                self.holders.append(holder)
+        self.body = self.span(body) if body and body.tag not in ("body", "html") else None
+        """The pieces of the element that holds the page's main text, where that is known."""
+
+    def start(self, element: LexborNode) -> int:
+        """The index of the first piece in `element`, or after it if it is empty."""
+        return self._starts.get(element.mem_id, 0)
+
+    def span(self, element: LexborNode) -> range:
+        """The indexes of the pieces in `element`."""
+        for node in lineage(element):
+            following = node.next
+            while following is not None and not following.is_element_node:
+                following = following.next
+            if following is not None:
+                end = self._starts.get(following.mem_id, len(self.texts))
+                break
+        else:
+            end = len(self.texts)
+        start = self.start(element)
+        while end > start and not contains(element, self.holders[end - 1]):
+            end -= 1  # Bare text between `element` and the next one.
+        return range(start, end)
+
+    def select(self, selector: str) -> list[LexborNode]:
+        return self.root.css(selector) if self.root else []
+
+
+def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
+    """`node` and the elements around it, the nearest first, short of `<body>`."""
+    while node is not None and node.tag not in ("body", "html"):
+        yield node
+        node = node.parent
+
+
+def branch(node: LexborNode, other: LexborNode | None) -> list[LexborNode]:
+    """The part of `node`'s lineage that `other` does not share."""
+    shared = {each.mem_id for each in lineage(other)}
+    return [each for each in lineage(node) if each.mem_id not in shared]
+
+
+def names_of(element: LexborNode) -> str:
+    """The words that the site's authors gave `element`, in lower case."""
+    get = element.attributes.get
+    return f"{get('class') or ''} {get('id') or ''} {get('itemprop') or ''}".lower()
+
+
+def is_aside(element: LexborNode) -> bool:
+    """Whether `element` calls itself a menu, a comment, a list of other pages or the like."""
+    if element.tag in _ASIDE_TAGS:
+        return True
+    names = names_of(element)
+    return bool(_ASIDE_NAME.search(names) or _COMMENT_NAME.search(names))
+
+
+def is_comment(element: LexborNode) -> bool:
+    return _COMMENT_NAME.search(names_of(element)) is not None
+
+
+def text_of(element: LexborNode) -> str:
+    """The text of `element` on one line."""
+    parts = []
+    for node in element.traverse(include_text=True):
+        if (text := node.text_content) is None:
+            parts.append(" " if node.tag in ("br", "div", "p") else "")
+        elif node.parent and node.parent.tag not in _UNREAD:
+            parts.append(text)
+    return " ".join("".join(parts).split()).rstrip("¶ ")  # The link to a heading in a manual.
+
+
+def contains(element: LexborNode, node: LexborNode) -> bool:
+    return any(each.mem_id == element.mem_id for each in lineage(node))

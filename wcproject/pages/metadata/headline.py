@@ -1,0 +1,222 @@
+"""Finding the element that shows a page's headline.
+
+On a news page it is the heading that agrees with the declared title. Many boards declare only their
+own name, and there it is the cell labelled 제목, or what stands just above the author and the date.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from wcproject.pages.dom import VisibleText, is_aside, lineage, names_of, text_of
+from wcproject.pages.metadata.titles import agreement, is_name, key_of, segments
+from wcproject.pages.page import Page
+
+_MARKED = (
+    "h1, h2, h3, h4, [class*=tit i], [class*=subj i], [class*=sbj], [class*=headline i],"
+    " [id*=tit i], [id*=subj i], [itemprop=headline], th[colspan]"
+)
+_TAG_WEIGHTS = {"h1": 3.0, "h2": 1.2, "h3": 1.0, "h4": 0.7, "th": 1.0}
+_LABELLED_WEIGHT = 8.0
+_TITLE_NAME = re.compile(r"(?<!sub)(?<!sub[-_])tit|subj|sbj|headline")
+_SITE_NAME = re.compile(r"logo|site-?(?:title|name)|brand|blind|sr-only|screen.?(?:reader|out)")
+_TITLE_LABEL = re.compile(r"(?:글 ?)?제 ?목 ?:?|标题[:：]?")
+_CREDIT_LABEL = re.compile(
+    r"(?<![가-힣])(?:작 ?성 ?[자일]|글쓴이|등 ?록 ?[자일]|(?:담당|작성)? ?부서"
+    r"|게시일|수정일|글번호|조회|날짜|(?:기사)?입력|승인)"
+    r"[수자시]?(?: ?[:|]| ?\d|$)"
+)
+_DATE = re.compile(r"\d\d ?[-./년年] ?\d\d? ?[-./월月] ?\d|\d,? (?:\w{3,12} )?20\d\d")
+_NOT_WORDS = re.compile(r"[\W\d년월일年月日]+")
+_HOME = re.compile(r"(?:https?://[^/]+/?|/)(?:(?:\w+/){0,2}(?:index|main)\.\w+)?")
+_LONGEST = 250
+_SHORT = 12
+_MOST_PIECES = 40
+_CREDITS_REACH = 8
+_CREDITS_BELOW = 2.6
+_MAX_CANDIDATES = 400
+_ENOUGH, _ENOUGH_UNDECLARED = 3.0, 2.0
+_BEYOND_DOUBT = 6.5
+"""An `h1` that is the declared title, in its right place, spares the search of the whole page."""
+
+
+class Headline(NamedTuple):
+    text: str
+    element: LexborNode
+    span: range
+    """Its pieces in the outline."""
+
+
+def story_of(page: Page, body: LexborNode | None, titles: list[str]) -> LexborNode | None:
+    """The part of the page to search: around `body` and an `h1` that is the title, or else all."""
+    keys = set(map(key_of, titles))
+    around = [node.mem_id for node in lineage(body)]
+    for heading in page.tree.tags("h1")[:_MOST_PIECES] if around else ():
+        key = key_of(heading.text()[: 4 * _LONGEST])
+        if len(key) > _SHORT and any(agreement(key, title) > 0.9 for title in keys):
+            shared = (node for node in lineage(heading) if node.mem_id in around)
+            return next(islice(shared, 1, None), page.tree.body)
+    return page.tree.body
+
+
+def find_headline(
+    outline: VisibleText, titles: list[str], names: frozenset[str]
+) -> Headline | None:
+    """The likeliest headline, given the declared `titles` and the keys of known `names`."""
+    keys = list(dict.fromkeys(map(key_of, titles)))
+    is_board = any(len(text) < 7 and _TITLE_LABEL.fullmatch(text) for text in outline.texts)
+    tops = () if is_board or not keys else _marked(outline, "h1")
+    if found := _best(outline, tops, keys, names, _BEYOND_DOUBT):
+        return found
+    least = _ENOUGH if any(len(key) > _SHORT for key in keys) else _ENOUGH_UNDECLARED
+    unmarked = islice(_unmarked(outline, titles), _MAX_CANDIDATES)
+    return _best(outline, chain(_marked(outline, _MARKED), unmarked), keys, names, least)
+
+
+def _best(
+    outline: VisibleText,
+    candidates: Iterable[tuple[LexborNode, float]],
+    keys: list[str],
+    names: frozenset[str],
+    least: float,
+) -> Headline | None:
+    best = None
+    # The most that each can score without agreeing with a title. Few need a closer look.
+    hopefuls = [
+        (weight + _CREDITS_BELOW + _by_body(outline, outline.start(element), None), element, weight)
+        for element, weight in candidates
+    ]
+    for ceiling, element, weight in sorted(hopefuls, key=lambda each: -each[0]):
+        if ceiling + 4 * bool(keys) <= least:
+            break
+        span = outline.span(element)
+        text = _text(outline, element, span, keys)
+        if text and text == outline.texts[span.start]:
+            span = span[:1]
+        key = key_of(text)
+        if not key or (is_name(key, names) and weight < _LABELLED_WEIGHT):
+            continue
+        agreed = max((agreement(key, title) for title in keys), default=0.0)
+        if ceiling + 4 * agreed < least:
+            continue
+        score = weight + 4 * agreed + _setting(element, agreed) + _position(outline, span)
+        if not key.isascii() and _entries(outline, text) > (element.tag in ("a", "li")):
+            score -= 4  # A board's name is also an entry in the menu.
+        if any(is_name(key_of(part), names) for part in segments(text)[1:][-1:]):
+            score -= 4  # "Headline > Board" heads the page, and the headline itself comes later.
+        if score > least or (score == least and best and span.start < best.span.start):
+            best, least = Headline(text, element, span), score
+    return best
+
+
+def _entries(outline: VisibleText, text: str) -> int:
+    """How many links and list items say just this, if it is short."""
+    pieces = zip(outline.texts, outline.holders, strict=True) if len(text) <= _SHORT else ()
+    return sum(holder.tag in ("a", "li") for piece, holder in pieces if piece == text)
+
+
+def _marked(outline: VisibleText, selector: str) -> Iterator[tuple[LexborNode, float]]:
+    for element in outline.select(selector)[:_MAX_CANDIDATES]:
+        weight = _TAG_WEIGHTS.get(element.tag or "", 0.0)
+        if _TITLE_NAME.search(names_of(element)):
+            weight += 0.8
+        elif weight and element.parent and _TITLE_NAME.search(names_of(element.parent)):
+            weight += 0.6
+        if weight:
+            yield element, weight
+
+
+def _unmarked(outline: VisibleText, titles: list[str]) -> Iterator[tuple[LexborNode, float]]:
+    """The elements that repeat a declared title, follow the label 제목, or precede the credits."""
+    parts = {*titles, *(max(segments(title), key=len, default="") for title in titles)}
+    last_credit = -_CREDITS_REACH
+    for index, text in enumerate(outline.texts):
+        if text in parts:
+            yield outline.holders[index], 0.0
+        elif len(text) > 40 or text.isascii():
+            continue
+        elif _TITLE_LABEL.fullmatch(text):
+            if (cell := _cell_after(outline.holders[index])) is not None:
+                yield cell, _LABELLED_WEIGHT
+        elif _CREDIT_LABEL.match(text):
+            if index and index - last_credit > 4 and len(outline.texts[index - 1]) > 5:
+                yield outline.holders[index - 1], 0.0
+            last_credit = index
+
+
+def _cell_after(label: LexborNode) -> LexborNode | None:
+    """The cell that `label` names. In a list's heading row, the next cell is another label."""
+    for node in islice(lineage(label), 3):
+        cell = node.next
+        while cell is not None and not cell.is_element_node:
+            cell = cell.next
+        if cell is not None:
+            in_form = cell.tag in ("input", "select") or cell.css_first("input, select")
+            is_label = cell.tag == node.tag and len(cell.text(strip=True)) < 4
+            return None if in_form or is_label else cell
+    return None
+
+
+def _text(outline: VisibleText, element: LexborNode, span: range, keys: list[str]) -> str:
+    """The text of `element`, short of any subtitle or credits that share it."""
+    if not span or len(span) > _MOST_PIECES:
+        return ""
+    first = outline.texts[span.start]
+    credited = any(map(_is_credit, outline.texts[span.start + 1 : span.stop]))
+    text = first if credited or (len(span) > 1 and key_of(first) in keys) else text_of(element)
+    return "" if len(text) > _LONGEST or _is_credit(text) or _TITLE_LABEL.fullmatch(first) else text
+
+
+def _is_credit(text: str) -> bool:
+    """Whether `text` is a label or a date of the line of author, date and hits."""
+    if len(text) > 80:
+        return False
+    if _CREDIT_LABEL.match(text):
+        return True
+    return bool(_DATE.search(text)) and len(_NOT_WORDS.sub("", text).encode()) <= 12
+
+
+def _setting(element: LexborNode, agreed: float) -> float:
+    """What the markup around `element` holds against it."""
+    score = 0.0
+    around = list(lineage(element))
+    if any(node.tag in ("nav", "aside", "footer", "button") for node in around):
+        score -= 2.5
+    elif any(map(is_aside, around[:3])):
+        score -= 1
+    if any(_SITE_NAME.search(names_of(node)) for node in around[:2]):
+        score -= 2
+    links = [element.css_first("a[href]"), *(node for node in around[:4] if node.tag == "a")]
+    if link := next(filter(None, links), None):
+        score -= 4 if _HOME.fullmatch(link.attrs.sget("href")) else 2 * (agreed < 0.9)
+    return score
+
+
+def _position(outline: VisibleText, span: range) -> float:
+    """A headline stands above the credits and the body, with no other heading in between."""
+    score = 0.0
+    for distance in range(min(_CREDITS_REACH, len(outline.texts) - span.start - 1)):
+        index = span.start + 1 + distance
+        text, holder = outline.texts[index], outline.holders[index]
+        if len(text) < 80 and (found := _CREDIT_LABEL.match(text) or _DATE.search(text)):
+            score += (_CREDITS_BELOW if found.re is _CREDIT_LABEL else 1.4) - 0.15 * distance
+            break
+        if index >= span.stop and holder.tag in ("h1", "h2", "h3", "h4"):
+            score -= 0.0 if text.isascii() else 1.0
+            break
+    return score + _by_body(outline, span.start, span.stop)
+
+
+def _by_body(outline: VisibleText, start: int, stop: int | None) -> float:
+    """What its place beside the body is worth. With no `stop`, the most that it can be."""
+    if (body := outline.body) is None:
+        return 0.0
+    if start >= body.stop:
+        return -2.0
+    if start > body.start:
+        return max(-1.0, 1 - (start - body.start) / 10)
+    stop = start + _MOST_PIECES if stop is None else stop
+    return max(-0.5, 1.2 - max(0, body.start - stop) / 40)

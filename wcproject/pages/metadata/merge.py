@@ -1,0 +1,174 @@
+"""Weighing what a page declares against what it shows, field by field."""
+
+import datetime as dt
+import re
+from functools import cached_property
+
+from selectolax.lexbor import LexborNode
+
+from wcproject.pages.calendar import Calendar, order_for
+from wcproject.pages.dom import VisibleText, text_of
+from wcproject.pages.metadata.bylines import author_at, clean_author, shown_author
+from wcproject.pages.metadata.declared import read_declared
+from wcproject.pages.metadata.element_paths import element_at
+from wcproject.pages.metadata.headline import Headline, find_headline, story_of
+from wcproject.pages.metadata.profile import DECLARED, NOWHERE, Profile
+from wcproject.pages.metadata.shown_date import ShownDate, shown_dates
+from wcproject.pages.metadata.titles import (
+    bare_title,
+    is_name,
+    is_rewording,
+    key_of,
+    longest_part,
+    segments,
+    site_names,
+)
+from wcproject.pages.page import Page
+
+_HANGUL = re.compile(r"[가-힣]")
+_DAY_IN_ADDRESS = re.compile(r"/((?:19|20)\d\d)/(\d\d?)/(\d\d?)/")
+_IN_SCRIPT = re.compile(
+    r"""ublish(?:ed|ed_?[Aa]t|(?:ed)?_?(?:[Dd]ate|[Tt]ime))"""
+    r"""\\?(?:["']|&quot;) ?: ?\\?(?:["']|&quot;)"""
+    r"(\d{4}-\d\d-\d\d[ T\d:.+Z-]{0,20})"
+)
+_NEAR = 2.8
+_LONGEST_TITLE = 300
+_LONGEST_NAME = 35
+
+
+class MetadataReader:
+    """One page being read. What it shows is searched only if the profile leaves a field open."""
+
+    def __init__(
+        self, page: Page, zone: dt.tzinfo, body: LexborNode | None, profile: Profile
+    ) -> None:
+        self.page, self._body, self._profile = page, body, profile
+        self.declared = read_declared(page, head_only=profile.head_only)
+        # Some sites repeat the headline in the place of their name.
+        self._outlets = [
+            name
+            for name in self.declared.outlets
+            if len(name) < _LONGEST_NAME or name not in self.declared.titles
+        ]
+        self._site_names = site_names(page.url, self._outlets)
+        self._names = self._site_names | profile.names
+        self._all_titles = " ".join(self.declared.titles)
+        order = order_for(self.declared.language, self._all_titles)
+        self.calendar = Calendar(zone, page.fetched_at, order, profile.false_dates)
+
+    def title(self) -> str:
+        if title := self.title_from(self._profile.title):
+            return title
+        if self.headline is None:
+            return longest_part(self.title_from(DECLARED))
+        # Newsrooms reword the shown headline. A story is listed and cited under its shared title.
+        shared = bare_title(self.declared.news_title, self._names)
+        return shared if is_rewording(shared, self.headline.text) else self.headline.text
+
+    def title_from(self, source: str) -> str:
+        if source == DECLARED:
+            titles = (bare_title(title, self._names) for title in self.declared.titles)
+            return next(filter(None, titles), "")
+        element = element_at(self.page, source)
+        text = text_of(element) if element else ""
+        return "" if len(text) > _LONGEST_TITLE or is_name(key_of(text), self._names) else text
+
+    def published(self) -> str:
+        if published := self.published_from(self._profile.published):
+            return published
+        declared = self.published_from(DECLARED)
+        if self._profile.published == NOWHERE:
+            return declared or self._first_date(self.declared.loose_dates)
+        shown = self.dates[0] if self.dates else None
+        if declared and shown:
+            return self._reconciled(declared, shown)
+        return declared or (shown.value if shown else self._last_resort())
+
+    def published_from(self, source: str) -> str:
+        if source != DECLARED:
+            element = element_at(self.page, source)
+            return self.calendar.at(element) if element else ""
+        found = self._stated
+        if found.endswith("+00:00") and _HANGUL.search(self._all_titles):
+            return dt.datetime.fromisoformat(found).astimezone(self.calendar.zone).isoformat()
+        return found
+
+    def author(self) -> str:
+        if self._profile.author:  # Many pages have none, so a miss is not worth a search.
+            return self.author_from(self._profile.author) or self.author_from(DECLARED)
+        if self.byline and self.byline.score:
+            return self.byline.value
+        return self.author_from(DECLARED) or (self.byline.value if self.byline else "")
+
+    def author_from(self, source: str) -> str:
+        if source == DECLARED:
+            bylines = (text for text in self.declared.authors if " | " not in text)
+            return next(filter(None, (clean_author(each, self._names) for each in bylines)), "")
+        element = element_at(self.page, source)
+        return author_at(element, self._site_names) if element else ""
+
+    def outlet(self, title: str) -> str:
+        if self._outlets:
+            return self._outlets[0].partition(" | ")[0]
+        for author in self.declared.authors:
+            if " | " in author:  # Portals credit a reprinted story as "Outlet | Portal".
+                return author.partition(" | ")[0]
+        if self._profile.outlet:
+            return self._profile.outlet
+        last = (segments(self.declared.titles[-1]) if self.declared.titles else [])[-1:]
+        named = last and key_of(last[0]) in self._site_names and last[0] not in title
+        return last[0] if named else ""
+
+    @cached_property
+    def headline(self) -> Headline | None:
+        return find_headline(self._outline, self._titles, self._names)
+
+    @cached_property
+    def dates(self) -> list[ShownDate]:
+        """The shown dates that may be the date of publication, the likeliest first."""
+        return shown_dates(self._outline, self.headline, self.calendar)
+
+    @cached_property
+    def byline(self) -> ShownDate | None:
+        if self.headline is None:
+            return None
+        return shown_author(self._outline, self.headline, self._site_names)
+
+    @cached_property
+    def _stated(self) -> str:
+        return self._first_date(self.declared.dates)
+
+    @cached_property
+    def _outline(self) -> VisibleText:
+        return VisibleText(story_of(self.page, self._body, self._titles), self._body)
+
+    @cached_property
+    def _titles(self) -> list[str]:
+        return [bare for title in self.declared.titles if (bare := bare_title(title, self._names))]
+
+    def _first_date(self, texts: tuple[str, ...]) -> str:
+        return next(filter(None, map(self.calendar.published, texts)), "")
+
+    def _reconciled(self, declared: str, shown: ShownDate) -> str:
+        """The declared date, unless the page shows a better one."""
+        if self._stated != declared and shown.value[:16] == self._stated[:16]:
+            return shown.value  # The site marks its local time as UTC.
+        later = _days_after(declared, shown.value)
+        if later == 0:
+            return max(declared, shown.value, key=len)
+        # Some sites declare the time of the last change as that of publication.
+        return shown.value if later > 1 and shown.score >= _NEAR else declared
+
+    def _last_resort(self) -> str:
+        in_address = _DAY_IN_ADDRESS.search(self.page.url)
+        days = ["-".join(in_address.groups())] if in_address else []
+        # Scripts and broken JSON-LD count only where they name one date, and so not other pages'.
+        scripted = set(_IN_SCRIPT.findall(self.page.text))
+        return self._first_date(
+            (*days, *(scripted if len(scripted) == 1 else ()), *self.declared.loose_dates)
+        )
+
+
+def _days_after(date: str, other: str) -> int:
+    return (dt.date.fromisoformat(date[:10]) - dt.date.fromisoformat(other[:10])).days

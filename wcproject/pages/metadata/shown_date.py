@@ -1,0 +1,177 @@
+"""The publication date that a page shows, told from the other dates on it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate, islice
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from wcproject.pages.calendar import Calendar
+from wcproject.pages.datelines import Role, role_of
+from wcproject.pages.dom import VisibleText, branch, is_aside, is_comment, lineage, names_of
+from wcproject.pages.metadata.headline import Headline
+
+_BEFORE, _BESIDE, _AFTER, _AFTER_BODY = 8, 8, 45, 15
+"""Distances from the headline or the body, in pieces of text."""
+_LONGEST_LINE = 160
+_MAX_MARKED = 60
+_STAMPED = "time[datetime], [itemprop~=datePublished], abbr[title], [data-date-time]"
+_DATE_NAME = re.compile(r"(?<!up)date|time|publish|posted|byline|author|meta|info|regd")
+_PUBLISHED_NAME = re.compile(r"publish|(?:entry|post).date")
+_CHANGE_NAME = re.compile(r"updat|modif")
+_PUBLISHED_LABEL = re.compile(
+    r"(?:등록|작성|게시|입력)일?[자시]? ?(?::|\d|$)|发布|(?i:publish|posted|post time)"
+)
+_IMPRINT = re.compile(r"등록 ?번호|발행인|편집인|사업자|청소년 ?보호|제호")
+_FILE_OR_ADDRESS = re.compile(r"\.[a-z]\w{2,3}\b|@")
+_LINKED_TITLE = 25
+_STAMP_WEIGHT = 1.0
+_ENOUGH = 2.0
+
+
+class ShownDate(NamedTuple):
+    """A date or an author, the element that shows it, and how sure that is."""
+
+    value: str
+    element: LexborNode
+    score: float
+
+
+class _Mention(NamedTuple):
+    piece: int
+    element: LexborNode
+    value: str
+    role: Role
+    weight: float
+    """What its form adds to its score."""
+
+
+def shown_dates(
+    outline: VisibleText, headline: Headline | None, calendar: Calendar
+) -> list[ShownDate]:
+    """The dates that may well be the page's publication date, the likeliest first."""
+    span = headline.span if headline else None
+    found = []
+    for mention in (*_stamps(outline, calendar), *_written(outline, span, calendar)):
+        if mention.role in ("published", "") and calendar.is_plausible(mention.value):
+            score = _score(outline, mention, headline)
+            if span and mention.piece < span.start and calendar.is_today(mention.value):
+                score -= 2  # Most likely the page's header.
+            if score >= _ENOUGH:
+                found.append(ShownDate(mention.value, mention.element, score))
+    return sorted(found, key=lambda credit: -credit.score)
+
+
+def _stamps(outline: VisibleText, calendar: Calendar) -> Iterator[_Mention]:
+    """The dates given in attributes."""
+    elements = outline.select(_STAMPED)[:_MAX_MARKED]
+    weight = _STAMP_WEIGHT + (len(elements) == 1)  # A list of posts or comments has several.
+    for element in elements:
+        if value := calendar.stamp(element):
+            piece = outline.start(element)
+            before = "".join(outline.texts[max(0, piece - 1) : piece])
+            inside = re.split(r"\d", element.text(), maxsplit=1)[0]
+            role = role_of(inside) or role_of(before)
+            yield _Mention(piece, element, value, role, weight)
+
+
+def _written(
+    outline: VisibleText, headline: range | None, calendar: Calendar
+) -> Iterator[_Mention]:
+    """The dates in the text. Pieces are joined, as markup often parts a label from its date."""
+    read: list[range] = []
+    for window in _windows(outline, headline):
+        if any(window.start in each and window.stop <= each.stop for each in read):
+            continue
+        read.append(window)
+        texts = outline.texts[window.start : window.stop]
+        lines = [text if len(text) <= _LONGEST_LINE else "..." for text in texts]
+        starts = [0, *accumulate(len(line) + 1 for line in lines)]
+        taken = None
+        for date in calendar.dates(" ".join(lines)):
+            piece = window.start + bisect_right(starts, date.start) - 1
+            if piece == taken and not date.role:
+                continue  # A line's second date is that of a change, in words that we do not know.
+            taken = piece if date.role in ("published", "") else None
+            text = outline.texts[piece]
+            weight = 0.7 * ("T" in date.value) - 2.5 * _is_prose(text, date.end - date.start)
+            if headline is None or piece not in headline:
+                yield _Mention(piece, outline.holders[piece], date.value, date.role, weight)
+
+
+def _windows(outline: VisibleText, headline: range | None) -> Iterator[range]:
+    """The stretches worth reading: around the headline, at the body's ends and after labels."""
+    if headline is not None:
+        yield range(max(0, headline.start - _BEFORE), headline.start)
+        yield range(headline.stop, headline.stop + _AFTER)
+    if (body := outline.body) is not None:
+        yield range(max(0, body.start - _BEFORE), body.start + 3)
+        yield range(max(0, body.stop - 3), body.stop + _AFTER_BODY)
+    labels = (at for at, text in enumerate(outline.texts) if _PUBLISHED_LABEL.match(text))
+    for piece in islice(labels, _MAX_MARKED):
+        yield range(piece, piece + 3)
+
+
+def _is_prose(text: str, date_length: int) -> bool:
+    rest = len(text) - date_length
+    return rest > 70 or (rest > 6 and text.endswith(("다.", "다", "。", "까지")))
+
+
+def _score(outline: VisibleText, mention: _Mention, headline: Headline | None) -> float:
+    piece, element = mention.piece, mention.element
+    own = branch(element, headline.element if headline else None)
+    names = " ".join(map(names_of, own[:2]))
+    labelled = bool(mention.role or _PUBLISHED_NAME.search(names_of(element)))
+    if not labelled and _CHANGE_NAME.search(names):
+        return 0.0
+    # A Korean newspaper's imprint gives the day on which the paper itself was registered.
+    if _IMPRINT.search(" ".join(outline.texts[max(0, piece - 2) : piece + 3])):
+        return 0.0
+    named = bool(_DATE_NAME.search(names))
+    score = mention.weight + 2.5 * labelled + named
+    span = headline.span if headline else range(0)
+    distance = max(span.start - piece, piece - span.stop) if span else _AFTER
+    if distance > 3 and _in_teaser(own):
+        return 0.0
+    if any(map(is_aside, own if headline else own[:4])):
+        if distance > (_AFTER - 1 if mention.role else _BESIDE) or any(map(is_comment, own[:3])):
+            return 0.0
+        score -= 1
+    if headline is None:
+        return score + _near_body(outline, piece)
+    if piece < span.start:
+        # Just above the headline there may also be the page's header, with today's date.
+        steps = len(branch(headline.element, element))
+        close = distance <= _BEFORE and steps <= 4 and steps < len(list(lineage(headline.element)))
+        return score + (2.6 - 0.25 * distance if close else -1)
+    body = outline.body
+    in_body = body is not None and span.stop <= body.start < piece - 2 < body.stop - 5
+    marked = named or mention.weight >= _STAMP_WEIGHT
+    if distance < _AFTER and (distance <= _BESIDE or marked or not in_body):
+        return score + 3.2 - 0.07 * max(0, distance)
+    return score + _near_body(outline, piece)
+
+
+def _near_body(outline: VisibleText, piece: int) -> float:
+    body = outline.body
+    if body is None:
+        return -0.5 * piece / (len(outline.texts) + 1)
+    if -_BEFORE <= piece - body.start <= 2:
+        return 1.0 - 0.05 * abs(piece - body.start)
+    if -3 <= piece - body.stop < _AFTER_BODY:
+        return 0.5 - 0.05 * abs(piece - body.stop)
+    return -1.0
+
+
+def _in_teaser(own: list[LexborNode]) -> bool:
+    """Whether these elements are an entry in a list of other pages: a linked title and its date."""
+    for node in own[:3]:
+        if node.tag in ("li", "tr", "a", "article", "dl"):
+            for link in node.css("a[href]")[:4]:
+                label = link.text(strip=True)[:200]
+                letters = sum(1 if sign.isascii() else 3 for sign in label if sign.isalpha())
+                if letters > _LINKED_TITLE and not _FILE_OR_ADDRESS.search(label):
+                    return True
+    return False

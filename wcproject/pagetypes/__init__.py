@@ -1,0 +1,1 @@
+"""Decide what kind of page a response is."""

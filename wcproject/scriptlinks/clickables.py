@@ -1,0 +1,108 @@
+"""All that a page offers to press, plain or scripted, found once for the page."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from wcproject.lists import labels
+from wcproject.lists.items import LinkIndex, LinkItem
+from wcproject.pages.links import plain_anchors
+from wcproject.pages.page import Page
+from wcproject.scriptlinks.attempts import Attempt
+from wcproject.scriptlinks.candidates import Candidate, find_candidates
+from wcproject.scriptlinks.sources import LOADS, MOVES, Sources
+
+_SURVEYS: WeakKeyDictionary[Page, "Clickables"] = WeakKeyDictionary()
+
+
+class Clickables:
+    def __init__(self, page: Page) -> None:
+        self.sources = Sources.of(page)
+        self._has_queue = "NetFunnel" in page.text
+        found = find_candidates(page, self.sources)
+        scripted = {candidate.node.mem_id for candidate in found}
+        self.plain = [each for each in plain_anchors(page) if each.node.mem_id not in scripted]
+        self.layout = LinkIndex(
+            [*(each.node for each in self.plain), *(each.node for each in found)]
+        )
+        self.candidates = list(filter(self._is_promising, found))
+        self.idle_links = [each for each in found if each.href and each not in self.candidates]
+        """Links whose handlers can do nothing that matters, so that their addresses stand."""
+        self.attempts: dict[Candidate, Attempt] = {}
+        """What came of the candidates that were tried so far."""
+        self.missing: dict[str, str] = {}
+        """Why each script or data file that the page asked for did not come."""
+        self.misbuilt: list[Candidate] = []
+        """Links for which a spot check found a recipe wrong."""
+        self.is_unrolled = False
+        self.source: Page | None = None
+        """For a rendered page, the page as the server sent it."""
+
+    @classmethod
+    def of(cls, page: Page) -> "Clickables":
+        if page not in _SURVEYS:
+            _SURVEYS[page] = cls(page)
+        return _SURVEYS[page]
+
+    def spot(self, candidate: Candidate) -> LinkItem:
+        return self.layout.spot(candidate.node)
+
+    def spots(self) -> list[LinkItem]:
+        nodes = (*(each.node for each in self.plain), *(each.node for each in self.candidates))
+        return list(map(self.layout.spot, nodes))
+
+    def _is_promising(self, candidate: Candidate) -> bool:
+        spot, code = self.spot(candidate), candidate.code
+        if spot.turns:
+            return True
+        if candidate.href and self._has_its_own_address(spot):
+            return False
+        if labels.says_idle(spot.label) and not spot.among_titles:
+            return False
+        if candidate.guessed:
+            if spot.in_chrome:
+                return False
+            return bool(
+                spot.dated
+                or spot.among_titles
+                or labels.says_view(spot.label)
+                or labels.control_act(spot.label)
+            ) or (spot.is_title and spot.row.tag in ("tr", "li"))
+        if not code or MOVES.search(code) or LOADS.search(code):
+            return True
+        return self.sources.may(MOVES, LOADS) or (spot.is_title and spot.dated)
+
+    def _has_its_own_address(self, spot: LinkItem) -> bool:
+        """Whether each title of a list has a whole address, and no two the same."""
+        if self._has_queue or not spot.among_titles:
+            return False
+        hrefs = [peer.node.attrs.get("href") or "?" for peer in spot.peers[:20]]
+        return len(set(hrefs)) > len(hrefs) / 2 and not any(h.startswith("?") for h in hrefs)
+
+    def signature(self, candidate: Candidate) -> str:
+        """Equal for one link in two snapshots of a page that is growing or being paged."""
+        spot = self.spot(candidate)
+        marks = [
+            (n, v) for n, v in candidate.node.attributes.items() if n not in ("class", "style")
+        ]
+        row = spot.row_text if spot.row.tag in ("tr", "li") or spot.dated else ""
+        return f"{candidate.code}\n{marks}\n{spot.label}\n{row}"
+
+
+def places_of(candidates: Sequence[Candidate], page: Page) -> list[dict[str, Any]]:
+    """How the probe finds each element again, in a document that scripts may have changed."""
+    wanted: defaultdict[str, set[int]] = defaultdict(set)
+    for candidate in candidates:
+        wanted[candidate.node.tag or ""].add(candidate.node.mem_id)
+    places = {}
+    for tag, ids in wanted.items():
+        seen: Counter[tuple[str, ...]] = Counter()
+        for node in page.tree.tags(tag):
+            marks = ["".join((node.attrs.get(name) or "").split()) for name in ("onclick", "href")]
+            like, exact = tuple(marks), (*marks, "".join(node.text().split()))
+            if node.mem_id in ids:
+                order = {"nth": seen[exact], "nthLike": seen[like]}
+                places[node.mem_id] = {"tag": tag, "marks": marks, "text": exact[-1], **order}
+            seen.update((like, exact))
+    return [places[candidate.node.mem_id] for candidate in candidates]

@@ -1,0 +1,121 @@
+"""Pressing a page's script links in the browser, and learning from what they do."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from wcproject.pages.links import Link
+from wcproject.pages.page import Page
+from wcproject.scriptlinks.attempts import Attempt
+from wcproject.scriptlinks.candidates import Candidate
+from wcproject.scriptlinks.clickables import Clickables, places_of
+from wcproject.scriptlinks.proof import prove
+from wcproject.scriptlinks.recipes import Recipe, Surroundings, are_literal, marked_code
+from wcproject.scriptlinks.safety import RequestFilter
+
+if TYPE_CHECKING:
+    from wcproject.scriptlinks.tab import Tab
+
+_PRELIMINARY = re.compile(r"check|chk|auth|token|valid|perm|ticket|hit|count", re.IGNORECASE)
+_STRAY_SECONDS = 0.15
+_PATIENCE = 2
+
+
+class Clicker:
+    """Works on one page, which `tab` shows."""
+
+    def __init__(self, tab: "Tab", page: Page, judge: RequestFilter) -> None:
+        self._tab = tab
+        self._page = page
+        self._judge = judge
+        self._survey = Clickables.of(page)
+
+    async def open(self, foreign: bool) -> None:
+        await self._tab.open(self._page, self._is_harmless, foreign)
+
+    def _is_harmless(self, link: Link) -> bool:
+        return self._judge.request(link) is None
+
+    async def press(
+        self, candidates: Sequence[Candidate], reload: bool
+    ) -> dict[Candidate, Attempt]:
+        """`reload` allows loading the page afresh for links that an earlier press has spoilt."""
+        spot = self._survey.spot
+        # A pager may rebuild the list, so the posts go first.
+        ordered = sorted(candidates, key=lambda each: spot(each).turns)
+        places = dict(zip(ordered, places_of(ordered, self._page), strict=True))
+        done = dict(zip(ordered, await self._tab.try_all(list(places.values())), strict=True))
+        silent = [each for each in ordered if done[each].silent and self._matters(each)]
+        if silent and self._page.tree.css_first("iframe, frame"):
+            await asyncio.sleep(_STRAY_SECONDS)
+            for candidate in silent if self._tab.strays else ():
+                await self._tab.try_all([places[candidate]])
+                await asyncio.sleep(_STRAY_SECONDS)
+                done[candidate] = replace(done[candidate], sent=tuple(self._tab.strays))
+        if reload and any(attempt.sent for attempt in done.values()):
+            await self._press_afresh([each for each in silent if done[each].silent], places, done)
+        for candidate in ordered:
+            if self._asks_first(candidate, done[candidate]):
+                self._tab.permit(self._is_harmless)
+                (done[candidate],) = await self._tab.try_all([places[candidate]], live=True)
+        await self._tab.hand_back_cookies()
+        return done
+
+    def _matters(self, candidate: Candidate) -> bool:
+        spot = self._survey.spot(candidate)
+        return not spot.in_chrome and (spot.is_title or spot.turns)
+
+    async def _press_afresh(
+        self,
+        silent: list[Candidate],
+        places: dict[Candidate, dict[str, object]],
+        done: dict[Candidate, Attempt],
+    ) -> None:
+        """A guard against double clicks lets only the first link of a page work."""
+        in_vain = 0
+        for candidate in silent:
+            inert = not self._is_like_a_working_one(candidate, done)
+            if in_vain >= _PATIENCE or (inert and (done[candidate].error or in_vain)):
+                continue
+            await self.open(self._tab.foreign)
+            (done[candidate],) = await self._tab.try_all([places[candidate]])
+            in_vain = in_vain + 1 if done[candidate].silent else 0
+
+    def _is_like_a_working_one(self, candidate: Candidate, done: dict[Candidate, Attempt]) -> bool:
+        column = self._survey.spot(candidate).column
+        return any(a.sent and self._survey.spot(c).column == column for c, a in done.items())
+
+    def _asks_first(self, candidate: Candidate, attempt: Attempt) -> bool:
+        """Whether a post's link asks the server something harmless before it opens the post."""
+        sent, spot = attempt.request, self._survey.spot(candidate)
+        if sent is None or not sent.background or attempt.question or not spot.is_title:
+            return False
+        if self._judge.before(spot, candidate.code):
+            return False
+        return _PRELIMINARY.search(sent.url.partition("?")[0].rpartition("/")[2]) is not None
+
+    async def learn(
+        self, samples: dict[Candidate, Attempt], where: Surroundings, files: str
+    ) -> Recipe | None:
+        """A recipe for handlers of one shape, if it is proven and gives every sample's request."""
+        first = next(iter(samples))
+        proof = prove(first.call.shape, await self._tab.ask("describe", first.code), where.elements)
+        if proof is None or not are_literal(proof.constants, f"{where.inline}\n{files}"):
+            return None
+        marked = {"code": marked_code(first.handlers), "inputs": where.inputs}
+        traced = Attempt.from_json(await self._tab.ask("trace", marked))
+        if len(traced.sent) != 1 or traced.error:
+            return None
+        recipe = Recipe.learn(traced.sent[0], proof, where)
+        built = {each: recipe.build(each.call, where) for each in samples}
+        checked = [agrees(Attempt((b,)), samples[c], self._page) for c, b in built.items() if b]
+        return recipe if checked and all(checked) else None
+
+
+def agrees(built: Attempt, real: Attempt, page: Page) -> bool:
+    """Whether a request that was built is, byte for byte, the one that the browser made."""
+    if real.request is None or built.request is None or real.question:
+        return False
+    return built.request.link(page) == real.request.link(page)

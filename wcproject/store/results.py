@@ -1,0 +1,197 @@
+"""Recording results. A request is done in the transaction that stores all that came of it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import sqlalchemy as sa
+
+from wcproject.errors import StoreError
+from wcproject.pages.similarity import sketch
+from wcproject.store import tally
+from wcproject.store.database import Database, storable
+from wcproject.store.documents import document_row, identity
+from wcproject.store.duplicates import NEAR_DUPLICATE, mark_duplicates
+from wcproject.store.jobs import write_notes, write_states
+from wcproject.store.pages import page_row
+from wcproject.store.schema import Stage, documents, pages, requests
+from wcproject.store.tasks import Sighting, add_keywords, add_tasks
+from wcproject.store.values import Job, Note, Outcome, Result, Role
+
+_SAME_PAGE = "the same page under another address"
+_KEEPS_ORIGINAL = (Outcome.STORED, Outcome.EMPTY, Outcome.OUT_OF_PERIOD, Outcome.FILTERED)
+_MAX_REASON = 300
+
+_STANDING = sa.select(
+    *requests.c["id", "channel", "role", "outcome", "reason", "stage", "keywords", "priority"],
+    *requests.c["attempts", "held_for", "document_id"],
+).where(requests.c.id.in_(sa.bindparam("ids", expanding=True)))
+_HOLDERS = sa.select(documents.c.identity, documents.c.id).where(
+    documents.c.job_id == sa.bindparam("job"),
+    documents.c.identity.in_(sa.bindparam("identities", expanding=True)),
+)
+_ADD_DOCUMENTS = documents.insert().returning(documents.c.identity, documents.c.id)
+_UPDATE = requests.update().where(requests.c.id == sa.bindparam("request"))
+
+
+class ResultWriter:
+    def __init__(self, database: Database, job: Job) -> None:
+        self._database = database
+        self._job = job
+        self._add_pages = database.upsert(pages)
+
+    def record(self, results: Sequence[Result], *, revise: bool = False) -> None:
+        """Store results whole or not at all. Storing one twice changes nothing.
+
+        With `revise`, a request that ended without a document may now get one.
+        """
+        with self._database.writing(self._job.id) as connection:
+            ids = [result.task.id for result in results]
+            standing = {row.id: row for row in connection.execute(_STANDING, {"ids": ids})}
+            pairs = [
+                (result, row)
+                for result in results
+                if (row := standing.pop(result.task.id, None))
+                and (revise or row.stage != Stage.DONE)
+            ]
+            if pairs:
+                self._record(connection, pairs)
+
+    def record_each(self, results: Sequence[Result]) -> None:
+        """Like `record`, but a result that cannot be stored fails alone, and is counted."""
+        try:
+            self.record(results)
+        except Exception:  # noqa: BLE001  A lost connection, or one result's fault.
+            for result in results:
+                try:
+                    self.record([result])
+                except (
+                    ValueError,
+                    TypeError,
+                    OverflowError,
+                    sa.exc.StatementError,
+                    StoreError,
+                ) as error:
+                    of_data = isinstance(error.__cause__, sa.exc.DataError | sa.exc.IntegrityError)
+                    if isinstance(error, StoreError) and not of_data:
+                        raise
+                    reason = f"the result could not be stored ({type(error).__name__})"
+                    self.record([Result(result.task, None, Outcome.FAILED, reason)])
+
+    def _record(self, connection: sa.Connection, pairs: list[tuple[Result, sa.Row[Any]]]) -> None:
+        job = self._job
+        moves = {row.id: self._move(result, row) for result, row in pairs}
+        self._add_documents(connection, pairs, moves)
+        originals = [
+            page_row(job, row.id, result.page)
+            for result, row in pairs
+            if result.page and not row.document_id and not row.held_for
+            if result.held_for or moves[row.id]["outcome"] in _KEEPS_ORIGINAL
+        ]
+        if originals:
+            connection.execute(self._add_pages, originals)
+        connection.execute(_UPDATE, list(moves.values()))
+        changes: tally.Changes = Counter()
+        for _, row in pairs:
+            move = moves[row.id]
+            changes[row.channel, row.role, row.outcome, row.reason] -= 1
+            changes[row.channel, move["role"], move["outcome"], move["reason"]] += 1
+        found = (
+            Sighting(task, row.channel, result.task.depth + 1, moves[row.id]["role"] == Role.PAGE)
+            for result, row in pairs
+            for task in result.found
+        )
+        add_tasks(connection, job, found, changes)
+        tally.apply(connection, job, changes)
+        for result, row in pairs:
+            notes = ((row.channel, note) for note in result.notes)
+            lasting = False if row.role == Role.LIST else None
+            write_notes(self._database, connection, job, notes, lasting=lasting)
+        states = {name: value for result, _ in pairs for name, value in result.state.items()}
+        write_states(self._database, connection, job, states)
+
+    def _move(self, result: Result, row: sa.Row[Any]) -> dict[str, Any]:
+        """The request's new columns."""
+        outcome, reason = result.outcome, storable(result.reason)[:_MAX_REASON]
+        if outcome is None:
+            raise ValueError("a result needs an outcome before it is stored")
+        if row.document_id and outcome != Outcome.STORED and not result.retry_at:
+            if outcome in (Outcome.FAILED, Outcome.REFUSED):
+                text = f"{result.task.link.url} could not be read again for new links: {reason}"
+                result.notes.append(Note("not read again", text, gap=True))
+            outcome, reason = Outcome.STORED, ""  # A second visit, for links, keeps the document.
+        if outcome == Outcome.QUEUED and set(row.keywords or ()) != set(result.task.keywords):
+            outcome, reason = Outcome.WAITING, ""  # Found under another keyword meanwhile.
+        role = result.task.role
+        if outcome == Outcome.READ:
+            role = Role.LIST
+        elif outcome == Outcome.STORED or result.held_for:
+            role = Role.PAGE
+        move = {
+            "request": row.id,
+            "role": role.value,
+            "outcome": outcome.value,
+            "reason": reason,
+            "stage": Stage.DONE.value,
+            "priority": row.priority,
+            "attempts": row.attempts,
+            "document_id": row.document_id,
+            **dict.fromkeys(("worker", "retry_at", "held_for", "draft")),
+        }
+        if outcome != Outcome.WAITING:
+            return move
+        if result.held_for:
+            draft = result.document and document_row(result.document, home=self._database.home)
+            return move | {"stage": Stage.HELD.value, "held_for": result.held_for, "draft": draft}
+        if result.retry_at:
+            return move | {
+                "stage": Stage.DELAYED.value,
+                "retry_at": result.retry_at.timestamp() + self._database.clock_offset,
+                "attempts": row.attempts + 1,
+                "priority": row.priority - (role == Role.PAGE),  # Untried pages go first.
+            }
+        return move | {"stage": Stage.READY.value}
+
+    def _add_documents(
+        self,
+        connection: sa.Connection,
+        pairs: list[tuple[Result, sa.Row[Any]]],
+        moves: dict[int, dict[str, Any]],
+    ) -> None:
+        new = [
+            (identity(result.document, row.keywords or ()), result.document, row)
+            for result, row in pairs
+            if result.outcome == Outcome.STORED and result.document and not row.document_id
+        ]
+        if not new:
+            return
+        asked = {"job": self._job.id, "identities": [key for key, _, _ in new]}
+        ids = {row.identity: row.id for row in connection.execute(_HOLDERS, asked)}
+        rows, sketches = {}, {}
+        for key, document, row in new:
+            if key in ids or key in rows:
+                continue
+            document.channel = document.channel or row.channel
+            document.keywords = sorted({*document.keywords, *(row.keywords or ())})
+            if made := sketch(document.text):
+                sketches[key] = made
+            rows[key] = document_row(document, home=self._database.home) | {
+                "job_id": self._job.id,
+                "request_id": row.id,
+                "identity": key,
+                "sketch": made and made.to_bytes(),
+            }
+        if rows:
+            added = connection.execute(_ADD_DOCUMENTS, list(rows.values()))
+            ids.update((row.identity, row.id) for row in added)
+        marked = mark_duplicates(
+            connection, self._job, {ids[key]: sketches[key] for key in sketches}
+        )
+        for key, document, row in new:
+            move = moves[row.id]
+            move["document_id"] = document.id = ids[key]
+            if key not in rows or rows[key]["request_id"] != row.id:
+                move.update(outcome=Outcome.DUPLICATE.value, reason=_SAME_PAGE)
+                add_keywords(connection, document.id, {*document.keywords, *(row.keywords or ())})
+            elif document.id in marked:
+                move["reason"] = NEAR_DUPLICATE

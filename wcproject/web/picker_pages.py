@@ -1,0 +1,67 @@
+"""The pages that are open in the picker."""
+
+import secrets
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+from wcproject.client import Client
+from wcproject.errors import FetchError, InputError
+from wcproject.pages.decoding import decode
+from wcproject.pages.links import Link
+from wcproject.pages.page import Page
+from wcproject.wrappers.tree import NodeTree
+
+_KEPT = 16
+_MOST_SHEETS = 8
+_SHEET_SECONDS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class PickerPage:
+    page: Page
+    outline: NodeTree
+    styles: tuple[str, ...]
+    """Its style sheets, fetched here so that the browser need load nothing."""
+
+    @classmethod
+    def fetch(cls, url: str, client: Client) -> "PickerPage":
+        page = client.fetch(Link(url))
+        if not page.is_text:
+            raise InputError("a file, not a page")
+        styles, sheets, deadline = [], 0, time.monotonic() + _SHEET_SECONDS
+        for node in page.tree.css("style, link[rel~=stylesheet i][href]"):
+            if node.attrs.sget("media") == "print":
+                continue
+            if node.tag == "style":
+                styles.append(node.text())
+            elif sheets < _MOST_SHEETS and time.monotonic() < deadline:
+                sheets += 1
+                with suppress(FetchError):  # The page is only plainer without it.
+                    sheet = client.fetch(
+                        Link(page.resolve(node.attrs.sget("href")) or url), named=False
+                    )
+                    styles.append(decode(sheet.body, sheet.content_type)[0])
+        return cls(page, NodeTree(page), tuple(styles))
+
+
+class PickerPages:
+    """The latest few, each under a name that cannot be guessed."""
+
+    def __init__(self) -> None:
+        self._open: dict[str, PickerPage] = {}
+        self._lock = threading.Lock()
+
+    def add(self, specimen: PickerPage) -> str:
+        token = secrets.token_urlsafe(12)
+        with self._lock:
+            self._open[token] = specimen
+            for old in list(self._open)[:-_KEPT]:
+                del self._open[old]
+        return token
+
+    def get(self, token: str) -> PickerPage:
+        if specimen := self._open.get(token):
+            return specimen
+        raise InputError("This page is no longer open in the picker. Open it again.")

@@ -1,0 +1,164 @@
+"""What all pages share for as long as the server runs."""
+
+import logging
+import shutil
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from scrapy.settings import Settings
+
+from wcproject.client import Client
+from wcproject.demo import site as demo
+from wcproject.errors import WcError
+from wcproject.files.atomic import write_file
+from wcproject.jobs.launch import Crawls, CrawlSpec, job_key
+from wcproject.jobs.processes import Processes
+from wcproject.pages.urls import digest
+from wcproject.scrapyd import Scrapyd
+from wcproject.scriptlinks.safety import RequestFilter
+from wcproject.store.search import SearchIndex, sweep
+from wcproject.store.values import Job
+from wcproject.web.background import BackgroundTask, BackgroundTasks
+from wcproject.web.picker_pages import PickerPages
+from wcproject.web.timetable import Timetable
+from wcproject.workspace import Workspace, setting
+from wcproject.wrappers.library import Library
+
+logger = logging.getLogger(__name__)
+
+_TICK_SECONDS = 20
+_PATIENCE = 20
+
+
+def watch_key(name: str) -> str:
+    return f"watch-{digest(name.encode())}"
+
+
+class AppState:
+    def __init__(self, settings: Settings, overrides: Mapping[str, str]) -> None:
+        """`overrides` are the server's own `-s` settings, which its jobs get too."""
+        self._settings = settings
+        self.workspace = workspace = Workspace.from_settings(settings)
+        self.store = workspace.open_store()
+        # A store's address may hold a password, which a command line would show to everyone.
+        place = {"WC_HOME": str(workspace.home), "WC_STORE_URL": workspace.store_url}
+        handed_on = {k: v for k, v in overrides.items() if k not in (*place, "WC_PASSWORD")}
+        options = [f"--set={name}={value}" for name, value in handed_on.items()]
+        self.processes = Processes(workspace.home / "processes", options, place)
+        node, project = (setting(settings, f"WC_SCRAPYD_{key}") for key in ("URL", "PROJECT"))
+        scrapyd = Scrapyd(node, project or "wcproject") if node else None
+        self.crawls = Crawls(self.store, self.processes, scrapyd, self._for_scrapyd(handed_on))
+        self.timetable = Timetable(workspace.home / "timetable.json")
+        self.wrappers = Library(workspace.wrappers)
+        self.specimens = PickerPages()
+        self.analyses: BackgroundTasks[Any] = BackgroundTasks(kept=4)
+        self._indexing: BackgroundTasks[None] = BackgroundTasks(kept=16)
+        self._resources = ExitStack()
+        self._lock = threading.Lock()
+        self._demo_url = ""
+
+    def _for_scrapyd(self, settings: dict[str, str]) -> dict[str, str]:
+        """Scrapyd shows and logs settings, so it must get a password from its own environment."""
+        named = self.workspace.store_url and not self.store.database.url.password
+        store = {"WC_STORE_URL": self.workspace.store_url} if named else {}
+        return {**settings, "WC_HOME": str(self.workspace.home), **store}
+
+    @property
+    def topics(self) -> Path:
+        return self.workspace.home / "topics"
+
+    def upload_folder(self, job_name: str) -> Path:
+        return self.workspace.home / "addresses" / digest(job_name.encode())
+
+    def client(self, judge: RequestFilter | None = None) -> Client:
+        delay = min(self._settings.getfloat("DOWNLOAD_DELAY"), 0.25)
+        return Client.from_settings(self._settings, delay=delay, timeout=_PATIENCE, judge=judge)
+
+    def index(self, job: Job) -> SearchIndex:
+        return SearchIndex(self.store, job, self.workspace.home / "search")
+
+    def update_index(self, job: Job) -> BackgroundTask[None] | None:
+        """Begin to bring the job's search index up to date, if it is behind."""
+        index = self.index(job)
+        return None if index.is_current() else self._indexing.start(job.id, index.update)
+
+    def open_demo(self) -> str:
+        """Serve the demo site until the server stops, with a channel for it. Give its address."""
+        with self._lock:
+            self._demo_url = self._demo_url or self._resources.enter_context(demo.serving())
+            write_file(self._demo_channel, demo.channel_file(self._demo_url))
+        return self._demo_url
+
+    @property
+    def _demo_channel(self) -> Path:
+        return self.workspace.channels / f"{demo.CODE}.toml"
+
+    def start(self, job: Job) -> None:
+        """Start or resume the job, or look for what is new."""
+        if any(demo.CODE in order.channels for order in self.crawls.orders(job)):
+            self.open_demo()
+        self.crawls.start(job)
+
+    def begin(self, name: str, order: CrawlSpec, settings: Mapping[str, str]) -> Job:
+        """Make a job and start it. One that cannot be started is not left behind."""
+        job = self.crawls.create(name, order, settings)
+        try:
+            self.start(job)
+        except WcError:
+            self.delete(job)
+            raise
+        return job
+
+    def delete(self, job: Job) -> None:
+        self.crawls.abandon(job)
+        self._indexing.drop(job.id)
+        self.store.jobs.delete(job)
+        self.timetable.set(job_key(job), 0)
+        shutil.rmtree(self.upload_folder(job.name), ignore_errors=True)
+        sweep(self.workspace.home / "search", self.store.jobs.all())
+
+    def watch(self, name: str) -> None:
+        """Check a wrapper's page for changes, once."""
+        self.processes.start(watch_key(name), "watch", name)
+
+    def tick(self) -> None:
+        """Start what is due, and clear up after jobs that were deleted elsewhere."""
+        jobs = {job_key(job): job for job in self.store.jobs.all()}
+        watches = {watch_key(name): name for name in self.wrappers.names()}
+        sweep(self.workspace.home / "search", jobs.values())
+        for key in self.timetable.due():
+            try:
+                if key in watches:
+                    self.watch(watches[key])
+                elif key in jobs:
+                    self.start(jobs[key])
+                self.timetable.advance(key)
+            except WcError as error:
+                logger.error("A repeat could not start, and will be tried again: %s", error)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        over = threading.Event()
+
+        def keep_time() -> None:
+            wait = 0
+            while not over.wait(wait):
+                wait = _TICK_SECONDS
+                try:
+                    self.tick()
+                except WcError as error:
+                    logger.error("The timetable could not be kept: %s", error)
+                except Exception:  # Or no repeat would ever run again.
+                    logger.exception("The timetable could not be kept")
+
+        with self.store, self._resources:
+            if self._demo_channel.exists():
+                self.open_demo()
+            threading.Thread(target=keep_time, daemon=True).start()
+            try:
+                yield
+            finally:
+                over.set()

@@ -1,0 +1,132 @@
+"""A document beside its original page, and correcting what is kept of such pages."""
+
+import unicodedata
+from collections import defaultdict, deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from fastapi import APIRouter, HTTPException, Response
+from selectolax.lexbor import LexborNode
+
+from wcproject.boilerplate.decisions import BlockDecision
+from wcproject.boilerplate.extractor import Extractor
+from wcproject.boilerplate.template import Template
+from wcproject.errors import InputError, PageError
+from wcproject.jobs.reextract import stored_template
+from wcproject.options import Options
+from wcproject.pages.page import Page
+from wcproject.pages.urls import site_of
+from wcproject.store.tokens import Terms
+from wcproject.store.values import Document
+from wcproject.web.context import RequestContext, Visiting, go
+from wcproject.web.snapshot import snapshot
+from wcproject.web.views.jobs import job_page
+
+router = APIRouter(prefix="/jobs/{job:int}/documents/{document:int}")
+
+_CHOICES = {"keep": True, "drop": False, "undo": None}
+
+
+@dataclass(frozen=True, slots=True)
+class _Original:
+    page: Page
+    template: Template
+    verdicts: list[BlockDecision]
+
+
+def _document(visit: RequestContext) -> Document:
+    wanted = min(visit.request.path_params["document"], 2**63 - 1)
+    if found := visit.store.documents.get(visit.job, [wanted]):
+        return found[0]
+    raise HTTPException(404)
+
+
+def _original(visit: RequestContext, document: Document) -> _Original:
+    page = visit.store.pages.of_document(document.id)
+    if page is None:
+        raise PageError(
+            "This document came whole from a result list, so it has no page of its own."
+        )
+    if not page.is_text:
+        raise PageError("a file, not a page")
+    options = {part.channel: part.options for part in visit.store.jobs.parts(visit.job)}
+    extractor = Extractor(Options.model_validate(options.get(document.channel, {})))
+    template = stored_template(visit.store, site_of(page.url)) or Template()
+    return _Original(page, template, extractor.explain(page, template))
+
+
+@router.get("")
+def read(visit: Visiting) -> Response:
+    document, original = _document(visit), None
+    with visit.checking("original"):
+        original = _original(visit, document)
+    fault = visit.errors.pop("original", "")
+    blocks = [
+        {"path": each.path, "kept": each.kept, "why": visit.language.tell(each.why)}
+        for each in (original.verdicts if original else ())
+    ]
+    return job_page(
+        visit,
+        "document.html",
+        document=document,
+        pattern=Terms.parse(visit.value("q")).pattern(),
+        fault=fault,
+        blocks=blocks,
+        corrections=original.template.corrections if original else {},
+    )
+
+
+@router.get("/original")
+def show_original(visit: Visiting) -> Response:
+    original = _original(visit, _document(visit))
+    return snapshot(original.page, wrap=_Marker(original.verdicts))
+
+
+@router.post("/correct")
+def correct(visit: Visiting) -> Response:
+    document, path, choice = _document(visit), visit.value("path"), visit.value("choice")
+    with visit.checking():
+        if visit.desk.crawls.standing(visit.job).is_crawling:
+            raise InputError("Pause the job, or wait until it ends, before you correct it.")
+        original = _original(visit, document)
+        paths = {*original.template.corrections, *(each.path for each in original.verdicts)}
+        if path not in paths or choice not in _CHOICES:
+            raise InputError("Choose a block of the original page.")
+        corrected = original.template.corrected(path, _CHOICES[choice])
+        visit.store.templates.put(site_of(original.page.url), corrected.to_json())
+        visit.desk.crawls.redo(visit.job, "extract")
+        return go(f"/jobs/{visit.job.id}/documents/{document.id}")
+    return read(visit)
+
+
+class _Marker:
+    """Marks each text of a page with the block that it belongs to.
+
+    Marking elements would not do: one element holds many blocks where `<br>` parts the lines.
+    """
+
+    def __init__(self, verdicts: Sequence[BlockDecision]) -> None:
+        self._verdicts = verdicts
+        self._waiting: dict[int, deque[tuple[int, str]]] = defaultdict(deque)
+        """By element: the number of each of its blocks, and the letters not yet met."""
+        for number, verdict in enumerate(verdicts):
+            self._waiting[verdict.node.mem_id].append((number, _letters(verdict.text)))
+
+    def __call__(self, text_node: LexborNode, markup: str) -> str:
+        letters, holder = _letters(text_node.text_content or ""), text_node.parent
+        while holder is not None and holder.mem_id not in self._waiting:
+            holder = holder.parent
+        blocks = self._waiting[holder.mem_id] if holder else deque()
+        at = next((at for at, (_, rest) in enumerate(blocks) if letters in rest), None)
+        if at is None:
+            return markup
+        for _ in range(at):
+            blocks.popleft()
+        number, rest = blocks[0]
+        blocks[0] = number, rest.partition(letters)[2] if letters else rest
+        fate = "kept" if self._verdicts[number].kept else "dropped"
+        return f'<span data-block="{number}" class="{fate}">{markup}</span>'
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text)))
