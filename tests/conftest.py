@@ -1,13 +1,17 @@
 import os
+import shutil
 from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.ftp import running_ftp
 from tests.support.offline import sitecustomize  # noqa: F401
-from tests.support.program import ROOT, Program, missing
+from tests.support.program import Program, missing
+from tests.support.s3 import program, running_s3
 from tests.support.server import serving
+from tests.support.shared import FOLDER, replaying
 
 settings.register_profile(
     "seeded",
@@ -18,6 +22,17 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """Fail a test of the reference material that skips in CI although the material is there."""
+    report = yield
+    needs_material = {"shared", "corpora"} & set(item.fixturenames)
+    is_skip = report.skipped and not hasattr(report, "wasxfail")
+    if is_skip and needs_material and os.environ.get("CI") and FOLDER.is_dir():
+        report.outcome, report.longrepr = "failed", f"CI must run this: {report.longrepr[2]}"
+    return report
 
 
 @pytest.fixture
@@ -34,11 +49,40 @@ def serve():
 
 
 @pytest.fixture(scope="session")
-def corpora():
-    folder = Path(os.environ.get("WC_CORPORA") or ROOT.parent / "shared" / "corpora")
-    if not folder.is_dir():
-        pytest.skip("needs the labelled corpora; set WC_CORPORA to their folder")
-    return folder
+def shared():
+    """The folder of reference material. A test that asks for it skips only where there is none."""
+    if not FOLDER.is_dir():
+        pytest.skip("needs the reference material in ../shared, or in the folder WC_SHARED")
+    return FOLDER
+
+
+@pytest.fixture(scope="session")
+def corpora(request):
+    named = os.environ.get("WC_CORPORA")
+    return Path(named) if named else request.getfixturevalue("shared") / "corpora"
+
+
+@pytest.fixture
+def replay(shared):
+    """Start recorded sites, by name, that last until the test ends."""
+    with ExitStack() as stack:
+        yield lambda name: stack.enter_context(replaying(name))
+
+
+@pytest.fixture(scope="session")
+def s3():
+    """A bucket on a real S3 server. Tests share it, so each uses keys of its own."""
+    if program() is None:
+        what = "SeaweedFS, which .ci/run installs with micromamba"
+        missing(what) if shutil.which("micromamba") else pytest.skip(f"needs {what}")
+    with running_s3() as bucket:
+        yield bucket
+
+
+@pytest.fixture
+def ftp(tmp_path):
+    with running_ftp(tmp_path / "ftp") as server:
+        yield server
 
 
 @pytest.fixture(scope="session")

@@ -23,7 +23,9 @@ class Program:
         self.folder = Path(folder)
         self.home = self.folder / "wcdata"
         inherited = {
-            name: value for name, value in os.environ.items() if not name.startswith("WC_")
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith(("WC_", "AWS_"))
         }
         self.env = {
             **{name: value for name, value in inherited.items() if "proxy" not in name.lower()},
@@ -31,6 +33,8 @@ class Program:
             # With any option here, Scrapy leaves warnings on standard error, to be checked.
             "PYTHONWARNINGS": "ignore::ResourceWarning",
             "WC_HOME": str(self.home),
+            # Without keys, boto3 would ask a cloud's metadata address for some.
+            "AWS_EC2_METADATA_DISABLED": "true",
         }
 
     def start(self, *args, **options):

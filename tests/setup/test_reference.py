@@ -1,0 +1,17 @@
+"""The checks that come with the reference material: stored releases and scenarios."""
+
+import pytest
+
+from tests.support.shared import run_script
+
+SCENARIOS = []
+
+
+@pytest.mark.timeout(900)
+def test_what_each_release_stored_still_opens(wc, shared):
+    run_script(wc, shared / "releases" / "check.py")
+
+
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_scenario(wc, shared, name):
+    run_script(wc, shared / "scenarios" / f"{name}.py")
