@@ -96,17 +96,17 @@ class RecordsSpider(JobSpider):
         if self._follow or every:
             anchors = await self.anchors(task, page)
         else:
-            anchors = await self.scripts.anchors(task, page, lambda spot: spot.is_pager)
-        site, layout = site_of(page.url), LinkIndex(anchor.node for anchor in anchors)
+            anchors = await self.scripts.anchors(task, page, lambda item: item.is_pager)
+        site, index = site_of(page.url), LinkIndex(anchor.node for anchor in anchors)
         found = []
         for anchor in (each for each in anchors if site_of(each.link.url) == site):
-            link, spot = anchor.link, layout.spot(anchor.node)
-            is_pager = spot.is_pager or "next" in anchor.node.attrs.sget("rel").split()
+            link, item = anchor.link, index.item(anchor.node)
+            is_pager = item.is_pager or "next" in anchor.node.attrs.sget("rel").split()
             if paging and is_pager and self._wrapper.is_detail:
                 found.append(Task(link, Role.LIST))
             elif paging and is_pager:
                 # Once a list's first page has changed, a later run must read the others again.
                 found.append(Task(link, data={"edition": edition}, key=f"{link.key} {edition}"))
             elif self._follow.search(link.url) if self._follow else every and not is_pager:
-                found += [Task(link, priority=1.0)] * bool(self._follow or not spot.in_chrome)
+                found += [Task(link, priority=1.0)] * bool(self._follow or not item.in_landmark)
         return found

@@ -11,6 +11,7 @@ from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
 from wcproject.pagetypes.list_or_post import PageShape
 from wcproject.scriptlinks.board_scope import BoardScope, Follower, frames_of, is_list
+from wcproject.scriptlinks.clickables import page_shape
 from wcproject.scriptlinks.json_posts import is_json, read_json_post
 from wcproject.store.values import Outcome, Result, Role, Task
 
@@ -39,27 +40,27 @@ class SiteSpider(JobSpider):
             if document := read_json_post(page):
                 return Result(task, page, document=document)
             return Result(task).end(Outcome.EMPTY, "data, not a page")
-        listing = PageShape(page)
-        as_list = is_list(task, listing)
+        shape = page_shape(page)
+        as_list = is_list(task, shape)
         if as_list and (whole := await self.scripts.unrolled(task, page)) is not page:
-            page, listing = whole, PageShape(whole)
+            page, shape = whole, page_shape(whole)
         if "folder" in task.data:
-            reach = BoardScope(task.data["folder"], task.data["board"], task.data["names"])
+            scope = BoardScope(task.data["folder"], task.data["board"], task.data["names"])
         else:
-            reach = BoardScope.starting_at(listing)
-        if self._is_a_strange_frame(task, listing):
+            scope = BoardScope.starting_at(shape)
+        if self._is_a_strange_frame(task, shape):
             return Result(task, outcome=Outcome.READ)
         if as_list:
             result = Result(task, outcome=Outcome.READ)
         else:
             result = Result(replace(task, role=Role.PAGE), page)
-        if reach.board and task.data.get("as") in ("post", "entry"):
+        if scope.board and task.data.get("as") in ("post", "entry"):
             await self.scripts.note_controls(task, page)
             return result
         anchors = await self.scripts.anchors(
-            task, page, lambda spot: as_list or not offers_file(spot)
+            task, page, lambda item: as_list or not offers_file(item)
         )
-        follower = Follower(task, listing, reach, as_list)
+        follower = Follower(task, shape, scope, as_list)
         shown = follower.fingerprint(anchors) if as_list else ""
         is_new = bool(shown) and shown not in self._shown
         self._shown.add(shown)
@@ -67,8 +68,8 @@ class SiteSpider(JobSpider):
         result.notes = follower.notes
         return result
 
-    def _is_a_strange_frame(self, task: Task, listing: PageShape) -> bool:
+    def _is_a_strange_frame(self, task: Task, shape: PageShape) -> bool:
         """A frame from another site is read only if it is a board, and not, say, a map."""
-        if not task.data.get("framed") or site_of(listing.page.url) == site_of(self.arguments.url):
+        if not task.data.get("framed") or site_of(shape.page.url) == site_of(self.arguments.url):
             return False
-        return not (listing.is_board or listing.is_index or frames_of(listing.page))
+        return not (shape.is_board or shape.is_index or frames_of(shape.page))

@@ -40,7 +40,7 @@ _HINTS = (
 )
 _ENDS_A_CONTROL = re.compile(rb"</(a|button|li|div|script)\b")
 _MOST_HINTS = 100
-_REACH = 600
+_WINDOW = 600
 _PARAMETER = re.compile(r"""(filename\*?)\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^;]*))""", re.IGNORECASE)
 _NAME_FIELD = re.compile(r"file_?(name|nm)|(ori|org|orig|user|real)\w*(name|nm)", re.IGNORECASE)
 
@@ -52,8 +52,8 @@ def signs_of_files(page: Page) -> set[int]:
     for hint in _HINTS:
         for found in islice(hint.finditer(body), _MOST_HINTS):
             at = found.start()
-            near = body[max(at - _REACH, 0) : at + _REACH]
-            middle = min(at, _REACH)
+            near = body[max(at - _WINDOW, 0) : at + _WINDOW]
+            middle = min(at, _WINDOW)
             lower = near.lower()
             start = max(lower.rfind(mark, 0, middle) for mark in (b"<a ", b"<a\n", b"<button"))
             if (handler := lower.rfind(b"onclick", 0, middle)) > start:
@@ -68,21 +68,21 @@ def signs_of_files(page: Page) -> set[int]:
 def _reads_as_file(markup: bytes, encoding: str) -> bool:
     cell = re.sub(r"^<t[rd]\b", "<div", markup.decode(encoding, "replace"))
     node = LexborHTMLParser(cell).css_first("body > *")
-    layout = LinkIndex(())
-    return node is not None and offers_file(layout.spot(node))
+    index = LinkIndex(())
+    return node is not None and offers_file(index.item(node))
 
 
-def offers_file(spot: LinkItem) -> bool:
-    attrs = spot.node.attrs
+def offers_file(item: LinkItem) -> bool:
+    attrs = item.node.attrs
     href, code = attrs.get("href") or "", attrs.get("onclick") or ""
     if href.lower().startswith("javascript"):
         href, code = "", code + href
     path = href.partition("?")[0].partition(";")[0]
     if "download" in attrs or _DOCUMENT_PATH.search(path):
         return True
-    if _PREVIEW.search(spot.label):
+    if _PREVIEW.search(item.label):
         return False
-    if name_in(spot.label) and spot.node.text().strip():  # Not a picture that opens larger.
+    if name_in(item.label) and item.node.text().strip():  # Not a picture that opens larger.
         return True
     if not code and not _NAMES_ONE.search(href):
         return False  # A page about downloads.
@@ -99,15 +99,15 @@ def name_in(label: str) -> str:
     return match[1] if match and _AFTER_NAME.fullmatch(match[2]) else ""
 
 
-def describe(link: Link, spot: LinkItem | None = None) -> dict[str, str]:
+def describe(link: Link, item: LinkItem | None = None) -> dict[str, str]:
     """The entry of `attachments`. Its name lacks an ending when only the server knows it."""
-    attrs = spot.node.attrs if spot else None
-    labels = [attrs.get("download"), spot.label, attrs.get("title")] if spot and attrs else []
+    attrs = item.node.attrs if item else None
+    labels = [attrs.get("download"), item.label, attrs.get("title")] if item and attrs else []
     labels += [_decoded(v) for name, v in naming_fields(link) if _NAME_FIELD.search(name)]
     last_step = _decoded(urlsplit(without_session(link.url)).path.rpartition("/")[2])
     name = next(filter(None, (name_in(label or "") for label in (*labels, last_step))), "")
     url = without_session(address_of(link) if link.body else link.url)
-    return {"name": name or (spot and spot.label) or last_step, "url": url}
+    return {"name": name or (item and item.label) or last_step, "url": url}
 
 
 def has_ending(name: str) -> bool:

@@ -26,14 +26,14 @@ _DATELINE = re.compile(rf"(?=.*(\d|어제|방금|yesterday)).{{2,{_DATELINE_LENG
 _PIN = "name the result links with the key 'results'"
 
 
-def read_html(reading: ResultParser, anchors: Sequence[Anchor]) -> ResultPage:
-    channel, query, root = reading.channel, reading.query, reading.page.tree.body
+def read_html(parser: ResultParser, anchors: Sequence[Anchor]) -> ResultPage:
+    channel, query, root = parser.channel, parser.query, parser.page.tree.body
     if root is None:
         return ResultPage(fault="the page is a set of frames; give the list's own address")
     links = candidates(anchors, query)
-    found = _pinned(reading, root, anchors) if channel.results else None
-    guess = find_results(links, reading.hints) if not (found and found.rows) else found
-    text = _around(reading, root, found or guess)
+    found = _pinned(parser, root, anchors) if channel.results else None
+    guess = find_results(links, parser.hints) if not (found and found.rows) else found
+    text = _around(parser, root, found or guess)
     counter = paths.first_text(root, channel.total)
     if (total := pager.stated_total(counter or text)) is None:
         digits = "".join(filter(str.isdecimal, counter))
@@ -43,48 +43,48 @@ def read_html(reading: ResultParser, anchors: Sequence[Anchor]) -> ResultPage:
     else:
         none = total == 0 or (not total and pager.says_none(text))
     if none and guess is not found:
-        guess = find_results(links, replace(reading.hints, says_none=True))
-    elif total and not found and reading.number == 1 and not 0 < len(guess.rows) <= total:
-        guess = find_results(links, replace(reading.hints, total=total))
-    if reading.hints.for_any_keyword and not guess.is_marked and _has_empty_list(root):
+        guess = find_results(links, replace(parser.hints, says_none=True))
+    elif total and not found and parser.number == 1 and not 0 < len(guess.rows) <= total:
+        guess = find_results(links, replace(parser.hints, total=total))
+    if parser.hints.for_any_keyword and not guess.is_marked and _has_empty_list(root):
         guess = Found()
     found = found or guess
-    hits = tuple(filter(None, (_hit(reading, row) for row in found.rows)))
+    hits = tuple(filter(None, (_hit(parser, row) for row in found.rows)))
     page_links = pager.pager(anchors, query)
-    listing = ResultPage(
+    parsed = ResultPage(
         hits,
         total=total if total or not hits else None,
         says_none=none and not hits,
-        next_link=_pinned_next(reading, root, anchors)
+        next_link=_pinned_next(parser, root, anchors)
         if channel.next
-        else pager.next_page(page_links, reading.number) or _head_next(reading),
+        else pager.next_page(page_links, parser.number) or _head_next(parser),
         cursor=paths.first_text(root, channel.next),
-        last_offered=pager.last_offered(page_links, reading.number),
+        last_offered=pager.last_offered(page_links, parser.number),
         counts_from_zero=pager.counts_from_zero(page_links, query),
         layout=found.layout,
         passed_over=found.passed_over,
-        for_any_keyword=reading.hints.for_any_keyword and not found.is_marked,
+        for_any_keyword=parser.hints.for_any_keyword and not found.is_marked,
         unsure=found.unsure,
         repeats=found.repeats,
     )
     if hits or none:
-        return listing
-    return replace(listing, fault=_fault(reading, root, text, total, guess))
+        return parsed
+    return replace(parsed, fault=_fault(parser, root, text, total, guess))
 
 
-def _around(reading: ResultParser, root: LexborNode, found: Found) -> str:
+def _around(parser: ResultParser, root: LexborNode, found: Found) -> str:
     """What the page says outside its results. A keyword such as "no results" is not its word."""
     rows = [row for row in found.rows if found.rows[1:] or not row.links or row.is_item]
     skipped = {node.mem_id for row in rows for node in (row.node, *row.tail)}
     text = pager.surrounding_text(root, skipped)
-    keyword = reading.query.keyword
+    keyword = parser.query.keyword
     telling = pager.says_none(keyword) or pager.says_busy(keyword) or any(map(str.isdigit, keyword))
     return text.replace(keyword, "") if telling and not keyword.isdigit() else text
 
 
-def _pinned(reading: ResultParser, root: LexborNode, anchors: Sequence[Anchor]) -> Found:
+def _pinned(parser: ResultParser, root: LexborNode, anchors: Sequence[Anchor]) -> Found:
     """The selector may name the links, a part of each, their rows or the box around them."""
-    channel, query = reading.channel, reading.query
+    channel, query = parser.channel, parser.query
     nodes = [node for node in paths.select(root, channel.results) if isinstance(node, LexborNode)]
     inside: dict[int, list[Anchor]] = {node.mem_id: [] for node in nodes}
     own = {anchor.node.mem_id: anchor for anchor in anchors}
@@ -109,22 +109,22 @@ def _pinned(reading: ResultParser, root: LexborNode, anchors: Sequence[Anchor]) 
     return Found(rows)
 
 
-def _hit(reading: ResultParser, row: Row) -> Hit | None:
-    fields = reading.channel.fields
+def _hit(parser: ResultParser, row: Row) -> Hit | None:
+    fields = parser.channel.fields
     link = row.main.link if row.links and not fields.link else None
     if link and not fields.model_fields_set:
-        hit: Hit | None = reading.hit(link)
+        hit: Hit | None = parser.hit(link)
     else:
-        hit = reading.described(row.node, fields, link)
+        hit = parser.described(row.node, fields, link)
     if hit is None:
         return None
     hit = replace(hit, label=hit.label or (row.main.label if row.links else ""))
-    return hit if hit.shown_day else replace(hit, shown_day=_shown_day(reading, row))
+    return hit if hit.shown_day else replace(hit, shown_day=_shown_day(parser, row))
 
 
-def _shown_day(reading: ResultParser, row: Row) -> dt.date | None:
+def _shown_day(parser: ResultParser, row: Row) -> dt.date | None:
     """A date that stands by itself in the row. One in a headline or a snippet is another's."""
-    zone, headline = reading.channel.zone, row.main.label if row.links else ""
+    zone, headline = parser.channel.zone, row.main.label if row.links else ""
     texts = (
         each
         for node in (row.node, *row.tail)
@@ -136,15 +136,15 @@ def _shown_day(reading: ResultParser, row: Row) -> dt.date | None:
         if not _DATELINE.fullmatch(piece) or piece in headline or not node.parent:
             continue
         alone = len(piece) <= _DATE_LENGTH or len(node.parent.text().strip()) <= _DATELINE_LENGTH
-        if alone and (day := day_of(parse_published(piece, zone, reading.page.fetched_at), zone)):
+        if alone and (day := day_of(parse_published(piece, zone, parser.page.fetched_at), zone)):
             return day
     return None
 
 
-def _pinned_next(reading: ResultParser, root: LexborNode, anchors: Sequence[Anchor]) -> Link | None:
-    for value in paths.select(root, reading.channel.next):
+def _pinned_next(parser: ResultParser, root: LexborNode, anchors: Sequence[Anchor]) -> Link | None:
+    for value in paths.select(root, parser.channel.next):
         if not isinstance(value, LexborNode):
-            url = reading.page.resolve(value) if value else None
+            url = parser.page.resolve(value) if value else None
             return Link(url) if url else None
         for anchor in anchors:
             if any(node.mem_id == value.mem_id for node in lineage(anchor.node)):
@@ -152,9 +152,9 @@ def _pinned_next(reading: ResultParser, root: LexborNode, anchors: Sequence[Anch
     return None
 
 
-def _head_next(reading: ResultParser) -> Link | None:
-    node = reading.page.tree.css_first("link[rel=next][href]")
-    url = node and reading.page.resolve(node.attrs.sget("href"))
+def _head_next(parser: ResultParser) -> Link | None:
+    node = parser.page.tree.css_first("link[rel=next][href]")
+    url = node and parser.page.resolve(node.attrs.sget("href"))
     return Link(url) if url else None
 
 
@@ -168,30 +168,30 @@ def _has_empty_list(root: LexborNode) -> bool:
 
 
 def _fault(
-    reading: ResultParser, root: LexborNode, text: str, total: int | None, guess: Found
+    parser: ResultParser, root: LexborNode, text: str, total: int | None, guess: Found
 ) -> str:
     """Why a page without results, which does not say that there are none, is not zero hits."""
-    channel = reading.channel
+    channel = parser.channel
     if pager.says_busy(text):
         return BUSY
     if channel.results and guess.rows:
         return f"the key 'results' ({channel.results}) matches nothing; correct or remove it"
-    if reading.number > 1:
+    if parser.number > 1:
         return ""
     if total:
         return f"the page claims hits, but no result link was found on it; {_PIN}"
     if channel.no_results:
         return f"the page has neither results nor the words of 'no_results'; {_PIN}"
-    words, said = terms(reading.query.keyword), fold(text)
+    words, said = terms(parser.query.keyword), fold(text)
     if words and said.count(words[0]) > 3:
         return f"the page seems to list results, but not as links; {_PIN} and 'fields.link'"
-    scripted = reading.page.tree.css_first("script") is not None
+    scripted = parser.page.tree.css_first("script") is not None
     places = root.css("div[id], ul[id], div[class*=result], ul[class*=result]")
     is_bare = len(text) < _LITTLE_TEXT and root.css_first("a[href]") is None
     if scripted and (is_bare or any(not place.text().strip() for place in places)):
         return 'the page is empty until its scripts run; set render = "on"'
     typed = " ".join(fold(node.attrs.sget("value")) for node in root.css("input[value]"))
-    is_known = reading.hints.layout and root.css_first("a[href]") is not None
+    is_known = parser.hints.layout and root.css_first("a[href]") is not None
     is_hollow = not scripted and any(map(_is_empty, root.css("div, section, main")))
     if is_known or is_hollow or _has_empty_list(root) or (words and words[0] in f"{said} {typed}"):
         return ""

@@ -87,37 +87,37 @@ def _total(data: Any, path: str) -> int | None:
     return int(digits) if digits.isdecimal() and len(digits) < 13 else None
 
 
-def read_json(reading: ResultParser, data: Any) -> ResultPage:
-    channel = reading.channel
+def read_json(parser: ResultParser, data: Any) -> ResultPage:
+    channel = parser.channel
     rows_path = "" if channel.embedded_html else channel.results or _rows_path(data)
     markup_path = channel.embedded_html or ("" if channel.results else _markup_path(data))
     if markup_path and not (rows_path and paths.select(data, rows_path)):
-        listing = _read_embedded(reading, data, markup_path)
+        parsed = _read_embedded(parser, data, markup_path)
     else:
-        listing = _read_rows(reading, data, rows_path)
+        parsed = _read_rows(parser, data, rows_path)
     total = _total(data, channel.total)
     onward = paths.first_text(data, channel.next or _NEXTS)
-    url = reading.page.resolve(onward) if re.match(r"https?://|[/?]", onward) else None
-    listing = replace(
-        listing,
+    url = parser.page.resolve(onward) if re.match(r"https?://|[/?]", onward) else None
+    parsed = replace(
+        parsed,
         kind="JSON",
-        total=total if total or not listing.hits else None,
+        total=total if total or not parsed.hits else None,
         cursor=onward,
-        next_link=Link(url) if url else None if channel.next else listing.next_link,
+        next_link=Link(url) if url else None if channel.next else parsed.next_link,
     )
-    if listing.hits:
-        return listing
+    if parsed.hits:
+        return parsed
     source, words = (
         "".join(text.split()) for text in (json.dumps(data, ensure_ascii=False), channel.no_results)
     )
     if total == 0 or (words and words in source):
-        return replace(listing, says_none=True, fault="")
-    if total and reading.number == 1 and not listing.fault:
-        return replace(listing, says_none=False, fault="the answer claims hits but lists none")
-    return listing
+        return replace(parsed, says_none=True, fault="")
+    if total and parser.number == 1 and not parsed.fault:
+        return replace(parsed, says_none=False, fault="the answer claims hits but lists none")
+    return parsed
 
 
-def _read_embedded(reading: ResultParser, data: Any, path: str) -> ResultPage:
+def _read_embedded(parser: ResultParser, data: Any, path: str) -> ResultPage:
     markup = "".join(map(paths.text_of, paths.select(data, path)))
     if not markup:
         holder, _, name = path.rpartition(".")
@@ -129,26 +129,26 @@ def _read_embedded(reading: ResultParser, data: Any, path: str) -> ResultPage:
         return ResultPage(fault=f"the answer has nothing at 'embedded_html' ({path})")
     if markup.lstrip().startswith("<tr"):
         markup = f"<table>{markup}</table>"
-    page = Page.from_html(f'<div class="results">{markup}</div>', reading.page.url)
-    page.fetched_at = reading.page.fetched_at
-    return read_html(replace(reading, page=page), plain_anchors(page))
+    page = Page.from_html(f'<div class="results">{markup}</div>', parser.page.url)
+    page.fetched_at = parser.page.fetched_at
+    return read_html(replace(parser, page=page), plain_anchors(page))
 
 
-def _read_rows(reading: ResultParser, data: Any, path: str) -> ResultPage:
+def _read_rows(parser: ResultParser, data: Any, path: str) -> ResultPage:
     rows = paths.select(data, path) if path else []
     if not rows:
         if path and paths.is_empty_list(data, path):
             return ResultPage(says_none=True)
         where = f"at 'results' ({path})" if path else "of results; name it with the key 'results'"
         return ResultPage(fault=f"the answer has no list {where}")
-    given = reading.channel.fields
+    given = parser.channel.fields
     guessed = Fields.model_construct(
         link=_link_path(rows[0]) or ("$" if isinstance(rows[0], str) else ""),
         title=_TITLES,
         published=_DATES,
     )
     fields = guessed.model_copy(update=given.model_dump(exclude_defaults=True))
-    hits = [reading.described(row, fields) for row in rows]
+    hits = [parser.described(row, fields) for row in rows]
     if not any(hits):
         return ResultPage(fault="the results have no address; say where it is with 'fields.link'")
     return ResultPage(tuple(filter(None, hits)), unlinked=hits.count(None))

@@ -36,45 +36,48 @@ def parse_data(page: Page) -> Any:
     return parse_xml(page.text, page.content_type) if data is None else data
 
 
-def read_listing(
-    reading: ResultParser, data: Any, anchors: Sequence[Anchor] | None = None
+def read_results(
+    parser: ResultParser, data: Any, anchors: Sequence[Anchor] | None = None
 ) -> ResultPage:
     """`data` is from `parse_data`. `anchors` are by default the page's plain links."""
-    page = reading.page
+    page = parser.page
     if isinstance(data, dict | list):
-        listing = read_json(reading, data)
+        parsed = read_json(parser, data)
     elif data is not None:
-        listing = read_xml(reading, data)
+        parsed = read_xml(parser, data)
     elif page.url.endswith("/robots.txt"):
-        listing = _named_sitemaps(reading)
+        parsed = _named_sitemaps(parser)
     elif not page.body.strip():
-        listing = ResultPage(fault="the answer is empty" if reading.number == 1 else "")
+        parsed = ResultPage(fault="the answer is empty" if parser.number == 1 else "")
     elif page.text.lstrip()[:1] in ("{", "["):
-        listing = ResultPage(fault="the answer is not valid JSON")
+        parsed = ResultPage(fault="the answer is not valid JSON")
     elif not page.is_text and not page.text.lstrip().startswith("<"):
-        listing = ResultPage(fault="the answer is a file, not a list of results")
+        parsed = ResultPage(fault="the answer is a file, not a list of results")
     else:
-        listing = read_html(reading, plain_anchors(page) if anchors is None else anchors)
-    if reading.channel.next.startswith(paths.REGEX):
-        listing = _next_in_source(reading, listing)
+        parsed = read_html(parser, plain_anchors(page) if anchors is None else anchors)
+    if parser.channel.next.startswith(paths.REGEX):
+        parsed = _next_in_source(parser, parsed)
     in_header = _NEXT_IN_HEADER.search(page.headers.get("link", ""))
-    if in_header and not listing.next_link and (url := page.resolve(in_header[1])):
-        listing = replace(listing, next_link=Link(url))
-    return replace(listing, hits=tuple({hit.key: hit for hit in listing.hits}.values()))
+    if in_header and not parsed.next_link and (url := page.resolve(in_header[1])):
+        parsed = replace(parsed, next_link=Link(url))
+    return replace(parsed, hits=tuple({hit.key: hit for hit in parsed.hits}.values()))
 
 
-def _named_sitemaps(reading: ResultParser) -> ResultPage:
-    named = re.findall(r"^\s*sitemap\s*:\s*(\S+)", reading.page.text, re.IGNORECASE | re.MULTILINE)
-    urls = filter(None, map(reading.page.resolve, named or ["/sitemap.xml"]))
+def _named_sitemaps(parser: ResultParser) -> ResultPage:
+    named = re.findall(r"^\s*sitemap\s*:\s*(\S+)", parser.page.text, re.IGNORECASE | re.MULTILINE)
+    urls = filter(None, map(parser.page.resolve, named or ["/sitemap.xml"]))
     return ResultPage(
-        tuple(replace(reading.hit(Link(url)), is_list=True) for url in urls), "sitemap"
+        tuple(replace(parser.hit(Link(url)), is_list=True) for url in urls), "sitemap"
     )
 
 
-def _next_in_source(reading: ResultParser, listing: ResultPage) -> ResultPage:
+def _next_in_source(parser: ResultParser, parsed: ResultPage) -> ResultPage:
     """The address is often inside a script or a JSON string, with their escapes."""
-    source = reading.page.text.replace("\\/", "/").replace("\\u0026", "&").replace("&amp;", "&")
-    match = re.search(reading.channel.next.removeprefix(paths.REGEX), source)
+    source = parser.page.text.replace("\\/", "/").replace("\\u0026", "&").replace("&amp;", "&")
+    match = re.search(parser.channel.next.removeprefix(paths.REGEX), source)
     found = match[match.lastindex or 0] if match else ""
-    url = reading.page.resolve(found) if found else None
-    return replace(listing, cursor=found, next_link=Link(url) if url else None)
+    url = parser.page.resolve(found) if found else None
+    return replace(parsed, cursor=found, next_link=Link(url) if url else None)
+
+
+read_listing = read_results

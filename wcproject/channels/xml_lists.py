@@ -60,16 +60,16 @@ def parse_xml(text: str, content_type: str = "") -> etree._Element | None:
     return root
 
 
-def read_xml(reading: ResultParser, root: etree._Element) -> ResultPage:
-    channel = reading.channel
+def read_xml(parser: ResultParser, root: etree._Element) -> ResultPage:
+    channel = parser.channel
     kind, rows_path, fields = _FORMATS.get(str(root.tag), _OTHER)
     fields = fields.model_copy(update=channel.fields.model_dump(exclude_defaults=True))
     rows = paths.select(root, channel.results or rows_path)
-    hits = [_hit(reading, row, fields) for row in rows if isinstance(row, etree._Element)]
+    hits = [_hit(parser, row, fields) for row in rows if isinstance(row, etree._Element)]
     digits = paths.first_text(root, channel.total or "//totalResults | /*/*/total | /*/total")
     onward = paths.first_text(root, channel.next or "//link[@rel='next']/@href")
-    url = reading.page.resolve(onward) if onward else None
-    listing = ResultPage(
+    url = parser.page.resolve(onward) if onward else None
+    parsed = ResultPage(
         tuple(filter(None, hits)),
         kind,
         total=int(digits) if digits.isdecimal() and len(digits) < 13 else None,
@@ -77,31 +77,29 @@ def read_xml(reading: ResultParser, root: etree._Element) -> ResultPage:
         next_link=Link(url) if url else None,
         unlinked=hits.count(None),
     )
-    last_closed = reading.page.text.rpartition("</")[2].partition(">")[0].strip()
+    last_closed = parser.page.text.rpartition("</")[2].partition(">")[0].strip()
     if len(root) and last_closed.rpartition(":")[2] != root.tag:
         return ResultPage(kind=kind, fault="the XML is cut short")
-    if listing.hits:
-        return listing
+    if parsed.hits:
+        return parsed
     if hits:
-        return replace(listing, fault="the results have no address; name it with 'fields.link'")
-    if channel.no_results and channel.no_results in reading.page.text:
-        return replace(listing, says_none=True)
+        return replace(parsed, fault="the results have no address; name it with 'fields.link'")
+    if channel.no_results and channel.no_results in parser.page.text:
+        return replace(parsed, says_none=True)
     if paths.select(root, "//*[translate(name(), 'ERO', 'ero') = 'error'][string()]"):
-        return replace(listing, fault=f"the answer is an error: {_gist(root)}")
-    if listing.total == 0 or (not listing.total and kind != "XML"):
-        return replace(listing, says_none=True)
-    if reading.number > 1:
-        return listing
-    return replace(
-        listing, fault=f"nothing is at the key 'results'; the answer ends: {_gist(root)}"
-    )
+        return replace(parsed, fault=f"the answer is an error: {_gist(root)}")
+    if parsed.total == 0 or (not parsed.total and kind != "XML"):
+        return replace(parsed, says_none=True)
+    if parser.number > 1:
+        return parsed
+    return replace(parsed, fault=f"nothing is at the key 'results'; the answer ends: {_gist(root)}")
 
 
 def _gist(root: etree._Element) -> str:
     return " ".join(" ".join(map(str, root.itertext())).split()[-12:])
 
 
-def _hit(reading: ResultParser, row: etree._Element, fields: Fields) -> Hit | None:
-    hit = reading.described(row, fields)
-    changed = reading.date(paths.first_text(row, "./lastmod | ./updated"))
+def _hit(parser: ResultParser, row: etree._Element, fields: Fields) -> Hit | None:
+    hit = parser.described(row, fields)
+    changed = parser.date(paths.first_text(row, "./lastmod | ./updated"))
     return hit and replace(hit, changed=changed, is_list=row.tag == "sitemap")

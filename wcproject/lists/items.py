@@ -80,10 +80,10 @@ def is_chrome(node: LexborNode) -> bool:
 class LinkItem:
     """An element that can be pressed. Each fact about it is worked out when first asked for."""
 
-    def __init__(self, node: LexborNode, layout: "LinkIndex") -> None:
+    def __init__(self, node: LexborNode, index: "LinkIndex") -> None:
         self.node = node
         # Without a cycle, a page's tree is freed as soon as the page is.
-        self._layout: LinkIndex = weakref.proxy(layout)
+        self._index: LinkIndex = weakref.proxy(index)
 
     @cached_property
     def label(self) -> str:
@@ -111,8 +111,12 @@ class LinkItem:
         return " ".join([*steps, self.row.tag or "", *outer])
 
     @cached_property
+    def in_landmark(self) -> bool:
+        return self._index.in_landmark(self.node)
+
+    @property
     def in_chrome(self) -> bool:
-        return self._layout.in_chrome(self.node)
+        return self.in_landmark
 
     @cached_property
     def row_text(self) -> str:
@@ -156,12 +160,12 @@ class LinkItem:
     @property
     def peers(self) -> list["LinkItem"]:
         """The spots of its column, itself among them."""
-        return self._layout.columns[self.column]
+        return self._index.columns[self.column]
 
     @property
     def among_titles(self) -> bool:
         """Whether its column holds titles: labels that differ, and that are not commands."""
-        return self._layout.holds_titles(self.column)
+        return self._index.holds_titles(self.column)
 
     @cached_property
     def is_title(self) -> bool:
@@ -170,7 +174,7 @@ class LinkItem:
             return False
         if self.among_titles:
             return True
-        alone = len({spot.row.mem_id for spot in self.peers}) == 1
+        alone = len({item.row.mem_id for item in self.peers}) == 1
         if labels.says_view(label):  # A button that stands in for a title without a link.
             return self.dated or not alone
         return (
@@ -186,39 +190,41 @@ class LinkIndex:
     """The pressable elements of one page."""
 
     def __init__(self, nodes: Iterable[LexborNode]) -> None:
-        self._spots = {node.mem_id: LinkItem(node, self) for node in nodes}
-        self._chrome: dict[int, bool] = {}
-        self.chrome: list[LexborNode] = []
-        """The menus and the like that `in_chrome` has come across."""
+        self._items = {node.mem_id: LinkItem(node, self) for node in nodes}
+        self._in_landmark: dict[int, bool] = {}
+        self.landmarks: list[LexborNode] = []
+        """The menus and the like that `in_landmark` has come across."""
         self._titles: dict[str, bool] = {}
 
-    def spot(self, node: LexborNode) -> LinkItem:
-        return self._spots.get(node.mem_id) or LinkItem(node, self)
+    def item(self, node: LexborNode) -> LinkItem:
+        return self._items.get(node.mem_id) or LinkItem(node, self)
+
+    spot = item
 
     @cached_property
     def columns(self) -> dict[str, list[LinkItem]]:
         columns = defaultdict(list)
-        for spot in self._spots.values():
-            columns[spot.column].append(spot)
+        for item in self._items.values():
+            columns[item.column].append(item)
         return columns
 
-    def in_chrome(self, node: LexborNode) -> bool:
+    def in_landmark(self, node: LexborNode) -> bool:
         path, inside = [], False
         for step in lineage(node):
-            if (known := self._chrome.get(step.mem_id)) is not None:
+            if (known := self._in_landmark.get(step.mem_id)) is not None:
                 inside = known
                 break
             path.append(step)
         for step in reversed(path):
             if not inside and is_chrome(step):
                 inside = True
-                self.chrome.append(step)
-            self._chrome[step.mem_id] = inside
+                self.landmarks.append(step)
+            self._in_landmark[step.mem_id] = inside
         return inside
 
     def holds_titles(self, column: str) -> bool:
         if column not in self._titles:
-            shown = [spot.label for spot in self.columns[column][:60]]
+            shown = [item.label for item in self.columns[column][:60]]
             worded = {label for label in shown if _LETTER.search(label)}
             plain = [
                 label

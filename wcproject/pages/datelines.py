@@ -64,7 +64,7 @@ _LABEL = re.compile(
     r"|on|the|at|date|time|[a-z]{3,6}day)){0,3}\W{0,8}$",
     re.IGNORECASE,
 )
-_LABEL_REACH = 28
+_LABEL_LENGTH = 28
 _RANGE_MARKS = ("~", "\uff5e", "\u223c", "부터", "까지")
 _CLOCK_SLACK = dt.timedelta(days=2)
 
@@ -81,7 +81,7 @@ class Dateline(NamedTuple):
 
 def role_of(label: str) -> Role:
     """What the words just before a date say it is the date of."""
-    match = _LABEL.search(label[-_LABEL_REACH:])
+    match = _LABEL.search(label[-_LABEL_LENGTH:])
     if match is None:
         return ""
     return "modified" if match["modified"] else "other" if match["other"] else "published"
@@ -129,8 +129,8 @@ def _full_dates(text: str, zone: dt.tzinfo, order: Order) -> Iterator[tuple[str,
 def _next_day(text: str, position: int) -> re.Match[str] | None:
     """As `_DAY.search`, which is slow, but trying only around figures that could be in a date."""
     for figures in _FIGURES.finditer(text, position):
-        reach = _DAY_LENGTH if figures[0].isdecimal() else 1  # Only a year may follow words.
-        start, end = max(position, figures.start() - reach), figures.end() + _DAY_LENGTH
+        margin = _DAY_LENGTH if figures[0].isdecimal() else 1  # Only a year may follow words.
+        start, end = max(position, figures.start() - margin), figures.end() + _DAY_LENGTH
         match = _DAY.search(text, start, end)
         if match and match.start() <= figures.end():
             return match

@@ -34,38 +34,38 @@ class PageShape:
 
     @cached_property
     def _content(self) -> list[LinkItem]:
-        return [spot for spot in Clickables.of(self.page).spots() if not spot.in_chrome]
+        return [item for item in Clickables.of(self.page).items() if not item.in_landmark]
 
     @cached_property
     def titles(self) -> list[LinkItem]:
-        return [spot for spot in self._content if spot.is_title]
+        return [item for item in self._content if item.is_title]
 
     @cached_property
     def dated_rows(self) -> int:
-        return len({spot.row.mem_id for spot in self.titles if spot.dated})
+        return len({item.row.mem_id for item in self.titles if item.dated})
 
     @cached_property
     def is_paged(self) -> bool:
         """Whether it has page numbers, a "more" button, or a "next" beside rows with dates."""
-        survey = Clickables.of(self.page)
-        scripted = {each.node.mem_id for each in survey.candidates}
+        clickables = Clickables.of(self.page)
+        scripted = {each.node.mem_id for each in clickables.candidates}
         return any(
-            labels.page_number(spot.label) is not None
-            or spot.node.mem_id in scripted
+            labels.page_number(item.label) is not None
+            or item.node.mem_id in scripted
             or self.dated_rows > 0
-            for spot in survey.spots()
-            if spot.is_pager or (spot.is_more and spot.node.mem_id in scripted)
+            for item in clickables.items()
+            if item.is_pager or (item.is_more and item.node.mem_id in scripted)
         )
 
     @cached_property
     def _rows(self) -> list[LexborNode]:
         """For each link, its whole row if that only describes the link, or else itself."""
         rows = []
-        for spot in self._content:
-            describes = spot.is_title and (
-                spot.dated or len(spot.row_text) < max(2 * len(spot.label), 60)
+        for item in self._content:
+            describes = item.is_title and (
+                item.dated or len(item.row_text) < max(2 * len(item.label), 60)
             )
-            rows.append(spot.row if describes else spot.node)
+            rows.append(item.row if describes else item.node)
         return rows
 
     @cached_property
@@ -79,7 +79,7 @@ class PageShape:
         body = self.page.tree.body
         if body is None:
             return []
-        aside = [*self._rows, *Clickables.of(self.page).layout.chrome, *body.css(_ASIDE)]
+        aside = [*self._rows, *Clickables.of(self.page).index.landmarks, *body.css(_ASIDE)]
         pieces = Counter(_pieces(body))
         for node in _outermost(aside):
             pieces.subtract(_pieces(node))
@@ -114,7 +114,7 @@ class PageShape:
     def is_index(self) -> bool:
         """A page of links, such as a table of contents, that says next to nothing itself."""
         if self.prose < 20:
-            shown = [spot.label for spot in self._content if not spot.turns]
+            shown = [item.label for item in self._content if not item.turns]
             leads = [x for x in shown if not (labels.control_act(x) or labels.says_idle(x))]
             if self.titles or len(leads) >= 3:
                 return self.prose < self.listed

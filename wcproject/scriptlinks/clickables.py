@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from wcproject.lists import labels
@@ -13,7 +13,10 @@ from wcproject.scriptlinks.attempts import Attempt
 from wcproject.scriptlinks.candidates import Candidate, find_candidates
 from wcproject.scriptlinks.sources import LOADS, MOVES, Sources
 
-_SURVEYS: WeakKeyDictionary[Page, "Clickables"] = WeakKeyDictionary()
+if TYPE_CHECKING:
+    from wcproject.pagetypes.list_or_post import PageShape
+
+_FOUND: WeakKeyDictionary[Page, "Clickables"] = WeakKeyDictionary()
 
 
 class Clickables:
@@ -23,7 +26,7 @@ class Clickables:
         found = find_candidates(page, self.sources)
         scripted = {candidate.node.mem_id for candidate in found}
         self.plain = [each for each in plain_anchors(page) if each.node.mem_id not in scripted]
-        self.layout = LinkIndex(
+        self.index = LinkIndex(
             [*(each.node for each in self.plain), *(each.node for each in found)]
         )
         self.candidates = list(filter(self._is_promising, found))
@@ -41,53 +44,66 @@ class Clickables:
 
     @classmethod
     def of(cls, page: Page) -> "Clickables":
-        if page not in _SURVEYS:
-            _SURVEYS[page] = cls(page)
-        return _SURVEYS[page]
+        if page not in _FOUND:
+            _FOUND[page] = cls(page)
+        return _FOUND[page]
 
-    def spot(self, candidate: Candidate) -> LinkItem:
-        return self.layout.spot(candidate.node)
+    def item(self, candidate: Candidate) -> LinkItem:
+        return self.index.item(candidate.node)
 
-    def spots(self) -> list[LinkItem]:
+    def items(self) -> list[LinkItem]:
         nodes = (*(each.node for each in self.plain), *(each.node for each in self.candidates))
-        return list(map(self.layout.spot, nodes))
+        return list(map(self.index.item, nodes))
+
+    spot, spots = item, items
+
+    @property
+    def layout(self) -> LinkIndex:
+        return self.index
 
     def _is_promising(self, candidate: Candidate) -> bool:
-        spot, code = self.spot(candidate), candidate.code
-        if spot.turns:
+        item, code = self.item(candidate), candidate.code
+        if item.turns:
             return True
-        if candidate.href and self._has_its_own_address(spot):
+        if candidate.href and self._has_its_own_address(item):
             return False
-        if labels.says_idle(spot.label) and not spot.among_titles:
+        if labels.says_idle(item.label) and not item.among_titles:
             return False
         if candidate.guessed:
-            if spot.in_chrome:
+            if item.in_landmark:
                 return False
             return bool(
-                spot.dated
-                or spot.among_titles
-                or labels.says_view(spot.label)
-                or labels.control_act(spot.label)
-            ) or (spot.is_title and spot.row.tag in ("tr", "li"))
+                item.dated
+                or item.among_titles
+                or labels.says_view(item.label)
+                or labels.control_act(item.label)
+            ) or (item.is_title and item.row.tag in ("tr", "li"))
         if not code or MOVES.search(code) or LOADS.search(code):
             return True
-        return self.sources.may(MOVES, LOADS) or (spot.is_title and spot.dated)
+        return self.sources.may(MOVES, LOADS) or (item.is_title and item.dated)
 
-    def _has_its_own_address(self, spot: LinkItem) -> bool:
+    def _has_its_own_address(self, item: LinkItem) -> bool:
         """Whether each title of a list has a whole address, and no two the same."""
-        if self._has_queue or not spot.among_titles:
+        if self._has_queue or not item.among_titles:
             return False
-        hrefs = [peer.node.attrs.get("href") or "?" for peer in spot.peers[:20]]
+        hrefs = [peer.node.attrs.get("href") or "?" for peer in item.peers[:20]]
         return len(set(hrefs)) > len(hrefs) / 2 and not any(h.startswith("?") for h in hrefs)
 
     def signature(self, candidate: Candidate) -> str:
         """Equal for one link in two snapshots of a page that is growing or being paged."""
-        spot = self.spot(candidate)
+        item = self.item(candidate)
         marks = [
             (n, v) for n, v in candidate.node.attributes.items() if n not in ("class", "style")
         ]
-        row = spot.row_text if spot.row.tag in ("tr", "li") or spot.dated else ""
-        return f"{candidate.code}\n{marks}\n{spot.label}\n{row}"
+        row = item.row_text if item.row.tag in ("tr", "li") or item.dated else ""
+        return f"{candidate.code}\n{marks}\n{item.label}\n{row}"
+
+
+def page_shape(page: Page) -> "PageShape":
+    """Return the measures that tell whether `page` is a list or a post."""
+    from wcproject.pagetypes.list_or_post import PageShape
+
+    return PageShape(page)
 
 
 def places_of(candidates: Sequence[Candidate], page: Page) -> list[dict[str, Any]]:

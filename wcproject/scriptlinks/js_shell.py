@@ -4,6 +4,7 @@ import re
 
 from wcproject.pages.page import Page
 from wcproject.pagetypes.list_or_post import PageShape
+from wcproject.scriptlinks.clickables import page_shape
 from wcproject.scriptlinks.sources import LOADS, SCROLLS, WRITES, Sources
 
 _CONTAINERS = "tbody, table, ul, ol, div, main, section, article, app-root"
@@ -36,15 +37,15 @@ def is_shell(page: Page, is_list: bool) -> bool:
     sources = Sources.of(page)
     if not sources.may(LOADS, WRITES, _LEAVES):
         return False
-    listing, loads = PageShape(page), LOADS.search(sources.inline) is not None
+    shape, loads = page_shape(page), LOADS.search(sources.inline) is not None
     if _has_hollow(page, for_rows=is_list or loads) and sources.may(LOADS, WRITES):
         if not is_list:
             if not loads:
-                return listing.prose + listing.listed < _THIN and listing.prose < 2 * _BLANK
-            return listing.prose < _THIN and not listing.is_board
+                return shape.prose + shape.listed < _THIN and shape.prose < 2 * _BLANK
+            return shape.prose < _THIN and not shape.is_board
         # A board may have pinned rows above an empty table.
-        return (loads and not listing.is_paged) or not listing.is_board
-    return not prose and page.body.count(b"<a ") < _FEW_LINKS and is_blank(listing)
+        return (loads and not shape.is_paged) or not shape.is_board
+    return not prose and page.body.count(b"<a ") < _FEW_LINKS and is_blank(shape)
 
 
 def _long_runs(page: Page) -> int:
@@ -63,8 +64,8 @@ def has_scripts(page: Page) -> bool:
     return any(mark in page.body for mark in (b"<script", b"<SCRIPT", b"onload"))
 
 
-def is_blank(listing: PageShape) -> bool:
-    return not listing.titles and listing.prose + listing.listed < _BLANK
+def is_blank(shape: PageShape) -> bool:
+    return not shape.titles and shape.prose + shape.listed < _BLANK
 
 
 def _has_hollow(page: Page, for_rows: bool) -> bool:

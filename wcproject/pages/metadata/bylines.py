@@ -42,11 +42,11 @@ def clean_author(text: str, names: frozenset[str]) -> str:
 
 
 def shown_author(
-    outline: VisibleText, headline: Headline, names: frozenset[str]
+    visible: VisibleText, headline: Headline, names: frozenset[str]
 ) -> ShownDate | None:
     """The first byline or labelled cell near `headline`. One with a Korean label scores 1."""
     span = headline.span
-    texts, holders = outline.texts, outline.holders
+    texts, holders = visible.texts, visible.holders
     after = range(span.stop, min(len(texts), span.stop + _AFTER))
     for index in (*after, *range(max(0, span.start - _BEFORE), span.start)):
         text, element = texts[index], holders[index]

@@ -35,7 +35,7 @@ _HOME = re.compile(r"(?:https?://[^/]+/?|/)(?:(?:\w+/){0,2}(?:index|main)\.\w+)?
 _LONGEST = 250
 _SHORT = 12
 _MOST_PIECES = 40
-_CREDITS_REACH = 8
+_CREDITS_DISTANCE = 8
 _CREDITS_BELOW = 2.6
 _MAX_CANDIDATES = 400
 _ENOUGH, _ENOUGH_UNDECLARED = 3.0, 2.0
@@ -63,21 +63,21 @@ def story_of(page: Page, body: LexborNode | None, titles: list[str]) -> LexborNo
 
 
 def find_headline(
-    outline: VisibleText, titles: list[str], names: frozenset[str]
+    visible: VisibleText, titles: list[str], names: frozenset[str]
 ) -> Headline | None:
     """The likeliest headline, given the declared `titles` and the keys of known `names`."""
     keys = list(dict.fromkeys(map(key_of, titles)))
-    is_board = any(len(text) < 7 and _TITLE_LABEL.fullmatch(text) for text in outline.texts)
-    tops = () if is_board or not keys else _marked(outline, "h1")
-    if found := _best(outline, tops, keys, names, _BEYOND_DOUBT):
+    is_board = any(len(text) < 7 and _TITLE_LABEL.fullmatch(text) for text in visible.texts)
+    tops = () if is_board or not keys else _marked(visible, "h1")
+    if found := _best(visible, tops, keys, names, _BEYOND_DOUBT):
         return found
     least = _ENOUGH if any(len(key) > _SHORT for key in keys) else _ENOUGH_UNDECLARED
-    unmarked = islice(_unmarked(outline, titles), _MAX_CANDIDATES)
-    return _best(outline, chain(_marked(outline, _MARKED), unmarked), keys, names, least)
+    unmarked = islice(_unmarked(visible, titles), _MAX_CANDIDATES)
+    return _best(visible, chain(_marked(visible, _MARKED), unmarked), keys, names, least)
 
 
 def _best(
-    outline: VisibleText,
+    visible: VisibleText,
     candidates: Iterable[tuple[LexborNode, float]],
     keys: list[str],
     names: frozenset[str],
@@ -86,15 +86,15 @@ def _best(
     best = None
     # The most that each can score without agreeing with a title. Few need a closer look.
     hopefuls = [
-        (weight + _CREDITS_BELOW + _by_body(outline, outline.start(element), None), element, weight)
+        (weight + _CREDITS_BELOW + _by_body(visible, visible.start(element), None), element, weight)
         for element, weight in candidates
     ]
     for ceiling, element, weight in sorted(hopefuls, key=lambda each: -each[0]):
         if ceiling + 4 * bool(keys) <= least:
             break
-        span = outline.span(element)
-        text = _text(outline, element, span, keys)
-        if text and text == outline.texts[span.start]:
+        span = visible.span(element)
+        text = _text(visible, element, span, keys)
+        if text and text == visible.texts[span.start]:
             span = span[:1]
         key = key_of(text)
         if not key or (is_name(key, names) and weight < _LABELLED_WEIGHT):
@@ -102,8 +102,8 @@ def _best(
         agreed = max((agreement(key, title) for title in keys), default=0.0)
         if ceiling + 4 * agreed < least:
             continue
-        score = weight + 4 * agreed + _setting(element, agreed) + _position(outline, span)
-        if not key.isascii() and _entries(outline, text) > (element.tag in ("a", "li")):
+        score = weight + 4 * agreed + _setting(element, agreed) + _position(visible, span)
+        if not key.isascii() and _entries(visible, text) > (element.tag in ("a", "li")):
             score -= 4  # A board's name is also an entry in the menu.
         if any(is_name(key_of(part), names) for part in segments(text)[1:][-1:]):
             score -= 4  # "Headline > Board" heads the page, and the headline itself comes later.
@@ -112,14 +112,14 @@ def _best(
     return best
 
 
-def _entries(outline: VisibleText, text: str) -> int:
+def _entries(visible: VisibleText, text: str) -> int:
     """How many links and list items say just this, if it is short."""
-    pieces = zip(outline.texts, outline.holders, strict=True) if len(text) <= _SHORT else ()
+    pieces = zip(visible.texts, visible.holders, strict=True) if len(text) <= _SHORT else ()
     return sum(holder.tag in ("a", "li") for piece, holder in pieces if piece == text)
 
 
-def _marked(outline: VisibleText, selector: str) -> Iterator[tuple[LexborNode, float]]:
-    for element in outline.select(selector)[:_MAX_CANDIDATES]:
+def _marked(visible: VisibleText, selector: str) -> Iterator[tuple[LexborNode, float]]:
+    for element in visible.select(selector)[:_MAX_CANDIDATES]:
         weight = _TAG_WEIGHTS.get(element.tag or "", 0.0)
         if _TITLE_NAME.search(names_of(element)):
             weight += 0.8
@@ -129,21 +129,21 @@ def _marked(outline: VisibleText, selector: str) -> Iterator[tuple[LexborNode, f
             yield element, weight
 
 
-def _unmarked(outline: VisibleText, titles: list[str]) -> Iterator[tuple[LexborNode, float]]:
+def _unmarked(visible: VisibleText, titles: list[str]) -> Iterator[tuple[LexborNode, float]]:
     """The elements that repeat a declared title, follow the label 제목, or precede the credits."""
     parts = {*titles, *(max(segments(title), key=len, default="") for title in titles)}
-    last_credit = -_CREDITS_REACH
-    for index, text in enumerate(outline.texts):
+    last_credit = -_CREDITS_DISTANCE
+    for index, text in enumerate(visible.texts):
         if text in parts:
-            yield outline.holders[index], 0.0
+            yield visible.holders[index], 0.0
         elif len(text) > 40 or text.isascii():
             continue
         elif _TITLE_LABEL.fullmatch(text):
-            if (cell := _cell_after(outline.holders[index])) is not None:
+            if (cell := _cell_after(visible.holders[index])) is not None:
                 yield cell, _LABELLED_WEIGHT
         elif _CREDIT_LABEL.match(text):
-            if index and index - last_credit > 4 and len(outline.texts[index - 1]) > 5:
-                yield outline.holders[index - 1], 0.0
+            if index and index - last_credit > 4 and len(visible.texts[index - 1]) > 5:
+                yield visible.holders[index - 1], 0.0
             last_credit = index
 
 
@@ -160,12 +160,12 @@ def _cell_after(label: LexborNode) -> LexborNode | None:
     return None
 
 
-def _text(outline: VisibleText, element: LexborNode, span: range, keys: list[str]) -> str:
+def _text(visible: VisibleText, element: LexborNode, span: range, keys: list[str]) -> str:
     """The text of `element`, short of any subtitle or credits that share it."""
     if not span or len(span) > _MOST_PIECES:
         return ""
-    first = outline.texts[span.start]
-    credited = any(map(_is_credit, outline.texts[span.start + 1 : span.stop]))
+    first = visible.texts[span.start]
+    credited = any(map(_is_credit, visible.texts[span.start + 1 : span.stop]))
     text = first if credited or (len(span) > 1 and key_of(first) in keys) else text_of(element)
     return "" if len(text) > _LONGEST or _is_credit(text) or _TITLE_LABEL.fullmatch(first) else text
 
@@ -195,24 +195,24 @@ def _setting(element: LexborNode, agreed: float) -> float:
     return score
 
 
-def _position(outline: VisibleText, span: range) -> float:
+def _position(visible: VisibleText, span: range) -> float:
     """A headline stands above the credits and the body, with no other heading in between."""
     score = 0.0
-    for distance in range(min(_CREDITS_REACH, len(outline.texts) - span.start - 1)):
+    for distance in range(min(_CREDITS_DISTANCE, len(visible.texts) - span.start - 1)):
         index = span.start + 1 + distance
-        text, holder = outline.texts[index], outline.holders[index]
+        text, holder = visible.texts[index], visible.holders[index]
         if len(text) < 80 and (found := _CREDIT_LABEL.match(text) or _DATE.search(text)):
             score += (_CREDITS_BELOW if found.re is _CREDIT_LABEL else 1.4) - 0.15 * distance
             break
         if index >= span.stop and holder.tag in ("h1", "h2", "h3", "h4"):
             score -= 0.0 if text.isascii() else 1.0
             break
-    return score + _by_body(outline, span.start, span.stop)
+    return score + _by_body(visible, span.start, span.stop)
 
 
-def _by_body(outline: VisibleText, start: int, stop: int | None) -> float:
+def _by_body(visible: VisibleText, start: int, stop: int | None) -> float:
     """What its place beside the body is worth. With no `stop`, the most that it can be."""
-    if (body := outline.body) is None:
+    if (body := visible.body) is None:
         return 0.0
     if start >= body.stop:
         return -2.0

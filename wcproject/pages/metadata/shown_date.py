@@ -49,14 +49,14 @@ class _Mention(NamedTuple):
 
 
 def shown_dates(
-    outline: VisibleText, headline: Headline | None, calendar: Calendar
+    visible: VisibleText, headline: Headline | None, calendar: Calendar
 ) -> list[ShownDate]:
     """The dates that may well be the page's publication date, the likeliest first."""
     span = headline.span if headline else None
     found = []
-    for mention in (*_stamps(outline, calendar), *_written(outline, span, calendar)):
+    for mention in (*_stamps(visible, calendar), *_written(visible, span, calendar)):
         if mention.role in ("published", "") and calendar.is_plausible(mention.value):
-            score = _score(outline, mention, headline)
+            score = _score(visible, mention, headline)
             if span and mention.piece < span.start and calendar.is_today(mention.value):
                 score -= 2  # Most likely the page's header.
             if score >= _ENOUGH:
@@ -64,29 +64,29 @@ def shown_dates(
     return sorted(found, key=lambda credit: -credit.score)
 
 
-def _stamps(outline: VisibleText, calendar: Calendar) -> Iterator[_Mention]:
+def _stamps(visible: VisibleText, calendar: Calendar) -> Iterator[_Mention]:
     """The dates given in attributes."""
-    elements = outline.select(_STAMPED)[:_MAX_MARKED]
+    elements = visible.select(_STAMPED)[:_MAX_MARKED]
     weight = _STAMP_WEIGHT + (len(elements) == 1)  # A list of posts or comments has several.
     for element in elements:
         if value := calendar.stamp(element):
-            piece = outline.start(element)
-            before = "".join(outline.texts[max(0, piece - 1) : piece])
+            piece = visible.start(element)
+            before = "".join(visible.texts[max(0, piece - 1) : piece])
             inside = re.split(r"\d", element.text(), maxsplit=1)[0]
             role = role_of(inside) or role_of(before)
             yield _Mention(piece, element, value, role, weight)
 
 
 def _written(
-    outline: VisibleText, headline: range | None, calendar: Calendar
+    visible: VisibleText, headline: range | None, calendar: Calendar
 ) -> Iterator[_Mention]:
     """The dates in the text. Pieces are joined, as markup often parts a label from its date."""
     read: list[range] = []
-    for window in _windows(outline, headline):
+    for window in _windows(visible, headline):
         if any(window.start in each and window.stop <= each.stop for each in read):
             continue
         read.append(window)
-        texts = outline.texts[window.start : window.stop]
+        texts = visible.texts[window.start : window.stop]
         lines = [text if len(text) <= _LONGEST_LINE else "..." for text in texts]
         starts = [0, *accumulate(len(line) + 1 for line in lines)]
         taken = None
@@ -95,21 +95,21 @@ def _written(
             if piece == taken and not date.role:
                 continue  # A line's second date is that of a change, in words that we do not know.
             taken = piece if date.role in ("published", "") else None
-            text = outline.texts[piece]
+            text = visible.texts[piece]
             weight = 0.7 * ("T" in date.value) - 2.5 * _is_prose(text, date.end - date.start)
             if headline is None or piece not in headline:
-                yield _Mention(piece, outline.holders[piece], date.value, date.role, weight)
+                yield _Mention(piece, visible.holders[piece], date.value, date.role, weight)
 
 
-def _windows(outline: VisibleText, headline: range | None) -> Iterator[range]:
+def _windows(visible: VisibleText, headline: range | None) -> Iterator[range]:
     """The stretches worth reading: around the headline, at the body's ends and after labels."""
     if headline is not None:
         yield range(max(0, headline.start - _BEFORE), headline.start)
         yield range(headline.stop, headline.stop + _AFTER)
-    if (body := outline.body) is not None:
+    if (body := visible.body) is not None:
         yield range(max(0, body.start - _BEFORE), body.start + 3)
         yield range(max(0, body.stop - 3), body.stop + _AFTER_BODY)
-    labels = (at for at, text in enumerate(outline.texts) if _PUBLISHED_LABEL.match(text))
+    labels = (at for at, text in enumerate(visible.texts) if _PUBLISHED_LABEL.match(text))
     for piece in islice(labels, _MAX_MARKED):
         yield range(piece, piece + 3)
 
@@ -119,7 +119,7 @@ def _is_prose(text: str, date_length: int) -> bool:
     return rest > 70 or (rest > 6 and text.endswith(("다.", "다", "。", "까지")))
 
 
-def _score(outline: VisibleText, mention: _Mention, headline: Headline | None) -> float:
+def _score(visible: VisibleText, mention: _Mention, headline: Headline | None) -> float:
     piece, element = mention.piece, mention.element
     own = branch(element, headline.element if headline else None)
     names = " ".join(map(names_of, own[:2]))
@@ -127,7 +127,7 @@ def _score(outline: VisibleText, mention: _Mention, headline: Headline | None) -
     if not labelled and _CHANGE_NAME.search(names):
         return 0.0
     # A Korean newspaper's imprint gives the day on which the paper itself was registered.
-    if _IMPRINT.search(" ".join(outline.texts[max(0, piece - 2) : piece + 3])):
+    if _IMPRINT.search(" ".join(visible.texts[max(0, piece - 2) : piece + 3])):
         return 0.0
     named = bool(_DATE_NAME.search(names))
     score = mention.weight + 2.5 * labelled + named
@@ -140,24 +140,24 @@ def _score(outline: VisibleText, mention: _Mention, headline: Headline | None) -
             return 0.0
         score -= 1
     if headline is None:
-        return score + _near_body(outline, piece)
+        return score + _near_body(visible, piece)
     if piece < span.start:
         # Just above the headline there may also be the page's header, with today's date.
         steps = len(branch(headline.element, element))
         close = distance <= _BEFORE and steps <= 4 and steps < len(list(lineage(headline.element)))
         return score + (2.6 - 0.25 * distance if close else -1)
-    body = outline.body
+    body = visible.body
     in_body = body is not None and span.stop <= body.start < piece - 2 < body.stop - 5
     marked = named or mention.weight >= _STAMP_WEIGHT
     if distance < _AFTER and (distance <= _BESIDE or marked or not in_body):
         return score + 3.2 - 0.07 * max(0, distance)
-    return score + _near_body(outline, piece)
+    return score + _near_body(visible, piece)
 
 
-def _near_body(outline: VisibleText, piece: int) -> float:
-    body = outline.body
+def _near_body(visible: VisibleText, piece: int) -> float:
+    body = visible.body
     if body is None:
-        return -0.5 * piece / (len(outline.texts) + 1)
+        return -0.5 * piece / (len(visible.texts) + 1)
     if -_BEFORE <= piece - body.start <= 2:
         return 1.0 - 0.05 * abs(piece - body.start)
     if -3 <= piece - body.stop < _AFTER_BODY:
