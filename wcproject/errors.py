@@ -2,11 +2,18 @@
 
 import sys
 
+from wcproject.reasons import Reason, message
+
 
 class WcError(Exception):
     """The work could not be done. The message names the cause and, where there is one, the cure."""
 
     exit_status = 1
+
+    def __init__(self, reason: "Reason | WcError | str" = "", /, **values: object) -> None:
+        """Take a reason, a sentence, or a template with `values`, which is worded on display."""
+        self.reason = message(str(reason), **values) if values else Reason.of(reason)
+        super().__init__(self.reason)
 
 
 class InputError(WcError):
@@ -16,7 +23,7 @@ class InputError(WcError):
 
 
 class PageError(WcError):
-    """One page cannot be used. A job counts it under this message and goes on."""
+    """One page cannot be used. A job counts it under its reason and goes on."""
 
 
 class StoreError(WcError):
@@ -24,9 +31,9 @@ class StoreError(WcError):
 
 
 class FetchError(WcError):
-    """A request brought no usable page. The message is the reason that the report counts."""
+    """A request brought no usable page. The report counts it under its reason."""
 
-    def __init__(self, reason: str, *, passing: bool = False) -> None:
+    def __init__(self, reason: Reason | str, *, passing: bool = False) -> None:
         super().__init__(reason)
         self.passing = passing
         """Whether trying again a little later may help."""

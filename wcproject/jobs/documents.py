@@ -53,7 +53,9 @@ def fill(result: Result, article: "Article | None", zone: dt.tzinfo) -> Document
     return document
 
 
-def judge(result: Result, since: dt.date | None, until: dt.date | None, zone: dt.tzinfo) -> None:
+def decide_outcome(
+    result: Result, since: dt.date | None, until: dt.date | None, zone: dt.tzinfo
+) -> None:
     """Give the result of a filled document its outcome."""
     document = draft_of(result)
     day = day_of(document.published, zone) if document.published else None
@@ -71,3 +73,6 @@ def judge(result: Result, since: dt.date | None, until: dt.date | None, zone: dt
     else:
         blank = result.page is not None and not result.page.body.strip()
         result.end(Outcome.EMPTY, "the answer was blank" if blank else "no body text was found")
+
+
+judge = decide_outcome

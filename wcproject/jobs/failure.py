@@ -2,19 +2,25 @@
 
 from collections.abc import Sequence
 
-from wcproject.pagetypes.blocked import CHALLENGE, LOGIN, NOT_ASKED
+from wcproject.reasons import NO_REASON, Reason
 from wcproject.store.values import Outcome, Role, Tally
 
 _MISSED = (Outcome.FAILED, Outcome.REFUSED, Outcome.EMPTY)
 _BLOCKED_SHARE = 0.2
+CHALLENGE, LOGIN = str(Reason("bot_challenge")), str(Reason("login_required"))
+NOT_ASKED = str(Reason("site_halted", cause=""))
 
-INTERRUPTED = "stopped before the end; run the same command again to go on"
+INTERRUPTED = str(Reason("interrupted"))
 
 
 def verdict(tallies: Sequence[Tally], *, roams: bool = False) -> str:
-    """Why the run failed, or "" if it ran. True zero hits and a few lost pages are no failure.
+    return str(run_failure(tallies, roams=roams))
 
-    A crawl that `roams` from host to host meets closed doors as a matter of course.
+
+def run_failure(tallies: Sequence[Tally], *, roams: bool = False) -> Reason:
+    """Return why the run failed, if it did. True zero hits and a few lost pages are no failure.
+
+    With `roams` (focused crawls), being blocked by some sites is not a failure.
     """
     pages = [each for each in tallies if each.role == Role.PAGE]
     found = sum(each.count for each in pages)
@@ -26,8 +32,8 @@ def verdict(tallies: Sequence[Tally], *, roams: bool = False) -> str:
     lost = sum(each.count for each in blocked)
     halted = any(each.role == Role.LIST or each.reason.startswith(NOT_ASKED) for each in blocked)
     if blocked and not roams and (halted or lost >= found * _BLOCKED_SHARE):
-        return f"stopped because {blocked[0].reason.removeprefix(NOT_ASKED)}"
+        return Reason("blocked", cause=blocked[0].reason.removeprefix(NOT_ASKED))
     missed = [each for each in (pages or tallies) if each.outcome in _MISSED]
     if missed and len(missed) == len(pages or tallies):
-        return f"nothing could be collected: {max(missed, key=lambda each: each.count).reason}"
-    return ""
+        return Reason("nothing_collected", cause=max(missed, key=lambda each: each.count).reason)
+    return NO_REASON

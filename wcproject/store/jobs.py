@@ -142,7 +142,7 @@ def write_notes(
     """A note that is not `lasting`, by default a gap, goes when the lists are read again."""
     rows = []
     for channel, note in new:
-        row = {"channel": channel, "kind": note.kind, "text": storable(note.text)}
+        row = {"channel": channel, "kind": str(note.heading), "text": storable(str(note.text))}
         key = digest(*(value.encode() for value in row.values()))
         lasts = not note.gap if lasting is None else lasting
         rows.append({**row, "job_id": job.id, "gap": note.gap, "lasting": lasts, "key": key})

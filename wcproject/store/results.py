@@ -112,7 +112,7 @@ class ResultWriter:
 
     def _move(self, result: Result, row: sa.Row[Any]) -> dict[str, Any]:
         """The request's new columns."""
-        outcome, reason = result.outcome, storable(result.reason)[:_MAX_REASON]
+        outcome, reason = result.outcome, storable(str(result.reason))[:_MAX_REASON]
         if outcome is None:
             raise ValueError("a result needs an outcome before it is stored")
         if row.document_id and outcome != Outcome.STORED and not result.retry_at:

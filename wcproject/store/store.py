@@ -23,7 +23,7 @@ class Store:
         self.documents = Documents(database)
         self.pages = Pages(database)
         self.templates = Templates(database)
-        self.turns = RateLimits(database)
+        self.rate_limits = self.turns = RateLimits(database)
 
     @classmethod
     def open(cls, target: str | Path, workspace: Path | None = None) -> Self:
@@ -32,14 +32,16 @@ class Store:
         upgrade(database)
         return cls(database)
 
-    def attendance(self, job: Job, worker: Worker) -> WorkerRegistry:
+    def worker_registry(self, job: Job, worker: Worker) -> WorkerRegistry:
         return WorkerRegistry(self.database, job, worker)
 
     def frontier(self, job: Job, worker: Worker) -> Frontier:
         return Frontier(self.database, job, worker)
 
-    def ledger(self, job: Job) -> ResultWriter:
+    def result_writer(self, job: Job) -> ResultWriter:
         return ResultWriter(self.database, job)
+
+    attendance, ledger = worker_registry, result_writer
 
     def close(self) -> None:
         self.database.close()

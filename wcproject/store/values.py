@@ -9,6 +9,7 @@ from typing import Any
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import digest
+from wcproject.reasons import Reason, catalogue
 
 
 class Role(StrEnum):
@@ -89,10 +90,16 @@ class Note:
     """Something for the report beside the outcomes of requests. Equal notes are kept once."""
 
     kind: str
-    """A short heading that notes are grouped under, such as "still capped" or "withheld"."""
-    text: str
+    """The code that notes are grouped under, such as "still_capped", or a heading of one's own."""
+    text: Any
+    """A Reason, or a sentence."""
     gap: bool = False
     """Whether it means that something may be missing from the job."""
+
+    @property
+    def heading(self) -> Reason:
+        code = f"note_{self.kind}"
+        return Reason(code) if code in catalogue() else Reason.of(self.kind)
 
 
 @dataclass(slots=True, eq=False)
@@ -103,8 +110,8 @@ class Result:
     page: Page | None = None
     outcome: Outcome | None = None
     """Left None, the pipelines make a document of `page` and decide."""
-    reason: str = ""
-    """Why, in plain words. The report counts by it, so it holds nothing unique to one page."""
+    reason: Any = ""
+    """A Reason, or a sentence. The report counts by it, so it holds nothing unique to one page."""
     document: Document | None = field(default=None, repr=False)
     """With `text` or `records` already in it, body extraction is passed over."""
     found: list[Task] = field(default_factory=list, repr=False)
@@ -116,7 +123,7 @@ class Result:
     held_for: str = ""
     """With the outcome WAITING: the site whose template the stored page waits for."""
 
-    def end(self, outcome: Outcome, reason: str = "") -> "Result":
+    def end(self, outcome: Outcome, reason: Reason | str = "") -> "Result":
         self.outcome, self.reason = outcome, reason
         return self
 

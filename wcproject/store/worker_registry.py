@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import sqlalchemy as sa
 
 from wcproject.errors import InputError
+from wcproject.reasons import Reason
 from wcproject.store.database import Database, storable, timestamp
 from wcproject.store.jobs import read_parts
 from wcproject.store.resume import differences, reopen
@@ -41,12 +42,14 @@ class WorkerRegistry:
                 connection.execute(self._database.upsert(parts), row)
             self._sign(connection)
 
-    def show_life(self) -> None:
+    def heartbeat(self) -> None:
         """Tell the other workers that this one's leases still hold."""
         with self._database.writing() as connection:
             self._sign(connection)
 
-    def leave(self, endings: Mapping[str, tuple[Status, str]]) -> None:
+    show_life = heartbeat
+
+    def leave(self, endings: Mapping[str, tuple[Status, Reason | str]]) -> None:
         """Record each channel's error, and its status unless others are still at work on it."""
         with self._database.writing(self._job.id) as connection:
             long_dead = workers.c.seen_at < self._database.now() - SILENCE
@@ -57,7 +60,7 @@ class WorkerRegistry:
                 this = (parts.c.job_id == self._job.id, parts.c.channel == channel)
                 # What one worker met still stands when another is the last to leave.
                 earlier = connection.scalar(sa.select(parts.c.error).where(*this))
-                values = {"error": storable(error) or earlier}
+                values = {"error": storable(str(error)) or earlier}
                 if channel not in active:
                     status = Status.FAILED if earlier and status == Status.FINISHED else status
                     values |= {"status": status.value, "ended_at": timestamp()}
