@@ -25,7 +25,7 @@ def cells(path):
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp949", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp949", "utf-16"])
 def test_text_as_editors_save_it(tmp_path, encoding, line_end):
     assert read_text(saved(tmp_path, WORDS.replace("\n", line_end).encode(encoding))) == WORDS
 
@@ -39,9 +39,27 @@ def test_korean_that_starts_late_in_a_file(tmp_path):
     assert read_text(saved(tmp_path, text.encode("cp949"))) == text
 
 
-@pytest.mark.parametrize("text", ["the café is shut today\n", "Zürich, Málaga and the Rhône\n"])
-def test_western_text_from_windows(tmp_path, text):
-    assert read_text(saved(tmp_path, text.encode("cp1252"))) == text
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp949", "utf-16"])
+@pytest.mark.parametrize(
+    "text",
+    ["", "a", "똠", "말\n", "ㅋㅋㅋ\nㅠㅠ\n★☆※!!!", "%EA%B0%80&=;|" * 9, "# charset=utf-8\n한글"],
+)
+def test_very_short_or_untidy_text(tmp_path, encoding, text):
+    assert read_text(saved(tmp_path, text.encode(encoding))) == text
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "the café is shut today\n".encode("cp1252"),
+        "Zürich, Málaga and the Rhône\n".encode("cp1252"),
+        WORDS.encode("utf-16-le"),
+        "http://a.example/\n".encode("utf-16-le"),
+    ],
+)
+def test_other_encodings_are_refused_with_the_remedy(tmp_path, content):
+    with pytest.raises(InputError, match="save it again as UTF-8"):
+        read_text(saved(tmp_path, content))
 
 
 def test_damaged_korean_is_refused_rather_than_read_as_western(tmp_path):

@@ -11,7 +11,7 @@ from operator import length_hint
 from pathlib import Path
 
 from wcproject.errors import InputError
-from wcproject.files.text import detect_encoding, unreadable
+from wcproject.files.text import open_text, unreadable
 
 _SEPARATORS = ",\t;|"
 _PADDING = " \t\r\n\0\x1a\u200b\u3000\ufeff"
@@ -39,7 +39,7 @@ def read_table(path: Path) -> Iterator[tuple[int, list[str]]]:
 
 def _csv_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     csv.field_size_limit(2**31 - 1)
-    with path.open(encoding=detect_encoding(path), errors="replace", newline="") as file:
+    with open_text(path, newline="") as file:
         head = list(islice(file, _SNIFFED_LINES))
         if head and head[0].lower().startswith("sep=") and len(head[0].strip("\r\n")) == 5:
             separator, head[0] = head[0][4], "\n"

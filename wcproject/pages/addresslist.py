@@ -12,7 +12,7 @@ import numpy as np
 
 from wcproject.errors import InputError
 from wcproject.files.tables import read_table
-from wcproject.files.text import detect_encoding
+from wcproject.files.text import open_text
 from wcproject.pages.urls import site_of, typed_url
 
 _ADDRESS_HEADING = re.compile(r"(source[ _]?)?(urls?|links?|address)|(원문 ?)?(주소|링크)", re.I)
@@ -101,7 +101,7 @@ class AddressList:
         if self._is_table:
             yield from (row for row in read_table(self._path) if row[0] > self._heading_row)
             return
-        with self._path.open(encoding=detect_encoding(self._path), errors="replace") as file:
+        with open_text(self._path) as file:
             for number, line in enumerate(file, 1):
                 line = line.strip(' \t\r\n\xa0\u3000\u200b\ufeff\x1a,;"')
                 if line and not line.startswith("#"):
