@@ -1,4 +1,4 @@
-"""The options of `extract` and `learn` that say how pages are to be read."""
+"""The command-line arguments that `extract` and `learn` share."""
 
 import argparse
 from pathlib import Path
@@ -18,6 +18,7 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--template", type=Path, metavar="FILE", help="start from this template")
     add("--channel", metavar="CODE", help="take the options of this channel, or channel file")
+    add("--encoding", metavar="CHARSET", help="read the pages in this charset, such as euc-kr")
     add(
         "-a",
         dest="given",
@@ -42,6 +43,8 @@ def chosen_options(opts: argparse.Namespace, workspace: Workspace) -> "Options":
     from wcproject.options import Options, explain
 
     values = channel_options(opts.channel, workspace) if opts.channel else {}
+    if opts.encoding:
+        values["encoding"] = opts.encoding
     try:
         return Options.model_validate(values | pairs(opts.given))
     except ValidationError as error:

@@ -1,4 +1,4 @@
-"""The choices about a page's treatment, which a channel file and `-a` both accept."""
+"""The options that a channel file and `-a` both accept."""
 
 import difflib
 import os
@@ -16,6 +16,8 @@ from pydantic import (
     ValidationError,
     ValidationInfo,
 )
+
+from wcproject.pages.decoding import codec_for
 
 USUAL_ZONE = "Asia/Seoul"
 
@@ -44,6 +46,13 @@ def _check_zone(name: str) -> str:
     return name
 
 
+def _check_charset(label: str) -> str:
+    codec = codec_for(label) if label else ""
+    if codec is None:
+        raise ValueError(f"{label!r} is not a charset such as utf-8 or euc-kr")
+    return codec
+
+
 Words = Annotated[tuple[str, ...], BeforeValidator(_split)]
 """A list, or one string with commas."""
 Place = Annotated[Path, AfterValidator(_locate)]
@@ -56,6 +65,8 @@ class Options(BaseModel):
 
     timezone: Annotated[str, AfterValidator(_check_zone)] = USUAL_ZONE
     """The time zone of the period, and of dates that name none."""
+    encoding: Annotated[str, AfterValidator(_check_charset)] = ""
+    """The charset of the site's pages, such as `euc-kr`. It overrules labels and detection."""
 
     download_delay: float | None = Field(None, ge=0, le=600)
     """Seconds between requests to one site. `-s DOWNLOAD_DELAY` wins over it."""

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from tests.support.corpora import gold, page_bytes
 from wcproject.pages.decoding import codec_for, decode
 from wcproject.pages.page import Page
+from wcproject.pages.saved import saved_bytes
 
 KOREAN = "똠방각하와 햏자들이 시립 도서관에 모여 올해의 책을 함께 읽었다."
 CHINESE = "市立图书馆今年夏天举办读书活动，欢迎广大市民前来参加并提出宝贵意见。"
@@ -71,6 +72,32 @@ def test_a_page_with_very_little_korean(text, header):
 def test_a_byte_order_mark_decides(codec):
     page = Page("", html(KOREAN, "euc-kr").encode(codec), "text/html; charset=euc-kr")
     assert page.tree.body.text() == KOREAN
+
+
+@pytest.mark.parametrize("codec", ["utf-16-le", "utf-16-be"])
+def test_utf_16_without_a_byte_order_mark(codec):
+    page = Page("", html(KOREAN).encode(codec), "text/html")
+    assert (page.is_text, page.tree.body.text()) == (True, KOREAN)
+
+
+@pytest.mark.parametrize("text", ["동시", "때", "무료 댓글", "가구 수", "년 약 조 억원"])
+def test_a_word_of_korean_without_a_label(text):
+    assert decode(html(text).encode("cp949")) == (html(text), "cp949")
+
+
+@pytest.mark.parametrize("label", ["", "iso-8859-1"])
+@pytest.mark.parametrize("text", ["don’t", "Größe", "it’s John’s", "ação"])
+def test_a_western_word_is_not_taken_for_korean(text, label):
+    assert decode(html(text, label).encode("cp1252"))[0] == html(text, label)
+
+
+def test_a_pinned_charset_overrules_a_label_that_the_bytes_bear_out():
+    page = Page("", html(RUSSIAN, "koi8-r").encode("cp1251"), "text/html; charset=koi8-r")
+    assert RUSSIAN not in page.text
+    pinned = page.pinned("cp1251")
+    assert (pinned.tree.body.text(), pinned.content_type) == (RUSSIAN, page.content_type)
+    assert Page("", saved_bytes(pinned)).tree.body.text() == RUSSIAN
+    assert saved_bytes(page) == page.body
 
 
 def test_a_byte_order_mark_left_by_an_included_file_does_not():

@@ -1,118 +1,107 @@
-"""Finding a page's real encoding. The bytes outrank whatever the server or the page declares."""
+"""Decode a page: by a charset label that its bytes bear out, or else by w3lib's detection."""
 
 import codecs
 import re
 from collections.abc import Iterator
+from itertools import islice
 
-import webencodings
+from w3lib.encoding import html_encoding, resolve_encoding
 
+# Looser than a browser's search, which misses a late <meta> and a header such as charset='euc-kr'.
 _IN_HEADER = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
 _IN_PAGE = re.compile(
     rb"""<(?:meta\b[^<>]{0,200}?charset|\?xml\b[^<>]{0,80}?encoding)\s*=\s*["']?\s*([\w.:-]+)""",
     re.IGNORECASE,
 )
-_DECLARATION_WINDOW = 16_384
-_SAMPLE_BYTES = 8_192
+_LABEL_WINDOW = 16_384
+_NON_ASCII_TEXT = re.compile(rb"[\x80-\xff][^<>]*")
+_ONLY_HANGUL = re.compile(rb"(?:[\0-\x7f]++|[\xa1-\xa3\xb0-\xc8][\xa1-\xfe])*+")
 _ASCII = bytes(range(128))
-_COMMON_HANGUL = re.compile(
-    # Symbols and the letters of ㅋㅋ and ㅠㅠ count for neither side. The rest of their row, and
-    # the next, are where Japanese has its kana.
-    rb"([\xb0-\xc8][\xa1-\xfe])|[\xa1-\xa3\xa6-\xaf][\xa1-\xfe]|\xa4[\xa1-\xbe\xcc\xd0]"
-    rb"|([\x81-\xfe].)",
-    re.S,
-)
-_NON_ASCII_RUN = re.compile(rb"[\x80-\xff][^<>]*")
-_WIDE = re.compile(r"[\u0800-\U0010ffff]")
-_CHANCE_LETTERS = 4
-_KOREAN_LABELS = {"cp949", "ms949", "uhc", "x-windows-949", "euckr", "euc_kr"}
-_WIDER = {"gbk": "gb18030", "gb2312": "gb18030", "euc_kr": "cp949"}
-_LATIN = "cp1252"
 _TOLERATED_ERRORS = 0.05
+_SAMPLED_TEXTS = 300
+_FEW_BYTES = 24
+_UTF16_STARTS = {
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    b"<\0": "utf-16-le",
+    b"\0<": "utf-16-be",
+}
 
 
 def codec_for(label: str) -> str | None:
-    """Python's codec for a charset label as browsers read it: EUC-KR means CP949, and so on."""
-    if label.strip().lower() in _KOREAN_LABELS:
-        return "cp949"
-    encoding = webencodings.lookup(label)
-    if encoding is None or encoding.name in ("replacement", "x-user-defined"):
+    """Return Python's codec for a charset label as browsers read it: EUC-KR means CP949."""
+    label = label.lower().replace("x-windows-949", "cp949")  # Java's name for it.
+    codec = resolve_encoding(label) if label.isascii() else None
+    if codec in ("replacement", "x-user-defined"):
         return None
-    name: str = encoding.codec_info.name
-    return _WIDER.get(name, name)
+    return "gb18030" if codec == "gbk" else codec
 
 
-def decode(body: bytes, content_type: str = "") -> tuple[str, str]:
-    """Return the text of `body` and the name of the codec that gave it."""
-    if body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return body.decode("utf-16", "replace"), "utf-16"
+def is_utf16(body: bytes) -> bool:
+    return body[:2] in _UTF16_STARTS
+
+
+def decode(body: bytes, content_type: str = "", pinned: str = "") -> tuple[str, str]:
+    """Return the text of `body` and its codec. A `pinned` codec overrules labels and detection."""
     # UTF-8's mark proves nothing: an included file can leave one before a CP949 page.
     body = body.removeprefix(codecs.BOM_UTF8)
-    try:
-        text = body.decode()
-    except UnicodeDecodeError:
-        return _decode_legacy(body, list(_declared(body, content_type)))
-    if text.isascii():  # Only the declaration tells how this page's forms are encoded.
-        codec = next(_declared(body, content_type), "utf-8")
-        return body.decode(codec, "replace"), codec
-    # A few syllables in CP949, such as 홈 and 책, are by chance also Latin letters in UTF-8.
-    few = len(body) - len(text) <= _CHANCE_LETTERS
-    if few and "cp949" in _declared(body, content_type) and _WIDE.search(text) is None:
-        return body.decode("cp949", "replace"), "cp949"
-    return text, "utf-8"
+    codec = _UTF16_STARTS.get(body[:2]) or pinned
+    if not codec:
+        try:
+            text = body.decode()
+        except UnicodeDecodeError:
+            codec = _legacy_codec(body, list(_labels(body, content_type)))
+        else:
+            codec = _codec_of_valid_utf8(text, body, content_type)
+            if codec == "utf-8":
+                return text, codec
+    return body.decode(codec, "replace"), codec
 
 
-def _declared(body: bytes, content_type: str) -> Iterator[str]:
-    """The page's own declaration, then the server's, which is more often a thoughtless default."""
-    in_page = _IN_PAGE.search(body, 0, _DECLARATION_WINDOW)
+def _labels(body: bytes, content_type: str) -> Iterator[str]:
+    """Yield the page's own label, then the server's, which is more often a thoughtless default."""
+    in_page = _IN_PAGE.search(body, 0, _LABEL_WINDOW)
     in_header = _IN_HEADER.search(content_type)
     for label in (in_page and in_page[1].decode(), in_header and in_header[1]):
         if label and (codec := codec_for(label)) and not codec.startswith("utf-16"):
             yield codec
 
 
-def _decode_legacy(body: bytes, declared: list[str]) -> tuple[str, str]:
+def _codec_of_valid_utf8(text: str, body: bytes, content_type: str) -> str:
+    if text.isascii():  # Only the label tells how this page's forms are encoded.
+        return next(_labels(body, content_type), "utf-8")
+    # A few syllables in CP949, such as 홈 and 책, are by chance also Latin letters in UTF-8.
+    by_chance = len(body) - len(text) <= 4 and max(text) < "\u0800"
+    return "cp949" if by_chance and "cp949" in _labels(body, content_type) else "utf-8"
+
+
+def _legacy_codec(body: bytes, labels: list[str]) -> str:
+    """Choose the codec of bytes that are not valid UTF-8."""
     high_bytes = len(body.translate(None, _ASCII))
-    for codec in _candidates(body, declared):
-        text = body.decode(codec, "replace")
-        # A headline cut in the middle of a character must not disqualify the right codec.
-        if text.count("\ufffd") <= high_bytes * _TOLERATED_ERRORS:
-            return text, codec
-    codec = declared[0] if declared else _LATIN
-    return body.decode(codec, "replace"), codec
+
+    def fits(codec: str) -> bool:
+        # A title cut in the middle of a character must not disqualify the right codec.
+        return body.decode(codec, "replace").count("\ufffd") <= high_bytes * _TOLERATED_ERRORS
+
+    if "cp949" in labels and "utf-8" not in labels and fits("cp949"):
+        return "cp949"
+    if fits("utf-8"):
+        return "utf-8"
+    believed = [codec for codec in labels if codec != "cp1252" and fits(codec)]
+    # Korean also fits Chinese and Japanese labels, so enough of it overrules them.
+    if (high_bytes >= _FEW_BYTES or not believed) and fits("cp949"):
+        # w3lib misses Korean that has a cut character, or is only a word or two.
+        uncut = body.decode("cp949", "ignore").encode("cp949")
+        if _ONLY_HANGUL.fullmatch(uncut) or _detect(uncut) == "cp949":
+            return "cp949"
+    if believed:
+        return believed[0]
+    # Any bytes fit Latin-1, the web's default. It holds only where accented letters stand alone.
+    is_western = len(re.findall(rb"[\x80-\xff]{3}", body)) * 12 < high_bytes
+    return "cp1252" if is_western else _detect(body)
 
 
-def _candidates(body: bytes, declared: list[str]) -> Iterator[str]:
-    if "cp949" in declared and "utf-8" not in declared:
-        yield from ("cp949", "utf-8")
-    else:
-        yield "utf-8"
-    sample = _sample(body)
-    specific = [codec for codec in declared if codec not in ("utf-8", _LATIN)]
-    if _looks_korean(sample, least=12 if specific else 1):
-        yield "cp949"
-    yield from specific
-    # In Western text, accented letters stand alone among plain ones.
-    if len(re.findall(rb"[\x80-\xff]{3}", sample)) * 3 < len(sample.translate(None, _ASCII)) / 4:
-        yield _LATIN
-    from charset_normalizer import from_bytes
-
-    if (guess := from_bytes(sample, preemptive_behaviour=False).best()) is not None:
-        yield _WIDER.get(guess.encoding, guess.encoding)
-
-
-def _sample(body: bytes) -> bytes:
-    """The first stretches of text that are not plain ASCII."""
-    runs, size = [], 0
-    for run in _NON_ASCII_RUN.finditer(body):
-        runs.append(run[0])
-        size += len(run[0])
-        if size > _SAMPLE_BYTES:
-            break
-    return b" ".join(runs)
-
-
-def _looks_korean(sample: bytes, least: int) -> bool:
-    """Korean text is nearly all from the 2,350 common syllables; Chinese read as Korean is not."""
-    pairs = _COMMON_HANGUL.findall(sample)
-    hangul = sum(1 for syllable, _ in pairs if syllable)
-    return hangul >= least and hangul >= 3 * sum(1 for _, other in pairs if other)
+def _detect(body: bytes) -> str:
+    """Return w3lib's guess from the text alone, since it would believe a label in the markup."""
+    texts = (text[0] for text in islice(_NON_ASCII_TEXT.finditer(body), _SAMPLED_TEXTS))
+    return codec_for(html_encoding(None, b" ".join(texts))) or "cp1252"

@@ -2,12 +2,12 @@
 
 import codecs
 import datetime as dt
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
-from wcproject.pages.decoding import decode
+from wcproject.pages.decoding import decode, is_utf16
 from wcproject.pages.limits import check_markup
 from wcproject.pages.urls import resolve
 
@@ -25,7 +25,7 @@ _HTML_STARTS = (b"<!doctype html", b"<html", b"<head", b"<body")
 
 @dataclass(eq=False)
 class Page:
-    """The bytes of one answer. Readers share `tree`, so none of them may change it."""
+    """The bytes of one response. Readers share `tree`, so none of them may change it."""
 
     url: str
     body: bytes = field(repr=False)
@@ -34,15 +34,21 @@ class Page:
     """With a time zone. None for a saved file, whose relative dates therefore mean nothing."""
     status: int = 200
     headers: dict[str, str] = field(default_factory=dict, repr=False)
-    """The answer's headers, under lower-case names, without cookies."""
+    """The response's headers, under lower-case names, without cookies."""
+    charset: str = ""
+    """The Python codec that the user pinned with the `encoding` option, if any."""
 
     @classmethod
     def from_html(cls, html: str, url: str = "") -> "Page":
         return cls(url, html.encode(errors="replace"), "text/html; charset=utf-8")
 
+    def pinned(self, charset: str) -> "Page":
+        """Return this page as decoded by `charset`. An empty one changes nothing."""
+        return replace(self, charset=charset) if charset and charset != self.charset else self
+
     @cached_property
     def _decoded(self) -> tuple[str, str]:
-        return decode(self.body, self.content_type)
+        return decode(self.body, self.content_type, self.charset)
 
     @property
     def text(self) -> str:
@@ -80,10 +86,7 @@ class Page:
         start = self.body[:512].removeprefix(codecs.BOM_UTF8)
         if start.startswith(_FILE_SIGNATURES):
             return False
-        if start.lstrip().lower().startswith(_HTML_STARTS) or start[:2] in (
-            b"\xff\xfe",
-            b"\xfe\xff",
-        ):
+        if start.lstrip().lower().startswith(_HTML_STARTS) or is_utf16(start):
             return True
         kind = self.content_type.lower().partition(";")[0].strip()
         named_text = not kind or kind.startswith(_TEXT_TYPES) or kind.endswith(("+xml", "+json"))

@@ -1,5 +1,6 @@
-"""Pages saved on disk."""
+"""Find, read and write pages saved on disk."""
 
+import codecs
 import gzip
 import io
 import os
@@ -27,6 +28,14 @@ def load_page(path: Path, url: str = "") -> Page:
         if len(body) > MAX_UNPACKED_BYTES:
             raise InputError(f"{path} unpacks to over {MAX_UNPACKED_BYTES >> 20} MB")
     return Page(url, body)
+
+
+def saved_bytes(page: Page) -> bytes:
+    """Return the content of a file for `page`: its original bytes, unless its charset is pinned.
+
+    A file cannot carry the pin, so it gets UTF-8 with a byte order mark, which overrules labels.
+    """
+    return codecs.BOM_UTF8 + page.text.encode() if page.charset and page.is_text else page.body
 
 
 def _has_ending(name: str, endings: Sequence[str]) -> bool:
