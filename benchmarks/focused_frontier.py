@@ -16,7 +16,7 @@ import psutil
 from tests.classification.web import WORDS, article, prose
 from tests.support.program import Program
 from tests.support.server import serving
-from wcproject.classification.scoring import Evidence
+from wcproject.classification.link_scoring import LinkEvidence
 from wcproject.pages.links import Link
 from wcproject.store.store import Store
 from wcproject.store.values import Task
@@ -27,7 +27,10 @@ SUBJECTS = list(WORDS)
 
 def fill(wc, site, links):
     rng = random.Random(0)
-    data = {"parent": 0, "evidence": list(Evidence("a waiting link", parents=1, good_parents=0.5))}
+    data = {
+        "parent": 0,
+        "evidence": list(LinkEvidence("a waiting link", parents=1, good_parents=0.5)),
+    }
     tasks = (
         Task(Link(f"{site.url}/p/{number}"), priority=rng.gauss(-2, 1), depth=1, data=data)
         for number in range(links)

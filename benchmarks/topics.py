@@ -21,25 +21,25 @@ from wcproject.classification.training import train
 from wcproject.pages.page import Page
 
 
-async def lend_nothing(link):
+async def fetch_nothing(link):
     return None
 
 
-def verdicts(model, readings, lend=lend_nothing):
+def classify_all(model, pages, fetch_linked=fetch_nothing):
     async def each():
-        return [await classify(model, reading, lend) for reading in readings]
+        return [await classify(model, features, fetch_linked) for features in pages]
 
     return asyncio.run(each())
 
 
 def ache(folder):
-    """The rows of ache-ebola, each with its `reading` and all the text it `shows`."""
+    """The rows of ache-ebola, each with its `features` and all the text it `shows`."""
     extractor = Extractor()
     rows = gold(folder, "ache-ebola")
     for row in rows:
         page = Page(row["url"], page_bytes(folder, "ache-ebola", row))
         article = extractor.extract(page)
-        row["reading"] = read(page, article.title, article.text)
+        row["features"] = read(page, article.title, article.text)
         page.tree.strip_tags(["script", "style"])
         row["shows"] = page.tree.text(separator=" ")
     return rows
@@ -50,20 +50,20 @@ def split(rows):
 
 
 def learn(rows):
-    return train(Example(row["label"], row["reading"]) for row in rows)
+    return train(Example(row["label"], row["features"]) for row in rows)
 
 
 def compare(name, rows, peers):
-    taught, tested = split(rows)
-    model = learn(taught)
-    given = verdicts(model, [row["reading"] for row in tested])
+    training, tested = split(rows)
+    model = learn(training)
+    given = classify_all(model, [row["features"] for row in tested])
     right = mean(each.topic == row["label"] for each, row in zip(given, tested, strict=True))
-    print(f"{name}: {len(taught):,} examples, {len(tested):,} tested")
+    print(f"{name}: {len(training):,} examples, {len(tested):,} tested")
     print(f"  {right:.3f}  wcproject (its own cross-validation said {model.accuracy:.3f})")
     print(f"         mean confidence {mean(each.confidence or 0 for each in given):.3f}")
     for label, (text_of, options) in peers.items():
         peer = make_pipeline(CountVectorizer(**options), MultinomialNB())
-        peer.fit(map(text_of, taught), [row["label"] for row in taught])
+        peer.fit(map(text_of, training), [row["label"] for row in training])
         score = peer.score(map(text_of, tested), [row["label"] for row in tested])
         print(f"  {score:.3f}  MultinomialNB, {label}")
 
@@ -75,7 +75,7 @@ def main():
     options = parser.parse_args()
 
     def text(row):
-        return row["reading"].content
+        return row["features"].content
 
     if "ache-ebola" in options.sets:
         peers = {
@@ -86,7 +86,7 @@ def main():
         compare("ache-ebola", ache(options.corpora), peers)
     if "ynat" in options.sets:
         rows = [
-            row | {"reading": PageFeatures(row["text"])} for row in gold(options.corpora, "ynat")
+            row | {"features": PageFeatures(row["text"])} for row in gold(options.corpora, "ynat")
         ]
         peers = {
             "words": (text, {}),

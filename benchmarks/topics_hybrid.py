@@ -16,29 +16,29 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
-from benchmarks.topics import ache, learn, split, verdicts
+from benchmarks.topics import ache, classify_all, learn, split
 from tests.classification.web import LOOPBACK, WORDS, generated_web
 from tests.support.program import Program
 from wcproject.boilerplate.extractor import Extractor
 from wcproject.classification.features import read
-from wcproject.classification.hosts import ballot_of
-from wcproject.classification.hybrid import MAX_BORROWED, promising
+from wcproject.classification.hosts import count_hosts
+from wcproject.classification.hybrid import MAX_BORROWED, links_to_borrow
 from wcproject.classification.model import Model
 from wcproject.pages.page import Page
 
 PICTURE_SHARES = {"image-heavy": 0.9, "mixed": 0.5, "text-heavy": 0.1}
 
 
-def text_only(model, reading):
-    opinion = model.bayes.judge(reading.content)
-    return model.classes[opinion.chances.argmax()].name if opinion.known else ""
+def text_only(model, features):
+    prediction = model.bayes.predict(features.content)
+    return model.classes[prediction.probabilities.argmax()].name if prediction.known else ""
 
 
-def links_only(model, reading, load=None):
-    won = model.hosts.vote(ballot_of([reading]))
+def links_only(model, features, load=None):
+    won = model.hosts.vote(count_hosts([features]))
     if not won and load:
-        linked = promising(model, reading)[:MAX_BORROWED]
-        won = model.hosts.vote(ballot_of(load(each.link.url) for each in linked))
+        linked = links_to_borrow(model, features)[:MAX_BORROWED]
+        won = model.hosts.vote(count_hosts(load(each.link.url) for each in linked))
     return model.classes[won[0]].name if won else ""
 
 
@@ -48,7 +48,7 @@ def show(name, truth, *answers, remark=""):
     print(f"  {name:30}{text:7.3f}{links:7.3f}{hybrid:8.3f}{lead:+8.3f}  {remark}", flush=True)
 
 
-def on_generated_web(wc, web, pages):
+def on_generated_web(wc, web, count):
     subjects = {site.url: subject for subject, each in web.sites.items() for site in each}
     extractor = Extractor()
 
@@ -68,7 +68,7 @@ def on_generated_web(wc, web, pages):
     for name, share in PICTURE_SHARES.items():
         rng = random.Random(name)
         truth = {}
-        for number in range(pages):
+        for number in range(count):
             subject, kind = rng.choice(list(WORDS)), "picture" if rng.random() < share else "text"
             truth[web.url(subject, kind, number)] = subject
         wc.write(name, "\n".join(truth))
@@ -76,20 +76,20 @@ def on_generated_web(wc, web, pages):
         wc.crawl("urls", "-O", "out.jsonl", *LOOPBACK, file=name, model="model", nouns="off")
         rows = {row["url"]: row for row in wc.rows("out.jsonl")}
         steps = Counter(rows.get(url, {}).get("topic_step", "unclassified") for url in truth)
-        readings = list(map(load, truth))
+        pages = list(map(load, truth))
         show(
             name,
             truth.values(),
-            [text_only(model, each) for each in readings],
-            [links_only(model, each, load) for each in readings],
+            [text_only(model, each) for each in pages],
+            [links_only(model, each, load) for each in pages],
             [rows.get(url, {}).get("topic", "") for url in truth],
-            remark=f"{(len(web.fetched()) - before) / pages:.2f} fetches a page; {dict(steps)}",
+            remark=f"{(len(web.fetched()) - before) / count:.2f} fetches a page; {dict(steps)}",
         )
 
 
 def on_ache(folder):
-    taught, tested = split(ache(folder))
-    model = learn(taught)
+    training, tested = split(ache(folder))
+    model = learn(training)
     cuts = {
         "no text": lambda page: replace(page, title="", text=""),
         "3 words": lambda page: replace(page, title="", text=" ".join(page.text.split()[:3])),
@@ -99,13 +99,13 @@ def on_ache(folder):
         for name, share in PICTURE_SHARES.items():
             rng = random.Random(name)
             rows = tested * 10  # Each page is cut in some rounds and whole in others.
-            readings = [cut(r["reading"]) if rng.random() < share else r["reading"] for r in rows]
+            pages = [cut(r["features"]) if rng.random() < share else r["features"] for r in rows]
             show(
                 f"{name}, {left} left",
                 [row["label"] for row in rows],
-                [text_only(model, each) for each in readings],
-                [links_only(model, each) for each in readings],
-                [each.topic for each in verdicts(model, readings)],
+                [text_only(model, each) for each in pages],
+                [links_only(model, each) for each in pages],
+                [each.topic for each in classify_all(model, pages)],
             )
 
 

@@ -68,9 +68,9 @@ def test_a_plain_compound_is_only_suggested_and_decisions_hold():
         ("의료기관", "suggested"),
     ]
     assert NounExtractor(lexicon).nouns(text) == ["의료", "기관", "메타버스"]
-    decided = lexicon.deciding(accept=["의료기관"], reject=["메타버스"])
+    decided = lexicon.with_decisions(accept=["의료기관"], reject=["메타버스"])
     assert NounExtractor(decided).nouns(text) == ["의료기관", "메타", "버스"]
-    assert NounExtractor(decided.deciding(accept=["메타버스"])).nouns(text) == [
+    assert NounExtractor(decided.with_decisions(accept=["메타버스"])).nouns(text) == [
         "의료기관",
         "메타버스",
     ]

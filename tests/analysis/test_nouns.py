@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from benchmarks.nouns import SETS, bare_mecab, f1, ours
 from tests.support.corpora import gold
-from wcproject.analysis.lexicon import Lexicon, mentioning
+from wcproject.analysis.lexicon import Lexicon, contains_any
+from wcproject.analysis.normalise import sentences
 from wcproject.analysis.nouns import NounExtractor, nouns_of
-from wcproject.analysis.spelling import sentences
 from wcproject.analysis.wordlists import WordLists
 
 
@@ -74,7 +74,7 @@ _LISTS = st.builds(
 @given(_TEXTS, _LISTS, _LISTS)
 def test_a_text_that_changed_lists_affect_is_always_noticed(text, before, after):
     old, new = Lexicon(lists=before), Lexicon(lists=after)
-    if not mentioning(old.differences(new))(text):
+    if not contains_any(old.differences(new))(text):
         assert NounExtractor(old).nouns(text) == NounExtractor(new).nouns(text)
 
 
@@ -147,7 +147,7 @@ def test_listed_words_are_found_where_the_analyser_would_misread_them():
 
 def test_a_rejected_word_is_cut_although_the_rules_would_join_it():
     text = "이번에 들어온 아스트라제네카 백신은"
-    lexicon = Lexicon().deciding(reject=["아스트라제네카"])
+    lexicon = Lexicon().with_decisions(reject=["아스트라제네카"])
     assert "아스트라제네카" in nouns_of(text)
     assert NounExtractor(lexicon).nouns(text)[1] == "아스트라"
     assert lexicon.differences(Lexicon()) == {"아스트라제네카"}

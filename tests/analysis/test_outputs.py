@@ -11,10 +11,10 @@ from playwright.sync_api import sync_playwright
 
 from wcproject.analysis.corpus import Entry
 from wcproject.analysis.findings import analyze
-from wcproject.analysis.imported import Columns, Table
 from wcproject.analysis.lexicon import Lexicon
 from wcproject.analysis.method import Method
 from wcproject.analysis.outputs import write_analysis
+from wcproject.analysis.table_input import Columns, Table
 from wcproject.analysis.tables import settings
 from wcproject.analysis.wordlists import WordLists
 from wcproject.errors import InputError

@@ -58,8 +58,8 @@ def test_a_saved_page_is_found_by_the_address_it_was_saved_from(wc, model):
         wc.write("a.html", html(links=["https://far.test/story"])),
         wc.write("b.html", origin + article("cooking", 3)),
     ]
-    verdict = next(SavedPages(files).classified(model)).verdict
-    assert (verdict.topic, verdict.step) == ("cooking", "borrowed_text")
+    result = next(SavedPages(files).classified(model)).result
+    assert (result.topic, result.step) == ("cooking", "borrowed_text")
 
 
 def test_training_from_addresses_crawls_outward_within_its_bound(wc, serve):
@@ -75,7 +75,9 @@ def test_training_from_addresses_crawls_outward_within_its_bound(wc, serve):
     done = wc("topic", "train", *sources, "-O", "model", *FAST, *LOOPBACK)
     model = Model.load(wc.folder / "model")
     assert [each.examples for each in model.classes] == [3, 3]
-    assert {f"http://{host}" for host in model.hosts.telling(1)} == {each.url for each in chain[:3]}
+    assert {f"http://{host}" for host in model.hosts.distinctive(1)} == {
+        each.url for each in chain[:3]
+    }
     assert [len(each.asked) for each in chain] == [2, 2, 0, 0]  # robots.txt, and one page
     assert "/space/3 (HTTP 404" in done.stderr
 

@@ -37,10 +37,10 @@ def maze(asked):
 def test_the_pipeline_records_all_five_steps_and_fetches_nothing_twice(wc, serve):
     kitchen = serve({"/": html(pictures=2)}, "127.0.0.2")
     host = kitchen.url.removeprefix("http://")
-    readings = (
+    pages = (
         (s, PageFeatures(prose(s, n), site=host * (s == "cooking"))) for s in WORDS for n in (0, 1)
     )
-    train(Example(*each) for each in readings).save(wc.folder / "model")
+    train(Example(*each) for each in pages).save(wc.folder / "model")
     assert Model.load(wc.folder / "model").hosts.owner(host) == 0
     expected = {
         "/text": (article("space", 5), "space", "text"),

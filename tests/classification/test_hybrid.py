@@ -4,7 +4,7 @@ import pytest
 
 from tests.classification.web import prose
 from wcproject.classification.features import Outlink, PageFeatures, read
-from wcproject.classification.hybrid import Step, classify, promising
+from wcproject.classification.hybrid import Step, classify, links_to_borrow
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 
@@ -14,20 +14,20 @@ def page(text="", *places, size=3000):
     return PageFeatures(text, size=size, links=tuple(links))
 
 
-def decide(model, reading, web=None):
+def decide(model, features, web=None):
     asked = []
 
-    async def lend(outlink):
+    async def fetch_linked(outlink):
         asked.append(outlink.link.url.removeprefix("http://"))
         return (web or {}).get(asked[-1])
 
-    verdict = asyncio.run(classify(model, reading, lend))
-    return verdict.topic, verdict.step, asked
+    result = asyncio.run(classify(model, features, fetch_linked))
+    return result.topic, result.step, asked
 
 
 def test_enough_text_decides_alone(model):
-    reading = page(prose("space", 99), "cooking.test/1", "cooking.test/2")
-    assert decide(model, reading) == ("space", Step.TEXT, [])
+    features = page(prose("space", 99), "cooking.test/1", "cooking.test/2")
+    assert decide(model, features) == ("space", Step.TEXT, [])
 
 
 def test_text_is_borrowed_only_until_it_settles_the_class(model):
@@ -43,8 +43,8 @@ def test_at_most_three_pages_are_borrowed(model):
 
 
 def test_a_three_word_picture_page_reaches_the_vote(model):
-    reading = page("rocket people week", "cooking.test/1", "cooking.test/2", "space.test/1")
-    assert decide(model, reading)[:2] == ("cooking", Step.HOST_VOTE)
+    features = page("rocket people week", "cooking.test/1", "cooking.test/2", "space.test/1")
+    assert decide(model, features)[:2] == ("cooking", Step.HOST_VOTE)
 
 
 def test_words_that_are_few_for_the_size_of_the_page_are_not_enough(model):
@@ -59,8 +59,8 @@ def test_a_tie_is_broken_one_link_further(model):
 
 
 def test_a_host_that_every_class_links_to_neither_votes_nor_lends(model):
-    reading = page("", *(f"portal.test/{number}" for number in range(9)))
-    assert decide(model, reading) == ("", Step.UNCLASSIFIED, [])
+    features = page("", *(f"portal.test/{number}" for number in range(9)))
+    assert decide(model, features) == ("", Step.UNCLASSIFIED, [])
 
 
 @pytest.mark.parametrize("text", ["", "zyzzyva quux", "people report week"])
@@ -69,20 +69,24 @@ def test_a_page_with_nothing_to_go_by_is_unclassified(model, text):
 
 
 def test_a_telling_title_decides_where_the_links_cannot(model):
-    reading = page("rocket orbit comet nebula telescope", "unknown.test/")
-    assert decide(model, reading)[:2] == ("space", Step.TEXT)
+    features = page("rocket orbit comet nebula telescope", "unknown.test/")
+    assert decide(model, features)[:2] == ("space", Step.TEXT)
 
 
 def test_confidence_grows_with_the_evidence(model):
-    few, many = (model.bayes.judge(prose("space", 7, n, 1)).chances.max() for n in (2, 60))
+    few, many = (model.bayes.predict(prose("space", 7, n, 1)).probabilities.max() for n in (2, 60))
     assert 1 / 3 < few < 0.9 < many
 
 
 def test_the_authors_own_links_are_borrowed_first(model):
     html = """<nav><a href=/about>About this very fine site</a></nav><a href=/x>x</a>
         <a href=/big.jpg><img src=s.jpg></a><a href=/story>The whole story</a><a href=/>Here</a>"""
-    reading = read(Page.from_html(html, "http://a.test/"), "", "")
-    assert [each.link.url[13:] for each in promising(model, reading)] == ["/story", "/x", "/about"]
+    features = read(Page.from_html(html, "http://a.test/"), "", "")
+    assert [each.link.url[13:] for each in links_to_borrow(model, features)] == [
+        "/story",
+        "/x",
+        "/about",
+    ]
 
 
 def test_a_link_is_read_with_its_fullest_label_and_its_own_surroundings():

@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.classification.web import prose
-from wcproject.classification import scoring
+from wcproject.classification import link_scoring
 from wcproject.classification.features import Outlink, PageFeatures
 from wcproject.classification.hybrid import Classification, Step, by_own_text
 from wcproject.classification.link_priority import LinkPrioritiser, evidence_of
-from wcproject.classification.scoring import Evidence, LinkScorer
-from wcproject.classification.traps import is_endless, shape_of
+from wcproject.classification.link_scoring import LinkEvidence, LinkScorer
+from wcproject.classification.traps import is_trap, url_pattern
 from wcproject.jobs.harvest import harvest_lines
 from wcproject.pages.links import Link
 from wcproject.pages.urls import resolve
@@ -26,15 +26,15 @@ def score(scorer, path="x", relevance=0.5, **fields):
     return scorer.score(link.link, scorer.evidence(link, relevance))
 
 
-def visit(steering, model, task, text, *paths):
+def visit(prioritiser, model, task, text, *paths):
     links = tuple(Outlink(Link(f"http://a.test/{path}"), "a.test") for path in paths)
-    reading = PageFeatures(text, size=900, links=links)
-    verdict = by_own_text(model, reading) or Classification(Step.UNCLASSIFIED)
-    return steering.follow(task, reading, verdict).tasks
+    features = PageFeatures(text, size=900, links=links)
+    result = by_own_text(model, features) or Classification(Step.UNCLASSIFIED)
+    return prioritiser.follow(task, features, result).tasks
 
 
 def found(path, number=1):
-    data = {"parent": 0, "evidence": list(Evidence(parents=1))}
+    data = {"parent": 0, "evidence": list(LinkEvidence(parents=1))}
     return Task(Link(f"http://a.test/{path}"), data=data, id=number)
 
 
@@ -57,7 +57,7 @@ def test_fetches_teach_words_that_no_example_had_and_the_lesson_is_kept(model):
     scorer = LinkScorer(model, model.label_of("space"))
     assert score(scorer, label="quasar") == score(scorer, label="coupon")
     for label, relevance in [("quasar", 1), ("coupon", 0)] * 2:
-        scorer.learn(Link("http://b.test/"), Evidence(label), "", relevance)
+        scorer.learn(Link("http://b.test/"), LinkEvidence(label), "", relevance)
     resumed = LinkScorer(model, model.label_of("space"), json.loads(json.dumps(scorer.state())))
     assert score(resumed, label="quasar") == score(scorer, label="quasar")
     assert score(resumed, label="quasar") > score(resumed, label="coupon") + 0.5
@@ -68,38 +68,39 @@ def test_a_version_1_job_goes_on_with_what_it_had_learnt(model):
     state = {"version": 1, "weights": weights, "bias": -1.5, "counts": {"quasar": [3.0, 0.5]}}
     data = {"parent": 7, "evidence": ["quasar", 0.1, False, 2, 1.5, 1, 3, True]}
     waiting = Task(Link("http://a.test/x"), data=data)
-    assert evidence_of(waiting) == Evidence(
+    assert evidence_of(waiting) == LinkEvidence(
         label="quasar", near=0.1, parents=2, good_parents=1.5, detour=1, run=3, borrowed=True
     )
     resumed, fresh = (LinkPrioritiser(model, "space", 2, each) for each in (state, None))
-    assert resumed.reconsidered(waiting).priority > fresh.reconsidered(waiting).priority + 0.6
+    assert resumed.rescored(waiting).priority > fresh.rescored(waiting).priority + 0.6
 
 
 def test_what_is_learnt_stays_bounded(model, monkeypatch):
-    monkeypatch.setattr(scoring, "MAX_COUNTS", 50)
+    monkeypatch.setattr(link_scoring, "MAX_COUNTS", 50)
     scorer = LinkScorer(model, 0)
     for number in range(200):
-        scorer.learn(Link(f"http://h{number}.test/"), Evidence(), "", 1)
+        scorer.learn(Link(f"http://h{number}.test/"), LinkEvidence(), "", 1)
     assert len(scorer.state()["counts"]) == 50
 
 
 def test_good_pages_raise_a_waiting_link_and_bad_ones_lower_it(model):
-    steering = LinkPrioritiser(model, "space", 2)
+    prioritiser = LinkPrioritiser(model, "space", 2)
     first, good, bad = (
-        visit(steering, model, found(f"from{n}", n), prose(subject, n), "target")[0]
+        visit(prioritiser, model, found(f"from{n}", n), prose(subject, n), "target")[0]
         for n, subject in enumerate(("space", "space", "cooking"), 1)
     )
-    first = steering.reconsidered(first)
+    first = prioritiser.rescored(first)
     raised, lowered, same = (
-        steering.reinforced({first.link.key: again}, first).priority for again in (good, bad, first)
+        prioritiser.with_inlink({first.link.key: again}, first).priority
+        for again in (good, bad, first)
     )
     assert lowered < first.priority == same < raised
 
 
 def test_only_a_start_page_is_followed_when_unclassified(model):
-    steering = LinkPrioritiser(model, "space", 2)
-    assert visit(steering, model, Task(Link("http://a.test/")), "", "next")
-    assert not visit(steering, model, found("blank"), "", "next")
+    prioritiser = LinkPrioritiser(model, "space", 2)
+    assert visit(prioritiser, model, Task(Link("http://a.test/")), "", "next")
+    assert not visit(prioritiser, model, found("blank"), "", "next")
 
 
 @pytest.mark.parametrize(
@@ -116,15 +117,15 @@ def test_only_a_start_page_is_followed_when_unclassified(model):
     ],
 )
 def test_endless_addresses(path, endless):
-    assert is_endless(f"http://a.test/{path}", TODAY) == endless
+    assert is_trap(f"http://a.test/{path}", TODAY) == endless
 
 
 @given(st.text())
 def test_any_address_can_be_judged(model, href):
     if url := resolve("http://a.test/", href):
-        assert len(shape_of(url)) <= 200
-        assert is_endless(url, TODAY) in (True, False)
-        assert abs(LinkScorer(model, 0).score(Link(url), Evidence(href))) < 100
+        assert len(url_pattern(url)) <= 200
+        assert is_trap(url, TODAY) in (True, False)
+        assert abs(LinkScorer(model, 0).score(Link(url), LinkEvidence(href))) < 100
 
 
 @pytest.mark.parametrize(
@@ -137,11 +138,11 @@ def test_any_address_can_be_judged(model, href):
     ],
 )
 def test_a_calendar_counts_as_a_run_and_numbered_articles_do_not(model, labels, run):
-    steering, task = LinkPrioritiser(model, "space", 2), Task(Link("http://a.test/view?id=0"))
+    prioritiser, task = LinkPrioritiser(model, "space", 2), Task(Link("http://a.test/view?id=0"))
     for number, label in enumerate(labels, 1):
         link = Outlink(Link(f"http://a.test/view?id={number}"), "a.test", label)
-        reading = PageFeatures(prose("space", number), links=(link,))
-        [task] = steering.follow(task, reading, by_own_text(model, reading)).tasks
+        features = PageFeatures(prose("space", number), links=(link,))
+        [task] = prioritiser.follow(task, features, by_own_text(model, features)).tasks
     assert evidence_of(task).run == run
 
 

@@ -30,7 +30,7 @@ KOREAN = {
 
 
 def best(model, text):
-    return model.classes[model.bayes.judge(text).chances.argmax()].name
+    return model.classes[model.bayes.predict(text).probabilities.argmax()].name
 
 
 def test_training_reports_accuracy_words_and_hosts(model):
@@ -38,7 +38,7 @@ def test_training_reports_accuracy_words_and_hosts(model):
     for label, each in enumerate(model.classes):
         assert each.words
         assert set(each.words[:5]) <= set(WORDS[each.name].split())
-        assert model.hosts.telling(label) == [f"{each.name}.test"]
+        assert model.hosts.distinctive(label) == [f"{each.name}.test"]
 
 
 def test_cross_validation_does_not_flatter_classes_that_do_not_differ():
@@ -76,7 +76,7 @@ def test_an_outward_page_on_another_subject_teaches_no_hosts():
 
     examples = [Example(s, PageFeatures(prose(s, n))) for s in WORDS for n in range(4)]
     model = train([*examples, outward("space", "stars.test"), outward("cooking", "pans.test")])
-    assert model.hosts.telling(model.label_of("space")) == ["stars.test"]
+    assert model.hosts.distinctive(model.label_of("space")) == ["stars.test"]
     assert {each.examples for each in model.classes} == {4}
 
 
@@ -87,13 +87,16 @@ def test_a_class_without_text_is_named():
 
 @given(st.text())
 def test_any_text_gets_probabilities(model, text):
-    assert model.bayes.judge(text).chances.sum() == pytest.approx(1)
+    assert model.bayes.predict(text).probabilities.sum() == pytest.approx(1)
 
 
 def test_a_saved_model_judges_alike(model, model_file):
     loaded, text = Model.load(model_file), prose("space", 5)
     assert loaded.classes == model.classes
-    assert loaded.bayes.judge(text).chances.tolist() == model.bayes.judge(text).chances.tolist()
+    assert (
+        loaded.bayes.predict(text).probabilities.tolist()
+        == model.bayes.predict(text).probabilities.tolist()
+    )
     assert loaded.hosts.vote({"space.test": 1}) == model.hosts.vote({"space.test": 1})
 
 
@@ -136,7 +139,7 @@ def test_a_damaged_file_is_refused_or_unharmed(model, model_file, place, flip, c
 
 def test_real_korean_headlines(corpora):
     rows = gold(corpora, "ynat")
-    taught = [row for row in rows if row["split"] == "train"][:2000]
-    model = train(Example(row["label"], PageFeatures(row["text"])) for row in taught)
+    training = [row for row in rows if row["split"] == "train"][:2000]
+    model = train(Example(row["label"], PageFeatures(row["text"])) for row in training)
     tested = [row for row in rows if row["split"] == "dev"][:1000]
     assert np.mean([best(model, row["text"]) == row["label"] for row in tested]) > 0.75

@@ -49,7 +49,7 @@ STYLES = {
 }
 
 
-def listing(style, books):
+def detected(style, books):
     outer, row = STYLES[style]
     return site("<h1>Books</h1>" + outer.format("".join(row.format(**book) for book in books)))
 
@@ -61,9 +61,9 @@ def learnt(page, *examples, **options):
 @pytest.mark.parametrize("style", STYLES)
 @pytest.mark.parametrize("row", range(4))
 def test_any_row_gives_every_row_here_and_on_other_pages(style, row):
-    wrapper = learnt(listing(style, BOOKS), BOOKS[row])
+    wrapper = learnt(detected(style, BOOKS), BOOKS[row])
     for books in (BOOKS, MORE, MORE[:1]):
-        assert fields(wrapper, listing(style, books)) == books
+        assert fields(wrapper, detected(style, books)) == books
 
 
 @pytest.mark.parametrize("style", STYLES)
@@ -71,25 +71,25 @@ def test_any_row_gives_every_row_here_and_on_other_pages(style, row):
 def test_one_field_is_enough(style, name):
     # Without an element around each record, a lone price looks like a property of the page.
     kind = "list" if name == "price" and style in ("pairs", "two rows", "flat") else "auto"
-    wrapper = learnt(listing(style, BOOKS), {name: BOOKS[0][name]}, kind=kind)
-    assert fields(wrapper, listing(style, MORE)) == [{name: book[name]} for book in MORE]
+    wrapper = learnt(detected(style, BOOKS), {name: BOOKS[0][name]}, kind=kind)
+    assert fields(wrapper, detected(style, MORE)) == [{name: book[name]} for book in MORE]
 
 
 @pytest.mark.parametrize("style", STYLES)
 def test_an_empty_cell_stays_empty(style):
-    wrapper = learnt(listing(style, BOOKS), BOOKS[0])
+    wrapper = learnt(detected(style, BOOKS), BOOKS[0])
     books = [MORE[0], MORE[1] | {"author": ""}, MORE[2] | {"price": ""}, MORE[3]]
     expected = [{name: value or None for name, value in book.items()} for book in books]
-    assert fields(wrapper, listing(style, books)) == expected
+    assert fields(wrapper, detected(style, books)) == expected
 
 
 @pytest.mark.parametrize("style", STYLES)
 @pytest.mark.parametrize("seed", range(3))
 def test_wrappers_and_new_class_names_are_survived(style, seed):
-    tree = Page.from_html(listing(style, MORE)).tree
+    tree = Page.from_html(detected(style, MORE)).tree
     add_wrappers(tree, seed)
     rename_classes(tree, seed)
-    assert fields(learnt(listing(style, BOOKS), BOOKS[0]), tree.html) == MORE
+    assert fields(learnt(detected(style, BOOKS), BOOKS[0]), tree.html) == MORE
 
 
 @pytest.mark.parametrize("style", STYLES)
@@ -98,7 +98,7 @@ def test_wrappers_and_new_class_names_are_survived(style, seed):
 )
 def test_a_page_without_the_list_gives_nothing(style, main):
     for example in (BOOKS[0], {"title": BOOKS[0]["title"]}):
-        assert fields(learnt(listing(style, BOOKS), example), site(main)) == []
+        assert fields(learnt(detected(style, BOOKS), example), site(main)) == []
 
 
 def test_columns_follow_their_headings():
@@ -109,7 +109,7 @@ def test_columns_follow_their_headings():
     page = site(
         f"<table><tr><th>No</th><th>Price</th><th>Author</th><th>Title</th></tr>{rows}</table>"
     )
-    assert fields(learnt(listing("table", BOOKS), BOOKS[0]), page) == MORE
+    assert fields(learnt(detected("table", BOOKS), BOOKS[0]), page) == MORE
 
 
 def test_a_grid_is_one_list_and_the_sidebar_is_another():
@@ -131,7 +131,7 @@ def test_an_absent_element_and_an_advertisement_between_the_rows():
         card.format(**MORE[2]),
     ]
     page = site(f'<div class="shelf">{"".join(cards)}</div>')
-    wrapper = learnt(listing("cards", BOOKS), BOOKS[0])
+    wrapper = learnt(detected("cards", BOOKS), BOOKS[0])
     assert fields(wrapper, page) == [MORE[0], MORE[1] | {"author": None}, MORE[2]]
 
 
@@ -149,15 +149,15 @@ def test_parts_of_one_text_and_the_link_of_each_row():
 
 
 def test_a_highlighted_keyword_does_not_cut_a_title():
-    wrapper = learnt(listing("cards", BOOKS), BOOKS[0])
-    assert fields(wrapper, listing("cards", MORE).replace("Land", "<mark>Land</mark>")) == MORE
+    wrapper = learnt(detected("cards", BOOKS), BOOKS[0])
+    assert fields(wrapper, detected("cards", MORE).replace("Land", "<mark>Land</mark>")) == MORE
 
 
 def test_the_kind_can_be_forced():
-    page = listing("table", BOOKS)
-    assert fields(learnt(page, BOOKS[0], kind="detail"), listing("table", MORE)) == MORE[:1]
-    wrapper = learnt(listing("labels", BOOKS[:1]), BOOKS[0], kind="list")
-    assert fields(wrapper, listing("labels", MORE)) == MORE
+    page = detected("table", BOOKS)
+    assert fields(learnt(page, BOOKS[0], kind="detail"), detected("table", MORE)) == MORE[:1]
+    wrapper = learnt(detected("labels", BOOKS[:1]), BOOKS[0], kind="list")
+    assert fields(wrapper, detected("labels", MORE)) == MORE
     with pytest.raises(InputError, match="row that repeats"):
         learnt("<h1>Song</h1>", {"title": "Song"}, kind="list")
 

@@ -31,7 +31,7 @@ WRAPPER = from_xml(BOARD_WRAPPER)
 def check(tmp_path):
     """One round over these pages, where None cannot be fetched."""
 
-    def run(*pages, wrapper=WRAPPER, outlets=(), **options):
+    def run(*pages, wrapper=WRAPPER, notifiers=(), **options):
         served = {f"http://a.example/{n}": page for n, page in enumerate(pages)}
 
         def open_page(url):
@@ -39,9 +39,9 @@ def check(tmp_path):
                 raise FetchError("HTTP 503")
             return Page.from_html(served[url], url)
 
-        return Watch("w", wrapper, list(served), **options).run(run.ledger, open_page, outlets)
+        return Watch("w", wrapper, list(served), **options).run(run.history, open_page, notifiers)
 
-    run.ledger = WatchHistory(tmp_path / "watches.sqlite")
+    run.history = WatchHistory(tmp_path / "watches.sqlite")
     return run
 
 
@@ -158,8 +158,8 @@ def test_a_feed_keeps_its_id_when_the_workspace_moves(check, tmp_path):
         AtomFile(tmp_path / "feed", WatchHistory(path)).write("w")
         return etree.parse(tmp_path / "feed").findtext("{*}id")
 
-    first = feed_id(check.ledger.path)
-    assert first == feed_id(check.ledger.path.rename(tmp_path / "moved"))
+    first = feed_id(check.history.path)
+    assert first == feed_id(check.history.path.rename(tmp_path / "moved"))
     assert first != feed_id(tmp_path / "another")
 
 
@@ -193,18 +193,18 @@ def test_a_detail_page_is_one_record_and_a_lost_field_hides_no_other_change(chec
 def test_a_webhook_that_was_down_gets_every_alert_in_order(check, serve):
     status = [500]
     hook = serve(lambda asked: Answer(status=status[0]))
-    outlets = [Webhook(f"{hook.url}/secret")]
-    check(board([A]), outlets=outlets)
-    assert check(board([A, B]), outlets=outlets).undelivered == [
+    notifiers = [Webhook(f"{hook.url}/secret")]
+    check(board([A]), notifiers=notifiers)
+    assert check(board([A, B]), notifiers=notifiers).undelivered == [
         "webhook: HTTP 500 Internal Server Error"
     ]
     status[0] = 200
     for _ in range(2):
-        assert not check(board([A, B, C]), outlets=outlets).undelivered
+        assert not check(board([A, B, C]), notifiers=notifiers).undelivered
     bodies = [json.loads(asked.body) for asked in hook.asked]
     assert [body["changes"][0]["key"]["title"] for body in bodies] == ["나", "나", "다"]
     assert bodies[0]["id"] == bodies[1]["id"] != bodies[2]["id"]
-    assert b"secret" not in check.ledger.path.read_bytes()
+    assert b"secret" not in check.history.path.read_bytes()
 
 
 def test_an_alert_survives_a_kill_at_an_interval(wc, serve, smtp):
@@ -242,15 +242,15 @@ def test_an_alert_survives_a_kill_at_an_interval(wc, serve, smtp):
 
 
 def test_a_version_1_ledger_still_opens_and_a_newer_one_is_refused(check, samples):
-    with closing(sqlite3.connect(check.ledger.path)) as database:
+    with closing(sqlite3.connect(check.history.path)) as database:
         database.executescript((samples / "watches-v1.sql").read_text(encoding="utf-8"))
-        changed, failed = check.ledger.unsent("w", "webhook")
+        changed, failed = check.history.unsent("w", "webhook")
         assert changed.text().endswith("- title: 다, price: 3원\n~ 가 | price: 9원 -> 1원")
         assert failed.text().endswith("! fetch failed: http://a.example/0: HTTP 503")
-        assert len(check.ledger.id()) == 32
+        assert len(check.history.id()) == 32
         assert check(board([])).alert.title == "w: 2 removed, working again"
-        check.ledger.forget("w")
-        assert (check.ledger.watches(), check.ledger.alerts()) == ({}, [])
+        check.history.forget("w")
+        assert (check.history.watches(), check.history.alerts()) == ({}, [])
         database.execute("PRAGMA user_version = 2")
     with pytest.raises(InputError, match="newer"):
-        check.ledger.alerts()
+        check.history.alerts()

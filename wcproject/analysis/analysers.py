@@ -15,7 +15,7 @@ It is a string because MeCab prints it so, and because a string is a cheap key t
 """
 
 # Particles, endings, suffixes and the copula lean on what stands before them.
-_LEANING = re.compile(r"[^\t]*\t(?:J|E|XS|VCP)")
+_BOUND_MORPHEME = re.compile(r"[^\t]*\t(?:J|E|XS|VCP)")
 # But markup often leaves a space before a real particle: <b>백신</b> 을.
 _STRAY_PARTICLE = re.compile(r"(?:[가을를은는의에와로]|..+)\tJ.+\n")
 
@@ -46,7 +46,7 @@ class MeCabAnalyser:
         # The dictionary was trained for MeCab's Korean fork, which penalises a leaning morpheme
         # after a space. Stock MeCab does not, but it avoids one at the start of a sentence.
         for index in range(1, len(words)):
-            if _LEANING.match(words[index]) and not _STRAY_PARTICLE.fullmatch(words[index]):
+            if _BOUND_MORPHEME.match(words[index]) and not _STRAY_PARTICLE.fullmatch(words[index]):
                 forms = (
                     "".join(form for form, _ in morphemes(w)) for w in words[index : index + 2]
                 )

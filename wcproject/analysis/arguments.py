@@ -36,7 +36,7 @@ def list_files(opts: argparse.Namespace) -> dict["Kind", Path]:
     return {kind: path for kind in _FILES if (path := getattr(opts, kind))}
 
 
-def with_choices(lexicon: "Lexicon", opts: argparse.Namespace) -> "Lexicon":
+def apply_arguments(lexicon: "Lexicon", opts: argparse.Namespace) -> "Lexicon":
     """`lexicon` with all that the options change."""
     from wcproject.analysis.wordlists import read_list
 
@@ -45,7 +45,7 @@ def with_choices(lexicon: "Lexicon", opts: argparse.Namespace) -> "Lexicon":
         return [word for source in sources for word in read_list("accepted", source)]
 
     lists = {str(kind): read_list(kind, path) for kind, path in list_files(opts).items()}
-    lexicon = lexicon.with_lists(**lists).deciding(words(opts.accept), words(opts.reject))
+    lexicon = lexicon.with_lists(**lists).with_decisions(words(opts.accept), words(opts.reject))
     if opts.default_stopwords is not None:
         lexicon = replace(lexicon, default_stopwords=opts.default_stopwords)
     return replace(lexicon, analyser=opts.analyser or lexicon.analyser)

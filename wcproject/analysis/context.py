@@ -1,31 +1,6 @@
-"""A word in its context, to check what a count stands for."""
+"""The old names of `concordance`."""
 
-import re
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from wcproject.analysis.concordance import ConcordanceLine, concordance
 
-from wcproject.analysis.lexicon import Lexicon
-from wcproject.analysis.spelling import any_of, clean, fold
-from wcproject.store.values import Document
-
-
-class Occurrence(NamedTuple):
-    document: Document
-    before: str
-    word: str
-    after: str
-
-
-def in_context(
-    documents: Iterable[Document], word: str, lexicon: Lexicon, width: int = 40
-) -> Iterator[Occurrence]:
-    """Each place where `word`, or a synonym counted as it, is written."""
-    word = clean(word).strip()
-    variants = [rule.word for rule in lexicon.rules.values() if fold(rule.counts_as) == fold(word)]
-    pattern = re.compile(any_of([word, *variants] if word else []))
-    for document in documents:
-        text = clean(document.text).replace("\n", " ")
-        for match in pattern.finditer(text):
-            start, end = match.span()
-            before, after = text[max(start - width, 0) : start], text[end : end + width]
-            yield Occurrence(document, before, match[0], after)
+Occurrence = ConcordanceLine
+in_context = concordance

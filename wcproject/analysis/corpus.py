@@ -87,8 +87,8 @@ def _rank(spellings: list[str], tokens: NDArray[np.int32]) -> tuple[list[str], I
         uses += np.bincount(part, minlength=len(spellings))
     labels: dict[str, str] = {}
     totals: dict[str, int] = defaultdict(int)
-    for fewer, spelling in sorted(zip((-uses).tolist(), spellings, strict=True)):
-        totals[labels.setdefault(spelling.lower(), spelling)] -= fewer
+    for negated, spelling in sorted(zip((-uses).tolist(), spellings, strict=True)):
+        totals[labels.setdefault(spelling.lower(), spelling)] -= negated
     terms = sorted(totals, key=lambda term: (-totals[term], term))
     ranks = {term: rank for rank, term in enumerate(terms)}
     renumbered = np.array([ranks[labels[each.lower()]] for each in spellings], np.int32)

@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 
 from wcproject.analysis import particles
 from wcproject.analysis.analysers import Analyser, load_analyser, morphemes
-from wcproject.analysis.korean import INFLECTING, POINTING, nouns_in
-from wcproject.analysis.spelling import any_of, clean, fold
+from wcproject.analysis.korean import DETERMINER, INFLECTIONAL_SUFFIX, nouns_in
+from wcproject.analysis.normalise import any_of, clean, fold
 
 _Parts = list[tuple[str, str]]
 
@@ -56,7 +56,7 @@ class NewWord:
 def discover(texts: Callable[[], Iterable[str]], analyser: str = "mecab") -> tuple[NewWord, ...]:
     """The new words of the texts, commonest first. They are read twice, and in any order."""
     tagger = load_analyser(analyser)
-    judged = (_judge(stem, uses, tagger) for stem, uses in _count_uses(texts()).items())
+    judged = (_as_new_word(stem, uses, tagger) for stem, uses in _count_uses(texts()).items())
     found = sorted(filter(None, judged), key=lambda new: (-new.count, new.word))[:_MOST_WORDS]
     fixed = _fixed_compounds([new for new in found if new.is_phrase], texts)
     return tuple(replace(new, is_phrase=False) if new.word in fixed else new for new in found)
@@ -71,12 +71,12 @@ def _count_uses(texts: Iterable[str]) -> dict[str, dict[str, int]]:
         batch.update(_WORD.findall(_BEFORE_PARTICLE.sub("", clean(text))))
         size += len(text)
         if size > _BATCH_CHARACTERS:
-            _move_marked(batch, words)
+            _flush_batch(batch, words)
             size = 0
-    _move_marked(batch, words)
+    _flush_batch(batch, words)
     uses: dict[str, dict[str, int]] = defaultdict(dict)
     for word, count in words.items():
-        for stem, form in particles.readings(word):
+        for stem, form in particles.splits(word):
             uses[stem][form] = count
     return {
         stem: forms
@@ -87,7 +87,7 @@ def _count_uses(texts: Iterable[str]) -> dict[str, dict[str, int]]:
     }
 
 
-def _move_marked(batch: Counter[str], words: Counter[str]) -> None:
+def _flush_batch(batch: Counter[str], words: Counter[str]) -> None:
     """Keep only the words that end in a particle, so that memory grows with those alone."""
     for word, count in batch.items():
         if len(word) <= _LONGEST and particles.ENDS_IN_PARTICLE.search(word, 2):
@@ -95,22 +95,20 @@ def _move_marked(batch: Counter[str], words: Counter[str]) -> None:
     batch.clear()
 
 
-def _judge(stem: str, uses: Mapping[str, int], analyser: Analyser) -> NewWord | None:
+def _as_new_word(stem: str, uses: Mapping[str, int], analyser: Analyser) -> NewWord | None:
     if not _SHAPE.fullmatch(stem):
         return None
     forms = tuple(sorted(uses, key=lambda form: (-uses[form], form)))
     tagged = [analyser.tag(f"{stem}{f} {_REST_OF_SENTENCE}")[0] for f in forms[:_CHECKED_FORMS]]
-    readings = [(_within(stem, morphemes(word)), nouns_in(word) == (stem,)) for word in tagged]
-    odd = [
-        parts for parts, is_whole in readings if not (is_whole and _KNOWN.fullmatch(_tags(parts)))
-    ]
+    splits = [(_within(stem, morphemes(word)), nouns_in(word) == (stem,)) for word in tagged]
+    odd = [parts for parts, is_whole in splits if not (is_whole and _KNOWN.fullmatch(_tags(parts)))]
     if not odd or any(_is_grammar(stem, parts, particles.cases(uses)) for parts in odd):
         return None
     parts = odd[0]
     if len(parts) == 1 and (len(odd) < len(tagged) or parts[0][1] == "NNG"):
         return None  # A known noun that spells another word with one particle, or is left out.
     whole = [form for form, tag in parts if tag in ("NNG", "NNP", "SL") and len(form) > 1]
-    is_joined = all(is_whole for _, is_whole in readings)
+    is_joined = all(is_whole for _, is_whole in splits)
     is_phrase = not is_joined and len(whole) > 1 and len(stem) - len("".join(whole)) <= 1
     pieces = tuple(form for form, _ in parts)
     return NewWord(stem, sum(uses.values()), forms, pieces, is_phrase)
@@ -134,9 +132,9 @@ def _is_grammar(stem: str, parts: _Parts, cases: int) -> bool:
     """Whether the analyser's reading is a form that any text has, and so is probably right."""
     (first, first_tag), (last, last_tag) = parts[0], parts[-1]
     tags = _tags(parts)
-    if INFLECTING.fullmatch(last) or last == "때" or _CLOSED_CLASS.fullmatch(tags):
+    if INFLECTIONAL_SUFFIX.fullmatch(last) or last == "때" or _CLOSED_CLASS.fullmatch(tags):
         return True
-    if len(parts) == 2 and first_tag in ("MM", "NP") and POINTING.fullmatch(first):
+    if len(parts) == 2 and first_tag in ("MM", "NP") and DETERMINER.fullmatch(first):
         return cases < _SURE_CASES or first in ("이", "그", "우리") or len(stem) == 2
     if "E" in last_tag and _VERB_AS_NOUN.fullmatch(stem):
         # 먹기 and 공부하기 are verbs, but a noun with a verb of its own is coined: 거리두기.

@@ -62,6 +62,6 @@ def count_ngrams(corpus: Corpus, length: int) -> list[Ngram]:
             start = starts[order[firsts[index]]]
             best.append((-int(counts[index]), tokens[start : start + length].tolist()))
     return [
-        Ngram(tuple(corpus.terms[number] for number in run), -fewer)
-        for fewer, run in heapq.nsmallest(MOST_NGRAMS, best)
+        Ngram(tuple(corpus.terms[number] for number in run), -negated)
+        for negated, run in heapq.nsmallest(MOST_NGRAMS, best)
     ]

@@ -9,19 +9,21 @@ from functools import lru_cache
 
 from wcproject.analysis.analysers import Tagged, morphemes
 
-STAND_IN = "Qz"
+PLACEHOLDER = "Qz"
 """Takes the place of a word that is kept whole, so that its particle is still read as one."""
 
 _NOUN_TAGS = frozenset({"NNG", "NNP", "UNKNOWN", "UN"})
 _SPELLING = re.compile(r"[가-힣]+|[\u4e00-\u9fff]{1,6}")
 _LONGEST_JOINED = 12
 
-INFLECTING = re.compile("[들적님씨여째께씩쯤경상하분별간꼴내중외측등것수뿐]|짜리|끼리|가량|어치")
+INFLECTIONAL_SUFFIX = re.compile(
+    "[들적님씨여째께씩쯤경상하분별간꼴내중외측등것수뿐]|짜리|끼리|가량|어치"
+)
 """Suffixes that say how many, whose or when, and so make no new word: 학생들, 경제적, 지역별."""
 
 # The dictionary calls these common nouns, but they point or connect as pronouns and adverbs do.
 _GRAMMATICAL = re.compile("씨|한편|[이그][날때]|그동안|그간|그중|그다음")
-POINTING = re.compile("[이그저요몇각한두세네첫매온약]|..+")
+DETERMINER = re.compile("[이그저요몇각한두세네첫매온약]|..+")
 
 
 def _starts_noun(form: str, tag: str, before: str, after: str) -> bool:
@@ -31,7 +33,7 @@ def _starts_noun(form: str, tag: str, before: str, after: str) -> bool:
         return not (is_verb_root or is_stray_particle or _GRAMMATICAL.fullmatch(form))
     if tag == "XR":
         return after == "XSN"  # 다양/성
-    is_prefix = tag == "XPN" or (tag == "MM" and not POINTING.fullmatch(form))  # 총/매출
+    is_prefix = tag == "XPN" or (tag == "MM" and not DETERMINER.fullmatch(form))  # 총/매출
     return is_prefix and not before and after in _NOUN_TAGS
 
 
@@ -39,7 +41,7 @@ def _continues(noun: str, is_name: bool, form: str, tag: str) -> bool:
     """Whether a morpheme belongs to the noun that stands right before it."""
     if len(noun) + len(form) > _LONGEST_JOINED or not _SPELLING.fullmatch(noun + form):
         return False
-    if tag != "NNP" and INFLECTING.fullmatch(form):
+    if tag != "NNP" and INFLECTIONAL_SUFFIX.fullmatch(form):
         return False
     if tag in _NOUN_TAGS:
         return len(noun) == 1 or len(form) == 1 or is_name or tag != "NNG"
@@ -60,8 +62,8 @@ def nouns_in(word: Tagged) -> tuple[str, ...]:
     nouns: list[str] = []
     joinable = is_name = False
     for (form, tag), before, after in zip(parts, tags, tags[2:], strict=False):
-        if STAND_IN in form:
-            nouns += [STAND_IN] * form.count(STAND_IN)
+        if PLACEHOLDER in form:
+            nouns += [PLACEHOLDER] * form.count(PLACEHOLDER)
             joinable = False
         elif joinable and _continues(nouns[-1], is_name, form, tag):
             nouns[-1] += form

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from wcproject.analysis.discovery import NewWord
-from wcproject.analysis.spelling import clean, fold
+from wcproject.analysis.normalise import clean, fold
 from wcproject.analysis.wordlists import Kind, WordLists, read_list
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ class Lexicon:
             for new in self.new_words
         ]
 
-    def deciding(self, accept: Iterable[str] = (), reject: Iterable[str] = ()) -> "Lexicon":
+    def with_decisions(self, accept: Iterable[str] = (), reject: Iterable[str] = ()) -> "Lexicon":
         """With these new words accepted and rejected, whatever was decided of them before."""
         accept, reject = tuple(accept), tuple(reject)
         accepted = (word for word in (*self.lists.accepted, *accept) if word not in reject)
@@ -112,8 +112,10 @@ class Lexicon:
         rejected = map(fold, set(self.lists.rejected) ^ set(other.lists.rejected))
         return {*rejected, *(key for key, _ in self.rules.items() ^ other.rules.items())}
 
+    deciding = with_decisions  # Old name.
 
-def mentioning(folded_words: Iterable[str]) -> Callable[[str], bool]:
+
+def contains_any(folded_words: Iterable[str]) -> Callable[[str], bool]:
     """A quick test for whether a text can hold any of these words."""
     # U.S. is counted as US, so full stops are ignored on both sides.
     words = sorted({word.replace(".", "") for word in folded_words})
@@ -127,3 +129,6 @@ def mentioning(folded_words: Iterable[str]) -> Callable[[str], bool]:
         )
     )
     return lambda text: bool(pattern.search(fold(clean(text)).replace(".", "")))
+
+
+mentioning = contains_any  # Old name.

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 
 from wcproject.analysis import english
 from wcproject.analysis.analysers import load_analyser
-from wcproject.analysis.korean import STAND_IN, nouns_in, pieces_of
+from wcproject.analysis.korean import PLACEHOLDER, nouns_in, pieces_of
 from wcproject.analysis.lexicon import Lexicon
+from wcproject.analysis.normalise import HANGUL, any_of, clean, fold, sentences
 from wcproject.analysis.particles import PARTICLE
-from wcproject.analysis.spelling import HANGUL, any_of, clean, fold, sentences
 
 if TYPE_CHECKING:
     from wcproject.options import Options
 
 # An analyser's time grows faster than its input, so long lines are cut, at a space if there is one.
-_PIECE = re.compile(rf"\S.{{0,500}}(?= |$)|\S.{{0,500}}(?<!{STAND_IN[0]})", re.MULTILINE)
+_PIECE = re.compile(rf"\S.{{0,500}}(?= |$)|\S.{{0,500}}(?<!{PLACEHOLDER[0]})", re.MULTILINE)
 _WORD_START = "(?<![가-힣A-Za-z0-9])"
 _SHORT = 2
 _STEM_ENDS = f"(?=들?(?:(?:{PARTICLE})?(?![가-힣])|[하했한할합해되된됐]))"
@@ -62,7 +62,7 @@ class NounExtractor:
         found = hidden
         if HANGUL.search(masked):
             kept = iter(hidden)
-            found = [next(kept, "") if noun == STAND_IN else noun for noun in self._read(masked)]
+            found = [next(kept, "") if noun == PLACEHOLDER else noun for noun in self._read(masked)]
         return self.apply_lists(found)
 
     def by_sentence(self, text: str) -> list[list[str]]:
@@ -81,13 +81,13 @@ class NounExtractor:
 
         def hide(match: re.Match[str]) -> str:
             hidden.append(match[1] or english.term_of(match[0], in_korean))
-            return f" {STAND_IN}"
+            return f" {PLACEHOLDER}"
 
         parts = self._terms.split(text) if self._has_terms else [text]
         for index, part in enumerate(parts):
             if index % 2:
                 hidden.append(part)
-            parts[index] = f" {STAND_IN}" if index % 2 else self._whole.sub(hide, part)
+            parts[index] = f" {PLACEHOLDER}" if index % 2 else self._whole.sub(hide, part)
         return "".join(parts).replace("  ", " "), hidden
 
     def _read(self, text: str) -> Iterator[str]:

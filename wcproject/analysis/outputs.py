@@ -22,7 +22,7 @@ _SHEET_ROWS = 20_000
 """The terms sheet stops here. Its CSV file has every term."""
 
 
-def check_spared(folder: Path, inputs: Iterable[Path]) -> None:
+def check_no_overwrite(folder: Path, inputs: Iterable[Path]) -> None:
     """Fail if an analysis in `folder` would replace one of its inputs, as an edited terms.csv."""
     names = {*(f"{name}.csv" for name in TABLES), "analysis.xlsx"}
     for path in inputs:

@@ -22,7 +22,7 @@ _LONGEST = max(map(len, _FORMS))
 _FINALS = 28
 _RIEUL = 8
 
-_CASES = frozenset({"이/가", "을/를", "과/와", "으로/로", "의", "에", "에서", "에게"})
+_CASE_PARTICLES = frozenset({"이/가", "을/를", "과/와", "으로/로", "의", "에", "에서", "에게"})
 """Particles that mark a noun's role. The others follow verbs and adverbs too."""
 
 PARTICLE = "|".join(sorted(_FORMS, key=len, reverse=True))
@@ -31,12 +31,12 @@ PARTICLE = "|".join(sorted(_FORMS, key=len, reverse=True))
 ENDS_IN_PARTICLE = re.compile(f"(?:{PARTICLE})$")
 
 
-def readings(word: str) -> list[tuple[str, str]]:
+def splits(word: str) -> list[tuple[str, str]]:
     """Each way to read `word` as a stem of two letters or more and a particle that fits it."""
     found = []
     for length in range(1, min(_LONGEST, len(word) - 2) + 1):
         stem, form = word[:-length], word[-length:]
-        if form in _FORMS and _agrees(stem[-1], form) and stem[-1] != "으":
+        if form in _FORMS and _fits_final_sound(stem[-1], form) and stem[-1] != "으":
             found.append((stem, form))
     return found
 
@@ -53,10 +53,10 @@ def _family(form: str) -> str:
 
 def cases(forms: Iterable[str]) -> int:
     """How many different roles of a noun these particles mark."""
-    return len({_FORMS[form][0] for form in forms} & _CASES)
+    return len({_FORMS[form][0] for form in forms} & _CASE_PARTICLES)
 
 
-def _agrees(last: str, form: str) -> bool:
+def _fits_final_sound(last: str, form: str) -> bool:
     name, after_consonant = _FORMS[form]
     if after_consonant is None or not "가" <= last <= "힣":
         return True

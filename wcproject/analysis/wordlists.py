@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from wcproject.analysis.spelling import clean, fold
+from wcproject.analysis.normalise import clean, fold
 from wcproject.errors import InputError
 from wcproject.files.tables import read_table
 from wcproject.files.text import read_text

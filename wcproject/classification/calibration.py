@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from wcproject.classification.bayes import Floats, softmax
+from wcproject.classification.naive_bayes import Floats, softmax
 
 _USUAL_SPREAD = 3.0
 """The spread of calibrated scores that is assumed until the examples show another."""
-_STIFFNESS = 50.0
+_L2_PENALTY = 50.0
 """Only many examples can make one class's score count for another class."""
 
 
@@ -36,9 +36,11 @@ class Calibration:
         start = cls.assumed(scores).matrix
         units = start.max(axis=1, keepdims=True)
         inputs, plain, classes = np.hstack(scores) * units.T, start / units, start.shape[1]
-        doubt = 1 / (np.bincount(labels)[labels, None] + 2)
-        targets = np.where(np.eye(classes, dtype=bool)[labels], 1 - doubt, doubt / (classes - 1))
-        stiffness = np.r_[np.ones(1 + classes), np.full(plain.size, _STIFFNESS)]
+        smoothing = 1 / (np.bincount(labels)[labels, None] + 2)
+        targets = np.where(
+            np.eye(classes, dtype=bool)[labels], 1 - smoothing, smoothing / (classes - 1)
+        )
+        penalty = np.r_[np.ones(1 + classes), np.full(plain.size, _L2_PENALTY)]
 
         def unpack(values: Floats) -> tuple[Floats, Floats]:
             mixing = plain + values[1 + classes :].reshape(plain.shape)
@@ -46,13 +48,13 @@ class Calibration:
 
         def loss(values: Floats) -> tuple[float, Floats]:
             matrix, bias = unpack(values)
-            chances = softmax(inputs @ matrix + bias)
-            errors = chances - targets
+            probabilities = softmax(inputs @ matrix + bias)
+            errors = probabilities - targets
             slopes = inputs.T @ errors
-            total = -(targets * np.log(chances + 1e-12)).sum() + stiffness @ values**2 / 2
+            total = -(targets * np.log(probabilities + 1e-12)).sum() + penalty @ values**2 / 2
             gradient = (slopes * matrix).sum(), errors.sum(0), slopes.ravel() * np.exp(values[0])
-            return total, np.r_[gradient] + stiffness * values
+            return total, np.r_[gradient] + penalty * values
 
-        best = minimize(loss, np.zeros(len(stiffness)), jac=True, bounds=[(-6, 6)] * len(stiffness))
+        best = minimize(loss, np.zeros(len(penalty)), jac=True, bounds=[(-6, 6)] * len(penalty))
         matrix, bias = unpack(best.x)
         return cls(matrix * units, bias, best.fun)

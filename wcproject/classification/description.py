@@ -14,14 +14,14 @@ def describe(model: Model) -> Iterator[str]:
     if model.accuracy is None:
         yield "Cross-validated accuracy: unknown, since a class has only one distinct example"
     else:
-        blind = max(each.examples for each in model.classes) / total
+        baseline = max(each.examples for each in model.classes) / total
         yield (
             f"Cross-validated accuracy: {model.accuracy:.1%} on {total:,} examples"
-            f" (always guessing the largest class: {blind:.1%})"
+            f" (always guessing the largest class: {baseline:.1%})"
         )
     for label, each in enumerate(model.classes):
         right = "" if each.right is None else f", {each.right / each.examples:.0%} recognised"
-        hosts = model.hosts.telling(label)
+        hosts = model.hosts.distinctive(label)
         more = f" and {len(hosts) - _SHOWN_HOSTS:,} more" * (len(hosts) > _SHOWN_HOSTS)
         yield ""
         yield f"{each.name}: {counted(each.examples, 'example')}{right}"

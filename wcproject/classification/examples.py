@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from wcproject.store.store import Store
     from wcproject.store.values import Document, Job
 
-_COMPANIONS = ("_files", ".files", "_파일")
+_ASSET_FOLDERS = ("_files", ".files", "_파일")
 """How the folder ends in which a browser saves a page's frames and pictures."""
 
 
@@ -36,7 +36,7 @@ def class_folders(folder: Path) -> dict[str, Path]:
             for path in folder.iterdir()
             if path.is_dir()
             and not path.name.startswith((".", "__MACOSX"))
-            and not path.name.endswith(_COMPANIONS)
+            and not path.name.endswith(_ASSET_FOLDERS)
         )
     except OSError as error:
         raise unreadable(folder, error) from None
@@ -53,7 +53,7 @@ def example_files(topic: str, path: Path) -> tuple[list[Path], list[Path]]:
         file
         for file in page_files(path, ("",))
         if not any(
-            part.startswith(".") or part.endswith(_COMPANIONS)
+            part.startswith(".") or part.endswith(_ASSET_FOLDERS)
             for part in file.relative_to(path).parts[:-1]
         )
         and file.name.lower() not in ("thumbs.db", "desktop.ini")
@@ -80,7 +80,7 @@ def job_examples(store: "Store", job: "Job", topic: str = "") -> Iterator[Exampl
         # A document that two keywords found is an example of neither.
         if document.duplicate_of is None and (topic or len(document.keywords) == 1):
             found = True
-            yield Example(topic or document.keywords[0], _reading(store, document))
+            yield Example(topic or document.keywords[0], _features(store, document))
     if not found and topic:
         raise InputError(f"the class {topic!r} is empty: the job {job.name!r} has no documents")
     if not found:
@@ -97,14 +97,14 @@ def fetched_examples(store: "Store", job: "Job") -> Iterator[Example]:
     for result, _ in store.pages.of_job(job):
         assert result.page is not None
         article = extractor.extract(result.page)
-        reading = read(result.page, article.title, article.text)
+        features = read(result.page, article.title, article.text)
         lacking.discard(result.task.channel)
-        yield Example(result.task.channel, reading, outward=result.task.depth > 0)
+        yield Example(result.task.channel, features, outward=result.task.depth > 0)
     if lacking:
         raise WcError(f"the class {min(lacking)!r} is empty: none of its addresses gave a page")
 
 
-def _reading(store: "Store", document: "Document") -> PageFeatures:
+def _features(store: "Store", document: "Document") -> PageFeatures:
     page = store.pages.of_document(document.id)
     if page is None or not page.is_text:
         return PageFeatures(document.text, document.title, site_of(document.url))

@@ -10,8 +10,8 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 from sklearn.model_selection import StratifiedKFold
 from sklearn.naive_bayes import ComplementNB, MultinomialNB
 
-from wcproject.classification.bayes import DAMPING, Bayes, Floats
 from wcproject.classification.calibration import Calibration
+from wcproject.classification.naive_bayes import DAMPING, Floats, NaiveBayes
 from wcproject.classification.terms import terms
 from wcproject.console import progress
 
@@ -27,10 +27,10 @@ _LONG_EXAMPLE = 100
 
 @dataclass(frozen=True, slots=True)
 class Fit:
-    bayes: Bayes
-    holders: Labels
+    bayes: NaiveBayes
+    document_counts: Labels
     """For each term and class, how many examples hold the term."""
-    guesses: Labels | None
+    predicted: Labels | None
     """The class given to each example while it was held out. None if a class has only one."""
 
 
@@ -53,15 +53,17 @@ def fit(texts: Iterable[str], labels: Labels) -> Fit:
         weights = [_weights(estimator, kept, labels) for estimator, _ in trials]
         scores = [held_out for _, held_out in trials]
         calibration = Calibration.fit(scores, labels)
-        guesses = (np.hstack(scores) @ calibration.matrix + calibration.bias).argmax(axis=1)
+        predicted = (np.hstack(scores) @ calibration.matrix + calibration.bias).argmax(axis=1)
     else:
-        weights, guesses = [_weights(MultinomialNB(alpha=_SMOOTHINGS[0]), kept, labels)], None
+        weights, predicted = [_weights(MultinomialNB(alpha=_SMOOTHINGS[0]), kept, labels)], None
         calibration = Calibration.assumed([_scores(kept, weights[0])])
     calibrated = (np.hstack(weights) @ calibration.matrix).astype(np.float32)
     names = vectorizer.get_feature_names_out()[columns]
     vocabulary = {name: row for row, name in enumerate(names)}
-    holders = np.stack([kept[labels == label].getnnz(axis=0) for label in range(len(sizes))], 1)
-    return Fit(Bayes(vocabulary, calibrated, calibration.bias), holders, guesses)
+    document_counts = np.stack(
+        [kept[labels == label].getnnz(axis=0) for label in range(len(sizes))], 1
+    )
+    return Fit(NaiveBayes(vocabulary, calibrated, calibration.bias), document_counts, predicted)
 
 
 def _vocabulary(counts: Any) -> Labels:
@@ -87,10 +89,12 @@ def _tune(variant: Any, counts: Any, labels: Labels) -> tuple[Any, Floats]:
     candidates = [variant(alpha=alpha) for alpha in _SMOOTHINGS]
     scores = np.zeros((len(candidates), len(labels), len(sizes)))
     folds = StratifiedKFold(min(_FOLDS, int(sizes.min())), shuffle=True, random_state=0)
-    for taught, held in progress(folds.split(counts, labels), "cross-validating", folds.n_splits):
-        columns = _vocabulary(counts[taught])
-        known, unknown = counts[taught][:, columns], counts[held][:, columns]
+    for training, testing in progress(
+        folds.split(counts, labels), "cross-validating", folds.n_splits
+    ):
+        columns = _vocabulary(counts[training])
+        known, unknown = counts[training][:, columns], counts[testing][:, columns]
         for index, candidate in enumerate(candidates):
-            scores[index, held] = _scores(unknown, _weights(candidate, known, labels[taught]))
+            scores[index, testing] = _scores(unknown, _weights(candidate, known, labels[training]))
     best = int(np.argmin([Calibration.fit([each], labels).loss for each in scores]))
     return candidates[best], scores[best]

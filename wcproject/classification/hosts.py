@@ -16,28 +16,28 @@ _VOTES_A_HOST = 3
 _FOLDS = 5
 _USUAL_RELIABILITY = 0.8
 
-Ballot = Counter[str]
+HostCounts = Counter[str]
 """How many links lead to each host."""
 
 
-def ballot_of(readings: Iterable[PageFeatures]) -> Ballot:
-    return Counter(link.site for each in readings for link in each.links if link.site)
+def count_hosts(pages: Iterable[PageFeatures]) -> HostCounts:
+    return Counter(link.site for each in pages for link in each.links if link.site)
 
 
 @dataclass(frozen=True, eq=False)
-class Hosts:
-    tally: ClassCounts
+class HostClassifier:
+    by_class: ClassCounts
     pages: Sequence[int]
     """How many pages of each class were counted."""
     reliability: float = _USUAL_RELIABILITY
     """How often the vote was right on held-out pages."""
 
     @classmethod
-    def learn(cls, pages: Sequence[tuple[int, str, Ballot]], classes: int) -> "Hosts":
+    def learn(cls, pages: Sequence[tuple[int, str, HostCounts]], classes: int) -> "HostClassifier":
         """From the class, the own host and the links of each page."""
 
-        def count(taught: Iterable[tuple[int, str, Ballot]]) -> Hosts:
-            hosts = [(label, {site, *ballot} - {""}) for label, site, ballot in taught]
+        def count(training: Iterable[tuple[int, str, HostCounts]]) -> HostClassifier:
+            hosts = [(label, {site, *host_counts} - {""}) for label, site, host_counts in training]
             sizes = Counter(label for label, found in hosts if found)
             return cls(
                 ClassCounts.of(hosts, classes, MAX_HOSTS), [sizes[at] for at in range(classes)]
@@ -46,34 +46,38 @@ class Hosts:
         outcomes = []
         for fold in range(_FOLDS):
             others = count(page for at, page in enumerate(pages) if at % _FOLDS != fold)
-            votes = ((label, others.vote(ballot)) for label, _, ballot in pages[fold::_FOLDS])
+            votes = (
+                (label, others.vote(host_counts)) for label, _, host_counts in pages[fold::_FOLDS]
+            )
             outcomes += [won[0] == label for label, won in votes if won]
         reliability = (sum(outcomes) + 2 * _USUAL_RELIABILITY) / (len(outcomes) + 2)
         return replace(count(pages), reliability=reliability)
 
     def owner(self, host: str) -> int | None:
         """The class that knows `host`. None if none does, or if several link to it alike."""
-        row = self.tally.rows.get(host)
+        row = self.by_class.rows.get(host)
         if row is None:
             return None
-        rates = self.tally.counts[row] / np.maximum(self.pages, 1)
+        rates = self.by_class.counts[row] / np.maximum(self.pages, 1)
         return int(rates.argmax()) if rates.max() >= _OWNING_SHARE * rates.sum() else None
 
     def is_common(self, host: str) -> bool:
-        return host in self.tally.rows and self.owner(host) is None
+        return host in self.by_class.rows and self.owner(host) is None
 
-    def telling(self, label: int) -> list[str]:
+    def distinctive(self, label: int) -> list[str]:
         """The hosts that vote for a class, the most linked first."""
-        return [host for host in self.tally.rows if self.owner(host) == label]
+        return [host for host in self.by_class.rows if self.owner(host) == label]
 
-    def vote(self, ballot: Ballot) -> tuple[int, float] | None:
+    def vote(self, host_counts: HostCounts) -> tuple[int, float] | None:
         """The class with the most votes and the chance that it is right, unless there is a tie."""
         votes: Counter[int] = Counter()
-        for host, links in ballot.items():
+        for host, links in host_counts.items():
             if (label := self.owner(host)) is not None:
                 votes[label] += min(links, _VOTES_A_HOST)
         first, second, *_ = [*sorted(votes.values(), reverse=True), 0, 0]
         if first == second:
             return None
-        blind, lead = 1 / len(self.pages), (first - second) / votes.total()
-        return votes.most_common(1)[0][0], blind + max(self.reliability - blind, 0.01) * lead**0.5
+        baseline, lead = 1 / len(self.pages), (first - second) / votes.total()
+        return votes.most_common(1)[0][0], baseline + max(
+            self.reliability - baseline, 0.01
+        ) * lead**0.5

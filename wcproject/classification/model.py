@@ -13,16 +13,16 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from wcproject.classification.bayes import Bayes
 from wcproject.classification.class_counts import ClassCounts
-from wcproject.classification.hosts import Hosts
+from wcproject.classification.hosts import HostClassifier
+from wcproject.classification.naive_bayes import NaiveBayes
 from wcproject.errors import InputError
 from wcproject.files.atomic import write_file
 from wcproject.files.text import read_bytes
 
 VERSION = 1
 _KIND = "wcproject topic model"
-_DAMAGE = (
+_LOAD_ERRORS = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, MemoryError),
     *(KeyError, TypeError, ValueError),
 )
@@ -41,8 +41,8 @@ class TopicClass:
 @dataclass(frozen=True, eq=False)
 class Model:
     classes: tuple[TopicClass, ...]
-    bayes: Bayes
-    hosts: Hosts
+    bayes: NaiveBayes
+    hosts: HostClassifier
     floor: int
     """The fewest known words that Naive Bayes may judge a page by."""
     texts: ClassCounts
@@ -85,14 +85,14 @@ class Model:
             "weights": self.bayes.weights,
             "bias": self.bayes.bias,
         }
-        tallies = {
+        tables = {
             "texts": self.texts,
             "titles": self.titles,
             "citations": self.citations,
-            "hosts": self.hosts.tally,
+            "hosts": self.hosts.by_class,
         }
-        for name, tally in tallies.items():
-            arrays |= {name: tally.counts, f"{name}_names": _packed(list(tally.rows))}
+        for name, by_class in tables.items():
+            arrays |= {name: by_class.counts, f"{name}_names": _packed(list(by_class.rows))}
         buffer = io.BytesIO()
         np.savez_compressed(buffer, **arrays)
         write_file(path, buffer.getvalue())
@@ -106,7 +106,7 @@ class Model:
                 if header["kind"] == _KIND and header["version"] > VERSION:
                     raise InputError(f"{path} was made by a newer wcproject; upgrade to use it")
                 return cls._from_arrays(header, arrays)
-        except _DAMAGE:
+        except _LOAD_ERRORS:
             raise InputError(
                 f"{path} is damaged or is not a topic model; make one with `wcproject topic train`"
             ) from None
@@ -124,26 +124,26 @@ class Model:
                 raise ValueError
             return array
 
-        def tally(name: str) -> ClassCounts:
+        def by_class(name: str) -> ClassCounts:
             rows = {key: row for row, key in enumerate(_unpacked(arrays[f"{name}_names"]))}
             return ClassCounts(rows, checked(arrays[name], len(rows)))
 
         if header["kind"] != _KIND or len(classes) < 2:
             raise ValueError
-        texts = tally("texts")
+        texts = by_class("texts")
         weights = checked(arrays["weights"], len(texts.rows))
         return cls(
             classes,
-            Bayes(texts.rows, weights, checked(arrays["bias"])),
-            Hosts(
-                tally("hosts"),
+            NaiveBayes(texts.rows, weights, checked(arrays["bias"])),
+            HostClassifier(
+                by_class("hosts"),
                 checked(header["host_pages"]).tolist(),
                 float(header["vote_reliability"]),
             ),
             int(header["floor"]),
             texts,
-            tally("titles"),
-            tally("citations"),
+            by_class("titles"),
+            by_class("citations"),
         )
 
 

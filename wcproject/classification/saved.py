@@ -44,12 +44,12 @@ def read_file(path: Path, extractor: Extractor) -> PageFeatures:
     try:
         body = _saved_frame(path, page) or page
         article = extractor.extract(body)
-        reading = read(body, article.title, article.text)
+        features = read(body, article.title, article.text)
     except PageError as error:
         raise InputError(f"{path}: {error}") from None
     site = site_of(_origin(page))
-    links = (replace(link, site=site) if link.site == _DISK else link for link in reading.links)
-    return replace(reading, site=site, links=tuple(links))
+    links = (replace(link, site=site) if link.site == _DISK else link for link in features.links)
+    return replace(features, site=site, links=tuple(links))
 
 
 def _load(path: Path) -> Page:
@@ -74,7 +74,7 @@ def _origin(page: Page) -> str:
 @dataclass(frozen=True, slots=True)
 class Classified:
     path: Path
-    verdict: Classification
+    result: Classification
     title: str = ""
     fault: str = ""
     """Why the file could not be read."""
@@ -91,22 +91,22 @@ class SavedPages:
         with asyncio.Runner() as runner:
             for path in self._files:
                 try:
-                    reading = self._read(path)
+                    features = self._read(path)
                 except InputError as error:
                     yield Classified(path, Classification(Step.UNCLASSIFIED), fault=str(error))
                     continue
-                lend = partial(self._lend, path)
-                verdict = runner.run(classify(model, reading, lend, _MAX_LOOKUPS))
-                yield Classified(path, verdict, reading.title)
+                fetch_linked = partial(self._read_linked, path)
+                result = runner.run(classify(model, features, fetch_linked, _MAX_LOOKUPS))
+                yield Classified(path, result, features.title)
 
-    async def _lend(self, borrower: Path, link: Outlink) -> PageFeatures | None:
+    async def _read_linked(self, source: Path, link: Outlink) -> PageFeatures | None:
         try:
-            path = self._locate(borrower, link)
-            return self._read(path) if path and path != borrower else None
+            path = self._locate(source, link)
+            return self._read(path) if path and path != source else None
         except (WcError, OSError, ValueError):
             return None
 
-    def _locate(self, borrower: Path, link: Outlink) -> Path | None:
+    def _locate(self, source: Path, link: Outlink) -> Path | None:
         parts = urlsplit(link.link.url)
         if parts.netloc != _DISK:
             return self._by_origin.get(link.link.key)
@@ -114,7 +114,7 @@ class SavedPages:
         # A link that starts with a slash starts from the site's root, which is some folder above.
         places = (
             folder / f"{name}{ending}"
-            for folder in borrower.absolute().parents
+            for folder in source.absolute().parents
             for ending in ("", ".html", "/index.html", ".gz")
         )
         pages = (p for p in places if p.name.lower().removesuffix(".gz").endswith(ENDINGS))

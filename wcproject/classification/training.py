@@ -13,9 +13,9 @@ from wcproject.analysis.nouns import nouns_of
 from wcproject.classification.class_counts import ClassCounts
 from wcproject.classification.features import Example
 from wcproject.classification.fitting import content_terms, fit
-from wcproject.classification.hosts import Ballot, Hosts, ballot_of
+from wcproject.classification.hosts import HostClassifier, HostCounts, count_hosts
+from wcproject.classification.link_scoring import citation_names
 from wcproject.classification.model import Model, TopicClass
-from wcproject.classification.scoring import citation_names
 from wcproject.classification.terms import MAX_CHARACTERS, words
 from wcproject.console import progress
 from wcproject.errors import InputError
@@ -28,70 +28,70 @@ _SHOWN_WORDS = 12
 
 
 @dataclass(frozen=True, slots=True)
-class _Lesson:
+class _ExampleSummary:
     """The little that is kept of an example while the rest are read."""
 
     text: str
     title: str
     site: str
-    ballot: Ballot
+    host_counts: HostCounts
     citations: set[str]
     outward: bool
 
 
 def train(examples: Iterable[Example]) -> Model:
     """Raises InputError unless there are two classes or more, each with some text."""
-    lessons = _gather(examples)
-    texts = _texts(lessons)
+    summaries = _gather(examples)
+    texts = _texts(summaries)
     labels = np.repeat(np.arange(len(texts)), [len(each) for each in texts])
     everything = [text for each in texts for text in each]
     fitted = fit(progress(everything, "counting words", len(everything)), labels)
     floor = max(1, min(FLOOR, int(median(len(words(text)) for text in everything) / 2)))
-    labelled = [(label, one) for label, each in enumerate(lessons.values()) for one in each]
-    taught = [(label, lesson) for label, lesson in labelled if not lesson.outward]
+    labelled = [(label, one) for label, each in enumerate(summaries.values()) for one in each]
+    training = [(label, summary) for label, summary in labelled if not summary.outward]
 
-    def strayed(label: int, lesson: _Lesson) -> bool:
-        if not lesson.outward:
+    def is_off_topic(label: int, summary: _ExampleSummary) -> bool:
+        if not summary.outward:
             return False
-        opinion = fitted.bayes.judge(lesson.text)
-        return opinion.known >= floor and opinion.chances.argmax() != label
+        prediction = fitted.bayes.predict(summary.text)
+        return prediction.known >= floor and prediction.probabilities.argmax() != label
 
     def right(label: int) -> int | None:
-        guesses = fitted.guesses
-        return None if guesses is None else int((guesses[labels == label] == label).sum())
+        predicted = fitted.predicted
+        return None if predicted is None else int((predicted[labels == label] == label).sum())
 
-    telling = _telling_words(texts)
-    linking = [(at, one.site, one.ballot) for at, one in labelled if not strayed(at, one)]
+    distinctive = _distinctive_words(texts)
+    linking = [(at, one.site, one.host_counts) for at, one in labelled if not is_off_topic(at, one)]
     count = len(texts)
     return Model(
         tuple(
-            TopicClass(name, len(texts[label]), right(label), telling[label])
-            for label, name in enumerate(lessons)
+            TopicClass(name, len(texts[label]), right(label), distinctive[label])
+            for label, name in enumerate(summaries)
         ),
         fitted.bayes,
-        Hosts.learn(linking, count),
+        HostClassifier.learn(linking, count),
         floor,
-        ClassCounts(fitted.bayes.vocabulary, fitted.holders),
-        ClassCounts.of(((at, content_terms(one.title)) for at, one in taught), count, _MAX_NAMES),
-        ClassCounts.of(((at, one.citations) for at, one in taught), count, _MAX_NAMES),
+        ClassCounts(fitted.bayes.vocabulary, fitted.document_counts),
+        ClassCounts.of(((at, content_terms(one.title)) for at, one in training), count, _MAX_NAMES),
+        ClassCounts.of(((at, one.citations) for at, one in training), count, _MAX_NAMES),
     )
 
 
-def _gather(examples: Iterable[Example]) -> dict[str, list[_Lesson]]:
-    lessons: dict[str, list[_Lesson]] = {}
+def _gather(examples: Iterable[Example]) -> dict[str, list[_ExampleSummary]]:
+    summaries: dict[str, list[_ExampleSummary]] = {}
     for example in examples:
-        reading = example.reading
-        lessons.setdefault(example.topic, []).append(
-            _Lesson(
-                reading.content[:MAX_CHARACTERS],
-                reading.title or _opening(reading.text),
-                reading.site,
-                ballot_of([reading]),
-                {name for link in reading.links for name in citation_names(link.link, link.label)},
+        features = example.reading
+        summaries.setdefault(example.topic, []).append(
+            _ExampleSummary(
+                features.content[:MAX_CHARACTERS],
+                features.title or _opening(features.text),
+                features.site,
+                count_hosts([features]),
+                {name for link in features.links for name in citation_names(link.link, link.label)},
                 example.outward,
             )
         )
-    return dict(sorted(lessons.items()))
+    return dict(sorted(summaries.items()))
 
 
 def _opening(text: str) -> str:
@@ -100,12 +100,12 @@ def _opening(text: str) -> str:
     return " ".join(first if len(first) <= _TITLE_WORDS else first[: _TITLE_WORDS // 2])
 
 
-def _texts(lessons: dict[str, list[_Lesson]]) -> list[list[str]]:
+def _texts(summaries: dict[str, list[_ExampleSummary]]) -> list[list[str]]:
     """Each class's texts, once each: a copy would let cross-validation see its own answer."""
-    check_classes(list(lessons))
+    check_classes(list(summaries))
     texts = []
-    for name, each in lessons.items():
-        distinct = dict.fromkeys(lesson.text for lesson in each if not lesson.outward)
+    for name, each in summaries.items():
+        distinct = dict.fromkeys(summary.text for summary in each if not summary.outward)
         texts.append([text for text in distinct if content_terms(text[:2_000])])
         if not texts[-1]:
             raise InputError(f"the class {name!r} has no example with any text")
@@ -123,13 +123,13 @@ def check_classes(names: Sequence[str]) -> None:
         )
 
 
-def _telling_words(texts: list[list[str]]) -> list[tuple[str, ...]]:
+def _distinctive_words(texts: list[list[str]]) -> list[tuple[str, ...]]:
     """For each class, the nouns that are both frequent in it and rare outside it."""
     samples = [each[:: math.ceil(len(each) / _SAMPLE)] for each in texts]
     spreads = [Counter(noun for text in each for noun in _nouns(text)) for each in samples]
     everywhere = sum(spreads, Counter[str]())
     total = sum(map(len, samples))
-    telling = []
+    distinctive = []
     for sample, spread in zip(samples, spreads, strict=True):
         worth = {}
         for noun, count in spread.items():
@@ -137,8 +137,8 @@ def _telling_words(texts: list[list[str]]) -> list[tuple[str, ...]]:
             outside = (everywhere[noun] - count + 0.5) / (total - len(sample) + 1)
             worth[noun] = inside * math.log(inside / outside)
         best = sorted(worth, key=lambda noun: (-worth[noun], noun))[:_SHOWN_WORDS]
-        telling.append(tuple(noun for noun in best if worth[noun] > 0))
-    return telling
+        distinctive.append(tuple(noun for noun in best if worth[noun] > 0))
+    return distinctive
 
 
 def _nouns(text: str) -> set[str]:

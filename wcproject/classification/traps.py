@@ -10,7 +10,7 @@ from wcproject.classification.terms import words
 from wcproject.pages.urls import site_of
 
 _MAX_SEGMENTS = 16
-_MAX_SHAPES = 500
+_MAX_PATTERNS = 500
 _COMPARED = 4
 _FEWEST_TRIPLES = 5
 _SAMPLE = 64
@@ -24,7 +24,7 @@ _YEARS_AHEAD = 2
 _MONTHS = frozenset(words(" ".join((*calendar.month_name, *calendar.month_abbr))))
 
 
-def shape_of(url: str) -> str:
+def url_pattern(url: str) -> str:
     """What the addresses that one program makes have in common: no ids and no field values."""
     parts = urlsplit(url)
     segments = ["*" if _DIGITS.search(each) else each for each in parts.path.split("/")]
@@ -32,12 +32,12 @@ def shape_of(url: str) -> str:
     return f"{site_of(url)}{'/'.join(segments)}?{'&'.join(fields)}"[:200]
 
 
-def counts_on(parent: str, url: str) -> bool:
+def differ_only_in_numbers(parent: str, url: str) -> bool:
     """Whether two addresses differ only in their numbers, as "next month" does."""
     return _DIGITS.sub("0", parent) == _DIGITS.sub("0", url)
 
 
-def says_nothing_new(label: str, earlier: str) -> bool:
+def is_paging_label(label: str, earlier: str) -> bool:
     """Whether a link's label is a date, a number, or in the words of the `earlier` link.
 
     Numbered articles differ only in a number too, but each link to one has words of its own.
@@ -45,7 +45,7 @@ def says_nothing_new(label: str, earlier: str) -> bool:
     return set(words(label)) <= _MONTHS.union(words(earlier))
 
 
-def is_endless(url: str, today: dt.date) -> bool:
+def is_trap(url: str, today: dt.date) -> bool:
     """Whether the address alone gives a trap away: a path that loops, or a far future month."""
     segments = [each for each in urlsplit(url).path.split("/") if each]
     named = Counter(each for each in segments if not each.isdigit())
@@ -55,7 +55,7 @@ def is_endless(url: str, today: dt.date) -> bool:
     return bool(year and int(year[1] or year[2]) > today.year + _YEARS_AHEAD)
 
 
-class Repetition:
+class RepeatDetector:
     """Notices addresses of one shape that keep giving the same words, on the topic or not."""
 
     def __init__(self) -> None:
@@ -68,9 +68,9 @@ class Repetition:
         triples = sorted(set(map(hash, zip(found, found[1:], found[2:], strict=False))))
         if len(triples) < _FEWEST_TRIPLES:
             return False
-        shape, sample = shape_of(url), frozenset(triples[:_SAMPLE])
+        shape, sample = url_pattern(url), frozenset(triples[:_SAMPLE])
         latest = self._latest[shape] = self._latest.pop(shape, deque(maxlen=_COMPARED))
-        if len(self._latest) > _MAX_SHAPES:
+        if len(self._latest) > _MAX_PATTERNS:
             del self._latest[next(iter(self._latest))]
         same = any(len(sample & old) >= _SAME * len(sample | old) for old in latest)
         latest.append(sample)

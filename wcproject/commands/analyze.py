@@ -5,7 +5,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wcproject.analysis.arguments import add_lexicon_arguments, list_files, with_choices
+from wcproject.analysis.arguments import add_lexicon_arguments, apply_arguments, list_files
 from wcproject.analysis.method import INTERVALS, UNITS, Method
 from wcproject.command import WcCommand
 from wcproject.console import counted, say
@@ -51,7 +51,7 @@ class Command(WcCommand):
             add(f"--{role}", default="", metavar="HEADING")
 
     def execute(self, opts: argparse.Namespace) -> None:
-        from wcproject.analysis.outputs import REPORT, check_spared, write_analysis
+        from wcproject.analysis.outputs import REPORT, check_no_overwrite, write_analysis
 
         if opts.window is not None and opts.unit is None:
             opts.unit = "window"
@@ -59,12 +59,12 @@ class Command(WcCommand):
         method = Method(**{name: value for name, value in chosen.items() if value is not None})
         check_writable(opts.output / REPORT)
         named = map(Path, (opts.source, *opts.accept, *opts.reject))
-        check_spared(opts.output, [*named, *list_files(opts).values()])
+        check_no_overwrite(opts.output, [*named, *list_files(opts).values()])
         analysis = (_of_table if self._is_table(opts.source) else self._of_job)(opts, method)
         report = write_analysis(analysis, opts.output)
-        fate = "counted" if method.duplicates else "left out"
+        handling = "counted" if method.duplicates else "left out"
         print(
-            f"Analysed {counted(analysis.documents, 'document')} (duplicates {fate}: "
+            f"Analysed {counted(analysis.documents, 'document')} (duplicates {handling}: "
             f"{analysis.duplicates:,}): {analysis.nouns:,} nouns, {len(analysis.terms):,} terms."
         )
         print("Top terms:", ", ".join(f"{t.term} {t.frequency:,}" for t in analysis.terms[:10]))
@@ -82,7 +82,7 @@ class Command(WcCommand):
         return True
 
     def _of_job(self, opts: argparse.Namespace, method: Method) -> "Analysis":
-        from wcproject.analysis.outputs import check_spared
+        from wcproject.analysis.outputs import check_no_overwrite
         from wcproject.jobs.analysis import analyze_job
         from wcproject.jobs.nouns import read_lists
 
@@ -94,16 +94,18 @@ class Command(WcCommand):
             job = store.jobs.named(opts.source)
             kept = read_lists(self.workspace, store, job, list_files(opts))
             origins = (origin for each in kept.origins.values() for origin in each)
-            check_spared(opts.output, (Path(each) for each in origins if isinstance(each, str)))
-            return analyze_job(store, job, method, with_choices(kept.lexicon, opts))
+            check_no_overwrite(
+                opts.output, (Path(each) for each in origins if isinstance(each, str))
+            )
+            return analyze_job(store, job, method, apply_arguments(kept.lexicon, opts))
 
 
 def _of_table(opts: argparse.Namespace, method: Method) -> "Analysis":
-    from wcproject.analysis.imported import Columns, Table
     from wcproject.analysis.lexicon import Lexicon
+    from wcproject.analysis.table_input import Columns, Table
     from wcproject.options import Options
 
-    lexicon = with_choices(Lexicon(default_stopwords=True), opts)
+    lexicon = apply_arguments(Lexicon(default_stopwords=True), opts)
     columns = Columns(opts.text, opts.nouns, opts.date, opts.channel)
     needs_text = method.unit == "sentence" or any(
         (opts.terms, opts.accept, opts.reject, opts.analyser)

@@ -46,11 +46,11 @@ class Command(WcCommand):
                     print("Ctrl-C stops the site.", flush=True)
                     while True:
                         time.sleep(1)
-                self._tour(url, search, opts.folder)
+                self._run_steps(url, search, opts.folder)
             finally:
                 channel.unlink(missing_ok=True)
 
-    def _tour(self, url: str, search: list[str], folder: Path) -> None:
+    def _run_steps(self, url: str, search: list[str], folder: Path) -> None:
         from wcproject.demo.board import START
 
         with self.workspace.open_store() as store:

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wcproject.analysis.arguments import add_lexicon_arguments, list_files, with_choices
+from wcproject.analysis.arguments import add_lexicon_arguments, apply_arguments, list_files
 from wcproject.command import WcCommand
 from wcproject.console import counted, progress, say
 from wcproject.errors import InputError
@@ -60,7 +60,7 @@ class Command(WcCommand):
         with self.workspace.open_store() as store:
             job = store.jobs.named(opts.job)
             kept = read_lists(self.workspace, store, job, list_files(opts))
-            kept = kept.using(with_choices(kept.lexicon, opts))
+            kept = kept.using(apply_arguments(kept.lexicon, opts))
             load_analyser(kept.lexicon.analyser)
             kept.save(store, job)
             redone = redo_nouns(store, job, stale=[""] if opts.all else [])
@@ -90,7 +90,7 @@ def _of_file(opts: argparse.Namespace) -> "Lexicon":
     from wcproject.analysis.lexicon import Lexicon
     from wcproject.analysis.nouns import NounExtractor
 
-    lexicon = with_choices(Lexicon(), opts)
+    lexicon = apply_arguments(Lexicon(), opts)
     text = read_text(opts.file)
     lines = text.removesuffix("\n").split("\n") if text else []
     if not opts.no_new_words:

@@ -47,16 +47,16 @@ class Command(WcCommand):
         assert self.settings is not None
         access = Access(opts.host, opts.allow_host, setting(self.settings, "WC_PASSWORD"))
         with _listen(opts.host, opts.port) as listener:
-            desk = AppState(self.settings, dict(pair.split("=", 1) for pair in opts.set))
+            state = AppState(self.settings, dict(pair.split("=", 1) for pair in opts.set))
             host, port = listener.getsockname()[:2]
             host = "localhost" if host in ("0.0.0.0", "::") else host
             url = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
-            print(f"wcproject is at {url}\nIts workspace is {desk.workspace.home}")
+            print(f"wcproject is at {url}\nIts workspace is {state.workspace.home}")
             print("Ctrl-C stops the server. Jobs go on without it.", flush=True)
             if not opts.no_browser and _has_screen():
                 threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
             config = uvicorn.Config(
-                create_app(desk, access),
+                create_app(state, access),
                 log_level="warning",
                 server_header=False,
                 ws="none",

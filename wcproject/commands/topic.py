@@ -180,12 +180,12 @@ def _classify(model_path: Path, paths: list[Path], output: Path) -> None:
 
     def rows() -> Iterator[dict[str, Any]]:
         for each in progress(SavedPages(files).classified(model), "classifying", len(files)):
-            verdict = each.verdict
-            topics[verdict.topic or "unclassified"] += 1
+            result = each.result
+            topics[result.topic or "unclassified"] += 1
             faults.extend(filter(None, [each.fault]))
             if len(faults) == len(files):
                 raise InputError(faults[0])
-            values = str(each.path), verdict.topic, verdict.confidence, verdict.step.value
+            values = str(each.path), result.topic, result.confidence, result.step.value
             yield dict(zip(_COLUMNS, (*values, each.title), strict=True))
 
     count = write_rows(output, rows(), _COLUMNS, item="page")

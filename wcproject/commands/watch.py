@@ -15,7 +15,7 @@ from wcproject.workspace import setting
 if TYPE_CHECKING:
     from wcproject.wrappers.watching.history import WatchHistory
     from wcproject.wrappers.watching.notifiers import Notifier
-    from wcproject.wrappers.watching.watch import Round, Watch
+    from wcproject.wrappers.watching.watch import CheckResult, Watch
 
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3_600, "d": 86_400}
 
@@ -54,20 +54,20 @@ class Command(WcCommand):
 
         assert self.settings is not None
         interval = _seconds(opts.every) if opts.every else None
-        watch, ledger = self._watch(opts), WatchHistory.of(self.workspace)
+        watch, history = self._watch(opts), WatchHistory.of(self.workspace)
         if opts.history:
-            if not (alerts := ledger.alerts(watch.name)):
-                known = ", ".join(ledger.watches()) or "none yet"
+            if not (alerts := history.alerts(watch.name)):
+                known = ", ".join(history.watches()) or "none yet"
                 say(f"{watch.name} has no alerts. The watches of this workspace: {known}.")
             for alert in reversed(alerts):
                 print(alert.to_json() if opts.json else f"{alert.at} {alert.text(limit=None)}")
             return
-        outlets = self._outlets(opts, ledger)
+        notifiers = self._notifiers(opts, history)
         if opts.atom and not opts.atom.exists():  # So that a reader can subscribe at once.
-            AtomFile(opts.atom, ledger).write(watch.name)
+            AtomFile(opts.atom, history).write(watch.name)
         while True:
             due = time.monotonic() + (interval or 0)
-            trouble = _account(watch, watch.run(ledger, opener_for(self.settings), outlets))
+            trouble = _report_check(watch, watch.run(history, opener_for(self.settings), notifiers))
             if interval is None:
                 break
             if trouble:
@@ -93,19 +93,19 @@ class Command(WcCommand):
             name += f"-{digest(repr((sorted(sources), opts.where)).encode())[:6]}"
         return Watch(name, wrapper, sources, opts.ignore)
 
-    def _outlets(self, opts: argparse.Namespace, ledger: "WatchHistory") -> list["Notifier"]:
+    def _notifiers(self, opts: argparse.Namespace, history: "WatchHistory") -> list["Notifier"]:
         from wcproject.wrappers.watching.notifiers import AtomFile, Mail, Terminal, Webhook
 
         assert self.settings is not None
-        outlets: list[Notifier] = [Terminal(as_json=opts.json)]
+        notifiers: list[Notifier] = [Terminal(as_json=opts.json)]
         if opts.atom:
-            outlets.append(AtomFile(opts.atom, ledger))
+            notifiers.append(AtomFile(opts.atom, history))
         if url := opts.webhook or setting(self.settings, "WC_WEBHOOK_URL"):
-            outlets.append(Webhook(url))
+            notifiers.append(Webhook(url))
         if opts.email:
             server, sender = (setting(self.settings, f"WC_SMTP_{n}") for n in ("URL", "FROM"))
-            outlets.append(Mail(opts.email, server, sender))
-        return outlets
+            notifiers.append(Mail(opts.email, server, sender))
+        return notifiers
 
 
 def _seconds(text: str) -> float:
@@ -115,7 +115,7 @@ def _seconds(text: str) -> float:
     return float(found[1]) * _SECONDS[found[2]]
 
 
-def _account(watch: "Watch", result: "Round") -> str:
+def _report_check(watch: "Watch", result: "CheckResult") -> str:
     """Say how a round went, and return what was wrong with it."""
     if not (result.changes or result.problems):
         state = "now watching" if result.started else "no change in"

@@ -120,7 +120,7 @@ class Command(WcCommand):
 
     def _learn(self, opts: argparse.Namespace) -> None:
         """learn a wrapper from pages and the values wanted from them"""
-        from wcproject.wrappers.learnt.learning import unmet
+        from wcproject.wrappers.learnt.learning import missed_values
         from wcproject.wrappers.sources import read_examples
         from wcproject.wrappers.views import as_page
         from wcproject.wrappers.wrapper import learn
@@ -128,7 +128,7 @@ class Command(WcCommand):
         path = self._destination(opts, opts.examples)
         examples = read_examples(opts.examples, self._opener)
         wrapper = learn(examples, opts.kind)
-        for line in unmet(wrapper.finder, examples):
+        for line in missed_values(wrapper.finder, examples):
             say(f"warning: {line}")
         self._save(wrapper.narrowed(opts.key, opts.where), path, as_page(examples[0].page))
         if opts.kind == "auto" and not (wrapper.is_detail or wrapper.names[1:]):

@@ -14,7 +14,7 @@ from wcproject.pages.page import Page
 from wcproject.wrappers.distances import path_distance
 from wcproject.wrappers.records import Fields, Record
 from wcproject.wrappers.sections import Match, Section, path_of
-from wcproject.wrappers.tree import Box, NodeTree
+from wcproject.wrappers.tree import Element, NodeTree
 
 _Found = tuple[Section, list[Match]]
 
@@ -39,11 +39,11 @@ class Sections:
     def names(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(name for section in self.sections for name in section.names))
 
-    def matches(self, outline: NodeTree) -> list[_Found]:
+    def matches(self, tree: NodeTree) -> list[_Found]:
         """For each name, the section that fits the page best, and its matches."""
         best: dict[str, _Found] = {}
         for section in self.sections:
-            found = section, section.matches(outline)
+            found = section, section.matches(tree)
             best[section.name] = min(best.get(section.name, found), found, key=_best_score)
         return list(best.values())
 
@@ -51,7 +51,7 @@ class Sections:
         found = self.matches(NodeTree(page))
         groups: list[Sequence[Match]]
         if self.tied:
-            groups = sorted(_join(found), key=lambda group: [m.box.order for m in group])
+            groups = sorted(_join(found), key=lambda group: [m.elem.order for m in group])
         else:
             singles = (match for _, matches in found for match in matches)
             groups = [[match] for match in sorted(singles, key=lambda match: match.score)]
@@ -71,15 +71,15 @@ def _best_score(found: _Found) -> float:
 def _join(found: list[_Found]) -> Iterator[Sequence[Match]]:
     """Pair every other section with the first. A match without a partner stands alone."""
     first, *others = found
-    partners: list[dict[Box, list[Match]]] = []
+    partners: list[dict[Element, list[Match]]] = []
     for other in others:
         partners.append(defaultdict(list))
         for ours, theirs in _pairs(first, other):
-            partners[-1][ours.box].append(theirs)
-        paired = {match.box for matches in partners[-1].values() for match in matches}
-        yield from ([match] for match in other[1] if match.box not in paired)
+            partners[-1][ours.elem].append(theirs)
+        paired = {match.elem for matches in partners[-1].values() for match in matches}
+        yield from ([match] for match in other[1] if match.elem not in paired)
     for match in first[1]:
-        yield from product([match], *filter(None, (each.get(match.box) for each in partners)))
+        yield from product([match], *filter(None, (each.get(match.elem) for each in partners)))
 
 
 def _pairs(first: _Found, second: _Found) -> Iterator[tuple[Match, Match]]:
@@ -97,16 +97,16 @@ def _position(section: Section) -> list[int]:
     return [int(step) for step in section.node.split(".") if step.isdecimal()]
 
 
-def _by_ancestor(found: _Found, other: _Found) -> dict[Box, list[Match]]:
+def _by_ancestor(found: _Found, other: _Found) -> dict[Element, list[Match]]:
     """Group matches by their nearest ancestor that also holds a match of the other section."""
     section, matches = found
-    holders = {box for match in other[1] for box in match.box.lineage()}
+    holders = {elem for match in other[1] for elem in match.elem.lineage()}
     # Blocks that shared a card in the example are not paired across cards.
     shared_steps = Prefix.similarity(section.path, other[0].path)
     groups = defaultdict(list)
-    for match in sorted(matches, key=lambda match: match.box.order):
-        ancestor = next((box for box in match.box.lineage() if box in holders), None)
-        same_layout = path_distance(section.path, path_of(match.box)) < math.inf
+    for match in sorted(matches, key=lambda match: match.elem.order):
+        ancestor = next((elem for elem in match.elem.lineage() if elem in holders), None)
+        same_layout = path_distance(section.path, path_of(match.elem)) < math.inf
         if ancestor and not (same_layout and ancestor.depth + 1 < shared_steps):
             groups[ancestor].append(match)
     return groups
@@ -114,9 +114,9 @@ def _by_ancestor(found: _Found, other: _Found) -> dict[Box, list[Match]]:
 
 def _share(few: list[Match], many: list[Match], *, leading: bool) -> Iterator[tuple[Match, Match]]:
     """Give each of `many` the nearest of `few` on the side where it stood in the example."""
-    orders = [match.box.order for match in few]
+    orders = [match.elem.order for match in few]
     for match in many:
-        order = match.box.order
+        order = match.elem.order
         index = bisect_right(orders, order) - 1 if leading else bisect_left(orders, order)
         if len(few) == 1 or 0 <= index < len(few):
             yield few[index if len(few) > 1 else 0], match

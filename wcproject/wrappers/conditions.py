@@ -8,7 +8,7 @@ from typing import Any
 
 from wcproject.wrappers.amounts import amount
 from wcproject.wrappers.records import Fields
-from wcproject.wrappers.syntax import Scanner
+from wcproject.wrappers.scanner import Scanner
 from wcproject.wrappers.tree import squeeze
 
 VARIABLE = r"\$([^\W\d]\w*(?:-\w+)*)"

@@ -12,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from wcproject.errors import InputError
 from wcproject.pages.urls import site_of, without_session
 
-Path = tuple[tuple[str, int], ...]
+TagPath = tuple[tuple[str, int], ...]
 """Steps of a tag and an index, which counts siblings of the same tag from 0."""
 
 _OTHER_DIGITS = 0.25
@@ -40,7 +40,7 @@ class Weights:
         return sum(weight * distance for weight, distance in pairs if weight) / self.total
 
 
-def path_distance(first: Path, second: Path) -> float:
+def path_distance(first: TagPath, second: TagPath) -> float:
     """The mean absolute difference of the indexes; infinite if any tag differs."""
     if [tag for tag, _ in first] != [tag for tag, _ in second]:
         return math.inf

@@ -9,7 +9,7 @@ from xml.sax.saxutils import escape, quoteattr
 from wcproject.errors import InputError
 from wcproject.files.cells import xml_name, xml_text
 from wcproject.wrappers.records import Fields
-from wcproject.wrappers.syntax import Scanner
+from wcproject.wrappers.scanner import Scanner
 
 _ROOT = "XWS_DOC"
 _MAX_NESTING = 50
@@ -130,7 +130,7 @@ def _data(part: _Part, fields: Fields) -> object:
     return value or ""
 
 
-def _misfit(part: _Part, wanted: str, data: object, where: str) -> InputError:
+def _type_error(part: _Part, wanted: str, data: object, where: str) -> InputError:
     shown = repr(data)
     shown = shown if len(shown) <= 60 else f"{shown[:57]}..."
     return InputError(f"{where}: .{part.name} needs {wanted}, not {shown}")
@@ -138,7 +138,7 @@ def _misfit(part: _Part, wanted: str, data: object, where: str) -> InputError:
 
 def _text(part: _Part, data: object, where: str) -> str:
     if not isinstance(data, str | Number):
-        raise _misfit(part, "a text", data, where)
+        raise _type_error(part, "a text", data, where)
     return xml_text(str(data))
 
 
@@ -146,14 +146,14 @@ def _members(part: _Part, data: object, where: str) -> list[tuple[_Part, object,
     """Each piece of `data`, with its template and its place."""
     if part.kind == "record" and isinstance(data, Mapping):
         if absent := [each.name for each in part.parts if each.name not in data]:
-            raise _misfit(part, f"a value for {absent[0]!r}", data, where)
+            raise _type_error(part, f"a value for {absent[0]!r}", data, where)
         return [(each, data[each.name], f"{where}[{each.name!r}]") for each in part.parts]
     if isinstance(data, str | bytes) or not isinstance(data, Sequence):
-        raise _misfit(part, "a list", data, where)
+        raise _type_error(part, "a list", data, where)
     parts = part.parts * len(data) if part.kind == "list" else part.parts
     if len(parts) != len(data):
         names = ", ".join(each.name for each in parts)
-        raise _misfit(part, f"{len(parts)} values ({names})", data, where)
+        raise _type_error(part, f"{len(parts)} values ({names})", data, where)
     return [(each, data[index], f"{where}[{index}]") for index, each in enumerate(parts)]
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from selectolax.lexbor import LexborNode
 
 from wcproject.pages.page import Page
-from wcproject.wrappers.tree import INLINE, UNREAD, Box, NodeTree, squeeze
+from wcproject.wrappers.tree import INLINE, UNREAD, Element, NodeTree, squeeze
 
 Span = tuple[int, int]
 
@@ -41,12 +41,12 @@ class Markup:
     """What the text view and the tree view share, so that one converts to the other."""
 
     def __init__(self, page: Page) -> None:
-        self.outline = NodeTree(page)
+        self.tree = NodeTree(page)
         self.spans: list[Span] = []
         """Where each of `outline.boxes` lies in `source`."""
         pieces: list[str] = []
         size = 0
-        pending: list[Box | str | int] = list(self.outline.roots)
+        pending: list[Element | str | int] = list(self.tree.roots)
         while pending:
             item = pending.pop()
             if isinstance(item, int):
@@ -60,19 +60,19 @@ class Markup:
         self.source = "".join(pieces)
 
     @staticmethod
-    def _parts(box: Box) -> list[Box | str]:
-        parts: list[Box | str] = [_start_tag(box.node)]
-        children = iter(box.children)
-        for node in box.node.iter(include_text=True):
+    def _parts(elem: Element) -> list[Element | str]:
+        parts: list[Element | str] = [_start_tag(elem.node)]
+        children = iter(elem.children)
+        for node in elem.node.iter(include_text=True):
             if node.is_text_node:
                 text = node.text_content or ""
-                parts.append(text if box.tag in UNREAD else _escape(text))
+                parts.append(text if elem.tag in UNREAD else _escape(text))
             elif node.is_comment_node:
                 parts.append(node.html or "")
-            elif node.is_element_node and box.tag not in UNREAD:
+            elif node.is_element_node and elem.tag not in UNREAD:
                 parts.append(next(children))
-        return parts if box.tag in VOID else [*parts, f"</{box.tag}>"]
+        return parts if elem.tag in VOID else [*parts, f"</{elem.tag}>"]
 
     @cached_property
-    def boxes(self) -> dict[Span, Box]:
-        return dict(zip(self.spans, self.outline.boxes, strict=True))
+    def elements(self) -> dict[Span, Element]:
+        return dict(zip(self.spans, self.tree.elements, strict=True))

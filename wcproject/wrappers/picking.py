@@ -17,8 +17,8 @@ def node_lines(page: Page, text: str = "") -> Iterator[str]:
     wanted = squeeze(text).casefold()
     for leaf in NodeTree(page).leaves:
         if wanted in leaf.text.casefold():
-            tags = ">".join([box.tag for box in leaf.box.lineage()][3::-1])
-            yield f"{leaf.box.number}\t{tags}\t{''.join(filter(str.isprintable, leaf.text[:70]))}"
+            tags = ">".join([elem.tag for elem in leaf.elem.lineage()][3::-1])
+            yield f"{leaf.elem.number}\t{tags}\t{''.join(filter(str.isprintable, leaf.text[:70]))}"
 
 
 def parse_weights(text: str) -> Weights:

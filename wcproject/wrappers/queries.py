@@ -12,8 +12,8 @@ from wcproject.wrappers.composite import Sections
 from wcproject.wrappers.conditions import SEPARATOR, VARIABLE, read_condition
 from wcproject.wrappers.markup import VOID
 from wcproject.wrappers.records import Fields, Record
-from wcproject.wrappers.syntax import Scanner
-from wcproject.wrappers.tree import Box, NodeTree, squeeze
+from wcproject.wrappers.scanner import Scanner
+from wcproject.wrappers.tree import Element, NodeTree, squeeze
 from wcproject.wrappers.wrapper import Wrapper
 
 _NAME = r"[a-z][\w:-]*"
@@ -111,64 +111,66 @@ class _Binder:
     sections: Sections | None
 
     def find(self, page: Page) -> list[Record]:
-        outline = NodeTree(page)
-        boxes = outline.boxes
+        tree = NodeTree(page)
+        elements = tree.elements
         if self.sections:
-            found = self.sections.matches(outline)
-            blocks = [match.box for _, matches in found for match in matches]
-            inside = {order for box in blocks for order in range(box.order, box.stop)}
-            boxes = [boxes[order] for order in sorted(inside)]
-        bound = ((box, _bind(self.pattern, box, outline)) for box in boxes)
+            found = self.sections.matches(tree)
+            blocks = [match.elem for _, matches in found for match in matches]
+            inside = {order for elem in blocks for order in range(elem.order, elem.stop)}
+            elements = [elements[order] for order in sorted(inside)]
+        bound = ((elem, _bind(self.pattern, elem, tree)) for elem in elements)
         return [
-            Record(page.url, {name: fields[name] for name in self.names}, (box.number,))
-            for box, fields in bound
+            Record(page.url, {name: fields[name] for name in self.names}, (elem.number,))
+            for elem, fields in bound
             if fields and any(fields.values())
         ]
 
 
-def _bind(pattern: _Pattern, box: Box, outline: NodeTree) -> Fields | None:
-    if box.tag != pattern.tag:
+def _bind(pattern: _Pattern, elem: Element, tree: NodeTree) -> Fields | None:
+    if elem.tag != pattern.tag:
         return None
     fields: Fields = {}
     for name, wanted in pattern.attributes:
         if isinstance(wanted, _Variable):
-            fields[wanted.name] = outline.attribute(box, name) or None
-        elif not set(wanted.split()) <= set(box.node.attrs.sget(name).split()):
+            fields[wanted.name] = tree.attribute(elem, name) or None
+        elif not set(wanted.split()) <= set(elem.node.attrs.sget(name).split()):
             return None
     # First the elements, in order; the text between them then goes to the other parts.
-    order, leaf = box.order + 1, box.start
+    order, leaf = elem.order + 1, elem.start
     waiting: list[_Variable | str] = []
     for part in pattern.content:
         if not isinstance(part, _Pattern):
             waiting.append(part)
             continue
-        if not (found := _first(part, box, order, outline)):
+        if not (found := _first(part, elem, order, tree)):
             return None
         inner, bound = found
-        if not _bind_text(waiting, outline, leaf, inner.start, fields):
+        if not _bind_text(waiting, tree, leaf, inner.start, fields):
             return None
         fields.update(bound)
         order, leaf, waiting = inner.stop, inner.end, []
-    return fields if _bind_text(waiting, outline, leaf, box.end, fields) else None
+    return fields if _bind_text(waiting, tree, leaf, elem.end, fields) else None
 
 
-def _first(pattern: _Pattern, box: Box, order: int, outline: NodeTree) -> tuple[Box, Fields] | None:
+def _first(
+    pattern: _Pattern, elem: Element, order: int, tree: NodeTree
+) -> tuple[Element, Fields] | None:
     """The first descendant from `order` on that fits. A row has only its own cells."""
-    while order < box.stop:
-        inner = outline.boxes[order]
-        if (fields := _bind(pattern, inner, outline)) is not None:
+    while order < elem.stop:
+        inner = tree.elements[order]
+        if (fields := _bind(pattern, inner, tree)) is not None:
             return inner, fields
-        order = inner.stop if inner.tag == box.tag else order + 1
+        order = inner.stop if inner.tag == elem.tag else order + 1
     return None
 
 
 def _bind_text(
-    parts: list[_Variable | str], outline: NodeTree, start: int, end: int, fields: Fields
+    parts: list[_Variable | str], tree: NodeTree, start: int, end: int, fields: Fields
 ) -> bool:
     """Literal text must be there, in order. The variables share what lies between."""
     if not parts:
         return True
-    pieces = [" " * (not leaf.glued) + leaf.text for leaf in outline.leaves[start:end]]
+    pieces = [" " * (not leaf.glued) + leaf.text for leaf in tree.leaves[start:end]]
     text, leaf_ends = "".join(pieces), list(accumulate(map(len, pieces)))
 
     def share(variables: list[_Variable], first: int, last: int) -> None:

@@ -8,7 +8,7 @@ from wcproject.errors import InputError
 from wcproject.pages.page import Page
 from wcproject.wrappers.expressions import Expression
 from wcproject.wrappers.records import Record, Value
-from wcproject.wrappers.syntax import Scanner
+from wcproject.wrappers.scanner import Scanner
 from wcproject.wrappers.views import Nodes, Selection, view
 
 _Step = Callable[[Any, Selection], Any]
@@ -148,10 +148,10 @@ class Rules:
         return tuple(rule.name for rule in self.rules)
 
     def find(self, page: Page) -> list[Record]:
-        reading = [(rule, rule.select.steps()) for rule in self.rules if rule.counter is None]
+        readers = [(rule, rule.select.steps()) for rule in self.rules if rule.counter is None]
         records: list[Record] = []
         for part in _run(self.select.steps(), view(page)):
-            values = {rule.name: rule.value(_run(steps, part)) for rule, steps in reading}
+            values = {rule.name: rule.value(_run(steps, part)) for rule, steps in readers}
             if any(values.values()):
                 fields = {
                     rule.name: values[rule.name]

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 
 from wcproject.errors import InputError
 from wcproject.pages.urls import without_session
-from wcproject.wrappers.distances import Path, Weights, path_distance, tag_distance, url_distance
+from wcproject.wrappers.distances import TagPath, Weights, path_distance, tag_distance, url_distance
 from wcproject.wrappers.records import Fields
-from wcproject.wrappers.tree import Box, NodeTree
+from wcproject.wrappers.tree import Element, NodeTree
 from wcproject.wrappers.views import PageLike, as_page
 
 TEXT = "#text"
@@ -20,7 +20,7 @@ _WORST_SCORE = 0.5
 class Slot:
     """A text leaf of a block, or the address of a link or picture in it."""
 
-    path: Path
+    path: TagPath
     """From the block. It ends in `#text` or `@attribute`; an empty one means all its text."""
     name: str = ""
     """The field that it fills. Without a name it is left out of records."""
@@ -32,18 +32,18 @@ class Match:
     score: float
     """0 is a perfect match."""
     fields: Fields
-    box: Box = field(repr=False, compare=False)
+    elem: Element = field(repr=False, compare=False)
 
     @property
     def node(self) -> str:
-        return self.box.number
+        return self.elem.number
 
 
 @dataclass(frozen=True)
 class Section:
     name: str
     url: str
-    path: Path
+    path: TagPath
     tags: tuple[str, ...]
     slots: tuple[Slot, ...]
     weights: Weights = field(default_factory=Weights)
@@ -68,19 +68,19 @@ class Section:
     ) -> "Section":
         """The template of the block with this node number. Its leaves are named after it."""
         page = as_page(page)
-        outline = NodeTree(page)
-        box = outline.at(node)
-        contents = dict(_contents(outline, box))
+        tree = NodeTree(page)
+        elem = tree.at(node)
+        contents = dict(_contents(tree, elem))
         if not contents:
             raise InputError(f"node {node} holds no text, link or picture")
         texts = [path for path in contents if path[-1][0] == TEXT] or list(contents)
         names = {path: f"{name}{n}" if texts[1:] else name for n, path in enumerate(texts, 1)}
         slots = [Slot(path, names.get(path, ""), text) for path, text in contents.items()]
-        if box.end - box.start > 1:
-            slots.append(Slot((), "", outline.text_of(box)[:200]))
+        if elem.end - elem.start > 1:
+            slots.append(Slot((), "", tree.text_of(elem)[:200]))
         return cls(
-            name, without_session(page.url), path_of(box), _tags(outline, box), tuple(slots),
-            weights or Weights(), cutoff, strict, tuple(box.classes), node,
+            name, without_session(page.url), path_of(elem), _tags(tree, elem), tuple(slots),
+            weights or Weights(), cutoff, strict, tuple(elem.classes), node,
         )  # fmt: skip
 
     def named(self, names: Mapping[int, str]) -> "Section":
@@ -96,43 +96,43 @@ class Section:
 
     def matches(self, page: PageLike | NodeTree) -> list[Match]:
         """Single extraction: the matching blocks, best first and then in document order."""
-        outline = page if isinstance(page, NodeTree) else NodeTree(as_page(page))
-        url = url_distance(self.url, outline.page.url)
+        tree = page if isinstance(page, NodeTree) else NodeTree(as_page(page))
+        url = url_distance(self.url, tree.page.url)
         scored = []
-        for box in outline.boxes:
-            if box.tag != self.path[-1][0]:
+        for elem in tree.elements:
+            if elem.tag != self.path[-1][0]:
                 continue
-            path = path_distance(self.path, path_of(box))
-            if self.strict and (path == math.inf or not self._akin(box)):
+            path = path_distance(self.path, path_of(elem))
+            if self.strict and (path == math.inf or not self._passes_strict(elem)):
                 continue
-            tags = tag_distance(self.tags, _tags(outline, box)) if self.weights.tags else 0.0
-            scored.append((self.weights.score(path, tags, url), box))
+            tags = tag_distance(self.tags, _tags(tree, elem)) if self.weights.tags else 0.0
+            scored.append((self.weights.score(path, tags, url), elem))
         cutoff = self.cutoff
         if cutoff is None:
             best = min((score for score, _ in scored), default=0.0)
             slack = _TAG_TOLERANCE * self.weights.tags / self.weights.total
             cutoff = min(best + slack, _WORST_SCORE)
         found = (
-            Match(score, self._read(outline, box), box)
-            for score, box in scored
+            Match(score, self._read(tree, elem), elem)
+            for score, elem in scored
             if score <= cutoff and score < math.inf
         )
         return sorted((m for m in found if any(m.fields.values())), key=lambda m: m.score)
 
-    def _akin(self, box: Box) -> bool:
-        classes = box.classes
-        if self.classes and box.tag != "tr" and set(self.classes).isdisjoint(classes):
+    def _passes_strict(self, elem: Element) -> bool:
+        classes = elem.classes
+        if self.classes and elem.tag != "tr" and set(self.classes).isdisjoint(classes):
             return False
-        steps = zip(self.path[-3:], path_of(box)[-3:], strict=True)
+        steps = zip(self.path[-3:], path_of(elem)[-3:], strict=True)
         return all(ours == theirs for ours, theirs in steps if ours[0] == "td")
 
-    def _read(self, outline: NodeTree, box: Box) -> Fields:
-        contents = dict(_contents(outline, box))
+    def _read(self, tree: NodeTree, elem: Element) -> Fields:
+        contents = dict(_contents(tree, elem))
         known = {slot.path for slot in self.slots}
         spare = [path for path in contents if path not in known and path[-1][0] == TEXT]
         fields: Fields = {}
         for slot in (slot for slot in self.slots if slot.name):
-            value = contents.get(slot.path) if slot.path else outline.text_of(box)
+            value = contents.get(slot.path) if slot.path else tree.text_of(elem)
             if value is None and slot.path[-1][0] == TEXT:
                 # The same child may hold its text one level up or down, in bold or in a link.
                 near = [path for path in spare if path[0] == slot.path[0] or len(contents) == 1]
@@ -141,26 +141,26 @@ class Section:
         return fields
 
 
-def path_of(box: Box, below: Box | None = None) -> Path:
+def path_of(elem: Element, below: Element | None = None) -> TagPath:
     """The steps to `box` from the root, or from the ancestor `below`."""
     steps = []
-    for each in box.lineage():
+    for each in elem.lineage():
         if each is below:
             break
         steps.append((each.tag, each.index))
     return tuple(reversed(steps))
 
 
-def _tags(outline: NodeTree, box: Box) -> tuple[str, ...]:
-    return tuple(each.tag for each in outline.boxes[box.order : box.stop])
+def _tags(tree: NodeTree, elem: Element) -> tuple[str, ...]:
+    return tuple(each.tag for each in tree.elements[elem.order : elem.stop])
 
 
-def _contents(outline: NodeTree, block: Box) -> Iterator[tuple[Path, str]]:
-    counts: dict[Box, int] = {}
-    for leaf in outline.leaves[block.start : block.end]:
-        index = counts[leaf.box] = counts.get(leaf.box, -1) + 1
-        yield (*path_of(leaf.box, block), (TEXT, index)), leaf.text
-    for box in outline.boxes[block.order : block.stop]:
-        name = {"a": "href", "img": "src"}.get(box.tag)
-        if name and (address := outline.attribute(box, name)):
-            yield (*path_of(box, block), (f"@{name}", 0)), address
+def _contents(tree: NodeTree, block: Element) -> Iterator[tuple[TagPath, str]]:
+    counts: dict[Element, int] = {}
+    for leaf in tree.leaves[block.start : block.end]:
+        index = counts[leaf.elem] = counts.get(leaf.elem, -1) + 1
+        yield (*path_of(leaf.elem, block), (TEXT, index)), leaf.text
+    for elem in tree.elements[block.order : block.stop]:
+        name = {"a": "href", "img": "src"}.get(elem.tag)
+        if name and (address := tree.attribute(elem, name)):
+            yield (*path_of(elem, block), (f"@{name}", 0)), address

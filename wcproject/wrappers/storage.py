@@ -16,7 +16,7 @@ from wcproject.wrappers.records import Finder
 from wcproject.wrappers.rules import Chain, Rule, Rules
 from wcproject.wrappers.sections import Section, Slot
 from wcproject.wrappers.wrapper import Wrapper
-from wcproject.wrappers.xmlfile import Element, Reader, add, document
+from wcproject.wrappers.xmlfile import Reader, XmlElement, add, document
 
 VERSION = 1
 _STEP = re.compile(r"([^\s/]+)\[([0-9]{1,9})\]")
@@ -41,15 +41,15 @@ def from_xml(text: str, origin: str = "the wrapper") -> Wrapper:
     finders = [child for child in root.all() if child.tag in _READERS]
     if len(finders) != 1:
         root.fail("a wrapper needs exactly one of <rules>, <sections> and <learnt>")
-    with finders[0].blamed():
+    with finders[0].locate_errors():
         finder: Finder = _READERS[finders[0].tag](finders[0])
     mapping = None
     if template := root.optional("mapping"):
-        with template.blamed():
+        with template.locate_errors():
             mapping = XmlMapping(template.allow("").text)
     where = root.optional("where")
     key = tuple(filter(None, map(str.strip, root.get("key").split(","))))
-    with root.blamed():
+    with root.locate_errors():
         return Wrapper(finder, root.get("url").strip(), key, where.text if where else "", mapping)
 
 
@@ -77,15 +77,15 @@ def _read_rules(element: Reader) -> Rules:
     for each in element.all("field"):
         each.allow("name select match split many counter")
         counter = each.whole("counter") if each.get("counter") else None
-        with each.blamed():
-            reading = Chain(each.get("select")), each.get("match"), each.get("split")
-            rules.append(Rule(each.need("name"), *reading, each.flag("many"), counter))
+        with each.locate_errors():
+            how = Chain(each.get("select")), each.get("match"), each.get("split")
+            rules.append(Rule(each.need("name"), *how, each.flag("many"), counter))
     select = element.optional("select")
-    with (select or element).blamed():
+    with (select or element).locate_errors():
         return Rules(Chain(select.allow("").text if select else ""), tuple(rules))
 
 
-def _write_rules(parent: Element, rules: Rules) -> None:
+def _write_rules(parent: XmlElement, rules: Rules) -> None:
     element = add(parent, "rules")
     add(element, "select", rules.select.text)
     for rule in rules.rules:
@@ -95,11 +95,11 @@ def _write_rules(parent: Element, rules: Rules) -> None:
         )  # fmt: skip
 
 
-def _spell(path: distances.Path) -> str:
+def _path_text(path: distances.TagPath) -> str:
     return "/".join(f"{tag}[{index}]" for tag, index in path)
 
 
-def _path(element: Reader, text: str) -> distances.Path:
+def _path(element: Reader, text: str) -> distances.TagPath:
     steps = [_STEP.fullmatch(step.strip()) for step in text.split("/") if text]
     if not all(steps):
         element.fail(f"{text!r} is not a path such as html[0]/body[0]/div[2]")
@@ -115,7 +115,7 @@ def _read_section(element: Reader) -> Section:
     element.allow("name url node class cutoff strict", "path tags weights leaf")
     weights, path = distances.Weights(), element.one("path")
     if given := element.optional("weights"):
-        with given.allow("path tags url").blamed():
+        with given.allow("path tags url").locate_errors():
             weights = distances.Weights(*map(given.number, ("path", "tags", "url")))
     leaves = (each.allow("path name sample") for each in element.all("leaf"))
     return Section(
@@ -132,19 +132,19 @@ def _read_section(element: Reader) -> Section:
     )
 
 
-def _write_sections(parent: Element, sections: Sections) -> None:
+def _write_sections(parent: XmlElement, sections: Sections) -> None:
     root = add(parent, "sections", tied=sections.tied)
     for each in sections.sections:
         element = add(
             root, "section", name=each.name, url=each.url, node=each.node, cutoff=each.cutoff,
             strict=each.strict, **{"class": " ".join(each.classes)},
         )  # fmt: skip
-        add(element, "path", _spell(each.path))
+        add(element, "path", _path_text(each.path))
         add(element, "tags", " ".join(each.tags))
         weights = each.weights
         add(element, "weights", path=weights.path, tags=weights.tags, url=weights.url)
         for slot in each.slots:
-            add(element, "leaf", name=slot.name, path=_spell(slot.path), sample=slot.sample)
+            add(element, "leaf", name=slot.name, path=_path_text(slot.path), sample=slot.sample)
 
 
 _READERS: dict[str, Callable[[Reader], Finder]] = {

@@ -29,12 +29,12 @@ def squeeze(text: str) -> str:
 
 
 @dataclass(eq=False, slots=True)
-class Box:
+class Element:
     """An element."""
 
     node: LexborNode
     tag: str
-    parent: "Box | None"
+    parent: "Element | None"
     order: int
     """Its place in `Outline.boxes`."""
     start: int
@@ -42,7 +42,7 @@ class Box:
     position: int
     """Its position among all sibling elements."""
     depth: int
-    children: list["Box"]
+    children: list["Element"]
     """Valid as long as the outline is."""
     end: int = 0
     stop: int = 0
@@ -56,25 +56,25 @@ class Box:
             return self.position
         if self._index is None:
             seen: dict[str, int] = {}
-            for box in self.parent.children:
-                box._index = seen[box.tag] = seen.get(box.tag, -1) + 1
+            for elem in self.parent.children:
+                elem._index = seen[elem.tag] = seen.get(elem.tag, -1) + 1
         assert self._index is not None, "the outline is gone"
         return self._index
 
-    def lineage(self) -> Iterator["Box"]:
+    def lineage(self) -> Iterator["Element"]:
         """This element, then its ancestors."""
-        box: Box | None = self
-        while box:
-            yield box
-            box = box.parent
+        elem: Element | None = self
+        while elem:
+            yield elem
+            elem = elem.parent
 
-    def holds(self, other: "Box") -> bool:
+    def holds(self, other: "Element") -> bool:
         return self.order <= other.order < self.stop
 
     @property
     def number(self) -> str:
         """The positions on the way down from the root, such as `0.1.3`."""
-        return ".".join(reversed([str(box.position) for box in self.lineage()]))
+        return ".".join(reversed([str(elem.position) for elem in self.lineage()]))
 
     @property
     def classes(self) -> list[str]:
@@ -86,9 +86,13 @@ class Leaf:
     """A text node that is not blank."""
 
     text: str
-    box: Box
+    elem: Element
     glued: bool
     """Whether it goes on from the leaf before it without a space, as in `<b>12</b>kg`."""
+
+    @property  # Old name.
+    def box(self) -> Element:
+        return self.elem
 
 
 class NodeTree:
@@ -96,44 +100,48 @@ class NodeTree:
 
     def __init__(self, page: Page, roots: Sequence[LexborNode] = ()) -> None:
         self.page = page
-        self.boxes: list[Box] = []
+        self.elements: list[Element] = []
         self.leaves: list[Leaf] = []
-        self.roots: list[Box] = []
+        self.roots: list[Element] = []
         for root in roots or filter(None, [page.tree.root]):
             self._read(root)
 
     def __del__(self) -> None:
         # Without the cycles, a page's tree is freed at once and not by a costly collection.
-        for box in self.boxes:
-            box.children.clear()
+        for elem in self.elements:
+            elem.children.clear()
 
     def _read(self, root: LexborNode) -> None:
-        boxes, leaves = self.boxes, self.leaves
-        box = Box(root, root.tag or "", None, len(boxes), len(leaves), len(self.roots), 0, [])
-        boxes.append(box)
-        self.roots.append(box)
+        elements, leaves = self.elements, self.leaves
+        elem = Element(
+            root, root.tag or "", None, len(elements), len(leaves), len(self.roots), 0, []
+        )
+        elements.append(elem)
+        self.roots.append(elem)
         node, glued = root.first_child, False
         while True:
             if node is None:
-                box.end, box.stop = len(leaves), len(boxes)
-                if box.parent is None:
+                elem.end, elem.stop = len(leaves), len(elements)
+                if elem.parent is None:
                     return
-                glued = glued and box.tag in INLINE
-                node, box = box.node.next, box.parent
+                glued = glued and elem.tag in INLINE
+                node, elem = elem.node.next, elem.parent
             elif node.is_element_node:
-                tag, siblings, depth = node.tag or "", box.children, box.depth + 1
+                tag, siblings, depth = node.tag or "", elem.children, elem.depth + 1
                 if depth > MAX_DEPTH:
                     raise PageError(f"elements are nested more than {MAX_DEPTH:,} deep")
-                box = Box(node, tag, box, len(boxes), len(leaves), len(siblings), depth, [])
-                siblings.append(box)
-                boxes.append(box)
+                elem = Element(
+                    node, tag, elem, len(elements), len(leaves), len(siblings), depth, []
+                )
+                siblings.append(elem)
+                elements.append(elem)
                 glued = glued and tag in INLINE
                 node = None if tag in UNREAD else node.first_child
             else:
                 if raw := node.text_content:  # A comment has none.
                     text = "" if raw.isspace() else squeeze(raw)
                     if text:
-                        leaves.append(Leaf(text, box, glued and not raw[0].isspace()))
+                        leaves.append(Leaf(text, elem, glued and not raw[0].isspace()))
                     glued = text != "" and not raw[-1].isspace()
                 node = node.next
 
@@ -142,20 +150,20 @@ class NodeTree:
         pieces = (leaf.text if leaf.glued else f" {leaf.text}" for leaf in self.leaves[start:end])
         return "".join(pieces).lstrip()
 
-    def text_of(self, box: Box) -> str:
-        return self.text(box.start, box.end)
+    def text_of(self, elem: Element) -> str:
+        return self.text(elem.start, elem.end)
 
-    def attribute(self, box: Box, name: str) -> str:
+    def attribute(self, elem: Element, name: str) -> str:
         """An attribute's value, with an address made absolute where the page has one."""
-        value = squeeze(box.node.attrs.sget(name))
+        value = squeeze(elem.node.attrs.sget(name))
         if name in _ADDRESSES and value and not value.startswith("#"):
             return self.page.resolve(value) or value
         return value
 
-    def descendants(self, box: Box) -> list[Box]:
-        return self.boxes[box.order + 1 : box.stop]
+    def descendants(self, elem: Element) -> list[Element]:
+        return self.elements[elem.order + 1 : elem.stop]
 
-    def at(self, number: str) -> Box:
+    def at(self, number: str) -> Element:
         """The element with this node number."""
         if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9})*", number):
             raise InputError(f"{number!r} is not a node number such as 0.1.3")
@@ -163,14 +171,21 @@ class NodeTree:
         for position in map(int, number.split(".")):
             if position >= len(level):
                 raise InputError(f"the page has no node {number}")
-            box = level[position]
-            level = box.children
-        return box
+            elem = level[position]
+            level = elem.children
+        return elem
 
     @cached_property
     def title(self) -> str:
-        return next((leaf.text for leaf in self.leaves[:5] if leaf.box.tag == "title"), "")
+        return next((leaf.text for leaf in self.leaves[:5] if leaf.elem.tag == "title"), "")
+
+    @property  # Old name.
+    def boxes(self) -> list[Element]:
+        return self.elements
 
 
-def common_ancestor(first: Box, second: Box) -> Box | None:
-    return next((box for box in first.lineage() if box.holds(second)), None)
+def common_ancestor(first: Element, second: Element) -> Element | None:
+    return next((elem for elem in first.lineage() if elem.holds(second)), None)
+
+
+Box = Element  # Old name.

@@ -10,7 +10,7 @@ from wcproject.errors import InputError
 from wcproject.pages.page import Page
 from wcproject.wrappers.expressions import Expression
 from wcproject.wrappers.markup import Markup, Span, without_tags
-from wcproject.wrappers.tree import Box
+from wcproject.wrappers.tree import Element
 
 _ADDRESS = re.compile(r"https?://[^\s<]+")
 _ROW_GROUPS = ("thead", "tbody", "tfoot")
@@ -64,7 +64,7 @@ class Selection:
 
     def to_node(self) -> "Nodes":
         """The outermost elements in each member, or else the innermost one around it."""
-        spans, boxes = self._markup.spans, self._markup.outline.boxes
+        spans, elements = self._markup.spans, self._markup.tree.elements
         found: list[Span] = []
         for start, end in self._spans:
             count = len(found)
@@ -72,9 +72,9 @@ class Selection:
             while order < len(spans) and spans[order][0] < end:
                 whole = spans[order][1] <= end
                 found += [spans[order]] * whole
-                order = boxes[order].stop if whole else order + 1
+                order = elements[order].stop if whole else order + 1
             if len(found) == count:
-                around = (spans[box.order] for box in boxes[max(first - 1, 0)].lineage())
+                around = (spans[elem.order] for elem in elements[max(first - 1, 0)].lineage())
                 found.append(next(span for span in around if span[1] >= end))
         return Nodes(self._markup, found)
 
@@ -141,19 +141,19 @@ class Nodes(Selection):
     """The tree view: elements. Positions start at 0, and -1 is the last."""
 
     @property
-    def _boxes(self) -> list[Box]:
-        return [self._markup.boxes[span] for span in self._spans]
+    def _elements(self) -> list[Element]:
+        return [self._markup.elements[span] for span in self._spans]
 
-    def _each(self, find: Callable[[Box], list[Box]], position: int | None) -> "Nodes":
+    def _each(self, find: Callable[[Element], list[Element]], position: int | None) -> "Nodes":
         picked = slice(None) if position is None else slice(position, position + 1 or None)
-        found = (each for box in self._boxes for each in find(box)[picked])
-        return Nodes(self._markup, (self._markup.spans[box.order] for box in found))
+        found = (each for elem in self._elements for each in find(elem)[picked])
+        return Nodes(self._markup, (self._markup.spans[elem.order] for elem in found))
 
     def elem(self, name: str, position: int | None = None) -> "Nodes":
         """The children with this tag (`*` for any), or the one at `position` among them."""
 
-        def find(box: Box) -> list[Box]:
-            children = box.children
+        def find(elem: Element) -> list[Element]:
+            children = elem.children
             if name.lower() == "tr":  # The parser adds a tbody that the author never wrote.
                 groups = (c.children if c.tag in _ROW_GROUPS else [c] for c in children)
                 children = [row for group in groups for row in group]
@@ -163,19 +163,19 @@ class Nodes(Selection):
 
     def elem_w(self, name: str, position: int | None = None) -> "Nodes":
         """Like `elem`, among all descendants."""
-        return self._each(lambda box: _named(self._markup.outline.descendants(box), name), position)
+        return self._each(lambda elem: _named(self._markup.tree.descendants(elem), name), position)
 
     def pattern(self, expression: str, position: int | None = None) -> "Nodes":
         """The children whose text has a match of `expression`."""
-        search, text_of = Expression(expression).search, self._markup.outline.text_of
-        return self._each(lambda box: [c for c in box.children if search(text_of(c))], position)
+        search, text_of = Expression(expression).search, self._markup.tree.text_of
+        return self._each(lambda elem: [c for c in elem.children if search(text_of(c))], position)
 
     def pattern_w(self, expression: str, position: int | None = None) -> "Nodes":
         """The innermost descendants whose text has a match of `expression`."""
-        search, outline = Expression(expression).search, self._markup.outline
+        search, tree = Expression(expression).search, self._markup.tree
 
-        def find(box: Box) -> list[Box]:
-            hits = [each for each in outline.descendants(box) if search(outline.text_of(each))]
+        def find(elem: Element) -> list[Element]:
+            hits = [each for each in tree.descendants(elem) if search(tree.text_of(each))]
             return [
                 hit
                 for hit, following in zip(hits, [*hits[1:], None], strict=False)
@@ -186,13 +186,13 @@ class Nodes(Selection):
 
     def aget(self, name: str) -> list[str]:
         """An attribute of each member, or else of the links in it. `htext` is a link's text."""
-        outline, name = self._markup.outline, name.lower()
+        tree, name = self._markup.tree, name.lower()
         wanted = "href" if name == "htext" else name
         values = []
-        for box in self._boxes:
-            holders = [box] if wanted in box.node.attrs else _named(outline.descendants(box), "a")
+        for elem in self._elements:
+            holders = [elem] if wanted in elem.node.attrs else _named(tree.descendants(elem), "a")
             values += [
-                outline.text_of(each) if name == "htext" else outline.attribute(each, name)
+                tree.text_of(each) if name == "htext" else tree.attribute(each, name)
                 for each in holders
                 if wanted in each.node.attrs
             ]
@@ -200,19 +200,19 @@ class Nodes(Selection):
 
     def numbers(self) -> list[str]:
         """The node number of each member, such as `0.1.3`."""
-        return [box.number for box in self._boxes]
+        return [elem.number for elem in self._elements]
 
     def node(self, number: str) -> "Nodes":
         """The element of the page that has this node number."""
-        return Nodes(self._markup, [self._markup.spans[self._markup.outline.at(number).order]])
+        return Nodes(self._markup, [self._markup.spans[self._markup.tree.at(number).order]])
 
     def to_flat_string(self) -> list[str]:
-        return [self._markup.outline.text_of(box) for box in self._boxes]
+        return [self._markup.tree.text_of(elem) for elem in self._elements]
 
 
-def _named(boxes: list[Box], name: str) -> list[Box]:
+def _named(elements: list[Element], name: str) -> list[Element]:
     name = name.lower()
-    return boxes if name == "*" else [box for box in boxes if box.tag.lower() == name]
+    return elements if name == "*" else [elem for elem in elements if elem.tag.lower() == name]
 
 
 PageLike = Page | Selection | str | bytes
@@ -227,7 +227,7 @@ def view(html: PageLike, url: str = "") -> Nodes:
 
 def as_page(page: PageLike, url: str = "") -> Page:
     if isinstance(page, Selection):
-        return page._markup.outline.page
+        return page._markup.tree.page
     if isinstance(page, Page):
         return page
     if isinstance(page, bytes):

@@ -75,7 +75,7 @@ class Wrapper:
 
     def apply(self, page: PageLike) -> Extraction:
         """The records of `page`. A field that cannot be found is None."""
-        with _collector_paused():
+        with _gc_paused():
             found = self.finder.find(as_page(page))
         missing = tuple(n for n in self.names if all(r.fields[n] is None for r in found))
         kept = [r for r in found if all(each.holds(r.fields) for each in self._conditions)]
@@ -83,7 +83,7 @@ class Wrapper:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def _gc_paused() -> Iterator[None]:
     """An outline is many small objects that die together. Scanning them doubles a page's cost."""
     was_running = gc.isenabled()
     gc.disable()

@@ -12,7 +12,7 @@ from lxml import etree
 from wcproject.errors import InputError
 from wcproject.files.cells import xml_text
 
-Element = etree._Element
+XmlElement = etree._Element
 
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
@@ -24,7 +24,7 @@ class _LineError(InputError):
 class Reader:
     """One element of a file."""
 
-    def __init__(self, element: Element, origin: str) -> None:
+    def __init__(self, element: XmlElement, origin: str) -> None:
         self._element, self._origin = element, origin
         self.tag = element.tag
         self.text = (element.text or "").strip()
@@ -54,7 +54,7 @@ class Reader:
         raise _LineError(f"{self._origin}, line {self._element.sourceline}: {cause}") from None
 
     @contextmanager
-    def blamed(self) -> Iterator[None]:
+    def locate_errors(self) -> Iterator[None]:
         """Add this element's line to errors raised in the block."""
         try:
             yield
@@ -114,7 +114,7 @@ def _nearest(name: str, known: str) -> str:
     return f"; the nearest known name is {found[0]!r}" if found else ""
 
 
-def add(parent: Element | None, tag: str, text: str = "", /, **attributes: object) -> Element:
+def add(parent: XmlElement | None, tag: str, text: str = "", /, **attributes: object) -> XmlElement:
     """A new element. Attributes that are None, False or empty are left out."""
     element = etree.Element(tag) if parent is None else etree.SubElement(parent, tag)
     element.text = xml_text(text) or None
@@ -124,6 +124,6 @@ def add(parent: Element | None, tag: str, text: str = "", /, **attributes: objec
     return element
 
 
-def document(root: Element) -> str:
+def document(root: XmlElement) -> str:
     body = etree.tostring(root, encoding="unicode", pretty_print=True)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{body}'

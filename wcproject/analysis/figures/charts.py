@@ -82,10 +82,10 @@ def term_trends_svg(analysis: Analysis, count: int = 8) -> str:
 def terms_svg(analysis: Analysis, count: int = 20) -> str:
     """The top terms by frequency, beside the top terms by TF-IDF."""
     common = analysis.terms[:count]
-    telling = sorted(analysis.terms, key=lambda term: -term.tf_idf)[:count]
+    distinctive = sorted(analysis.terms, key=lambda term: -term.tf_idf)[:count]
     parts = [
         *_bars(0, "By frequency", [(term.term, term.frequency) for term in common], 0),
-        *_bars(_WIDTH // 2, "By TF-IDF", [(term.term, term.tf_idf) for term in telling], 1),
+        *_bars(_WIDTH // 2, "By TF-IDF", [(term.term, term.tf_idf) for term in distinctive], 1),
     ]
     return svg.figure("The top terms", _WIDTH, 34 + len(common) * _ROW, parts)
 

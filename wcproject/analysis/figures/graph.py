@@ -16,7 +16,7 @@ TIES_DRAWN = 3
 """For each term. Nearly all pairs of common terms are tied, which would hide the terms."""
 
 _WIDTH, _HEIGHT = 800, 600
-_ROOMY_NODES = 55
+_NODES_PER_CANVAS = 55
 _LABEL = 13
 _MARGIN = 12
 
@@ -135,5 +135,5 @@ def _radii(network: Network) -> Points:
 
 
 def _canvas(network: Network) -> tuple[float, float]:
-    scale = math.sqrt(len(network.nodes) / _ROOMY_NODES)
+    scale = math.sqrt(len(network.nodes) / _NODES_PER_CANVAS)
     return _WIDTH * max(scale, 1), _HEIGHT * max(scale, 0.5)

@@ -9,9 +9,16 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from wcproject.wrappers.learnt.labels import Columns, agreement, label_before, plain
-from wcproject.wrappers.learnt.paths import ElementPath, kinship, marks_of, route, selector, step_of
-from wcproject.wrappers.learnt.shapes import all_masked, kind, likeness
-from wcproject.wrappers.tree import Box, NodeTree
+from wcproject.wrappers.learnt.paths import (
+    ElementPath,
+    marks_of,
+    parse_path,
+    path_similarity,
+    selector,
+    step_of,
+)
+from wcproject.wrappers.learnt.shapes import all_masked, kind, similarity
+from wcproject.wrappers.tree import Element, NodeTree
 
 LEAF, ELEMENT = "#text", "#element"
 """What a value is read from. Any other source is the name of an attribute."""
@@ -21,15 +28,19 @@ _SAMPLE_SIZE = 200
 
 
 class Place(NamedTuple):
-    box: Box
+    elem: Element
     start: int
     end: int
     text: str
 
+    @property  # Old name.
+    def box(self) -> Element:
+        return self.elem
+
 
 @dataclass(frozen=True, slots=True)
 class Cue:
-    route: ElementPath
+    path: ElementPath
     sample: str
     ordinal: int = 0
     """Which of its element's leaves it is."""
@@ -49,11 +60,11 @@ class Cue:
 class PageCues:
     """A page or one row of it, with what has been worked out about its places so far."""
 
-    def __init__(self, outline: NodeTree, page: "PageCues | None" = None) -> None:
-        self.outline = outline
+    def __init__(self, tree: NodeTree, page: "PageCues | None" = None) -> None:
+        self.tree = tree
         self._page = page
         self.columns: Columns = page.columns if page else Columns()
-        self._routes: dict[Box | None, str] = {None: ""}
+        self._paths: dict[Element | None, str] = {None: ""}
         self._marked: dict[str, list[LexborNode]] = {}
         self._cues: dict[Place, Cue] = {}
         self._places: dict[str, list[Place]] = {}
@@ -68,7 +79,7 @@ class PageCues:
 
     @cached_property
     def texts(self) -> list[str]:
-        return all_masked([leaf.text for leaf in self.outline.leaves])
+        return all_masked([leaf.text for leaf in self.tree.leaves])
 
     @cached_property
     def by_text(self) -> dict[str, list[int]]:
@@ -79,46 +90,46 @@ class PageCues:
 
     @cached_property
     def plain_texts(self) -> set[str]:
-        return {plain(leaf.text) for leaf in self.outline.leaves if len(leaf.text) < 60}
+        return {plain(leaf.text) for leaf in self.tree.leaves if len(leaf.text) < 60}
 
     @cached_property
     def marks(self) -> list[tuple[str, ...]]:
         """Of each box."""
-        return [marks_of(box.node) for box in self.outline.boxes]
+        return [marks_of(elem.node) for elem in self.tree.elements]
 
     def marked(self, mark: str) -> list[LexborNode]:
         """The nodes with `mark`. Lexbor narrows them down, far faster than reading them all."""
         if mark not in self._marked:
-            nodes = (node for root in self.outline.roots for node in root.node.css(selector(mark)))
+            nodes = (node for root in self.tree.roots for node in root.node.css(selector(mark)))
             self._marked[mark] = [*{n.mem_id: n for n in nodes if mark in marks_of(n)}.values()]
         return self._marked[mark]
 
-    def box_of(self, node: LexborNode) -> Box | None:
+    def element_of(self, node: LexborNode) -> Element | None:
         ids = set()
         above: LexborNode | None = node
         while above:
             ids.add(above.mem_id)
             above = above.parent
-        level = self.outline.roots
-        while box := next((each for each in level if each.node.mem_id in ids), None):
-            if box.node.mem_id == node.mem_id:
-                return box
-            level = box.children
+        level = self.tree.roots
+        while elem := next((each for each in level if each.node.mem_id in ids), None):
+            if elem.node.mem_id == node.mem_id:
+                return elem
+            level = elem.children
         return None
 
-    def at(self, way: ElementPath) -> Box | None:
+    def at(self, way: ElementPath) -> Element | None:
         """The element at the end of this very route, marks and all."""
-        level, box = self.outline.roots, None
+        level, elem = self.tree.roots, None
         for tag, index in zip(way.tags, way.indexes, strict=True):
-            box = next(islice((each for each in level if each.tag == tag), index, None), None)
-            if box is None:
+            elem = next(islice((each for each in level if each.tag == tag), index, None), None)
+            if elem is None:
                 return None
-            level = box.children
-        return box if box and self.route(box) == way else None
+            level = elem.children
+        return elem if elem and self.path(elem) == way else None
 
     def leaf(self, index: int) -> Place:
-        leaf = self.outline.leaves[index]
-        return Place(leaf.box, index, index + 1, leaf.text)
+        leaf = self.tree.leaves[index]
+        return Place(leaf.elem, index, index + 1, leaf.text)
 
     def places(self, source: str) -> list[Place]:
         if source not in self._places:
@@ -126,30 +137,32 @@ class PageCues:
         return self._places[source]
 
     def _list_places(self, source: str) -> list[Place]:
-        outline = self.outline
+        tree = self.tree
         if source == LEAF:
-            return list(map(self.leaf, range(len(outline.leaves))))
+            return list(map(self.leaf, range(len(tree.leaves))))
         if source == ELEMENT:  # Only the start of the text, or nesting would cost its square.
-            texts = (outline.text(box.start, min(box.end, box.start + 12)) for box in outline.boxes)
+            texts = (
+                tree.text(elem.start, min(elem.end, elem.start + 12)) for elem in tree.elements
+            )
         else:
-            texts = (outline.attribute(box, source) for box in outline.boxes)
-        pairs = zip(outline.boxes, texts, strict=True)
-        return [Place(box, box.start, box.end, text) for box, text in pairs if text]
+            texts = (tree.attribute(elem, source) for elem in tree.elements)
+        pairs = zip(tree.elements, texts, strict=True)
+        return [Place(elem, elem.start, elem.end, text) for elem, text in pairs if text]
 
-    def route(self, box: Box) -> ElementPath:
+    def path(self, elem: Element) -> ElementPath:
         unknown = []
-        above: Box | None = box
-        while above and above not in self._routes:
+        above: Element | None = elem
+        while above and above not in self._paths:
             unknown.append(above)
             above = above.parent
         for each in reversed(unknown):
             step = step_of(each, marks_of(each.node))
-            self._routes[each] = f"{self._routes[each.parent]}/{step}"
-        return route(self._routes[box][1:])
+            self._paths[each] = f"{self._paths[each.parent]}/{step}"
+        return parse_path(self._paths[elem][1:])
 
-    def column(self, box: Box) -> tuple[str, list[str]]:
+    def column(self, elem: Element) -> tuple[str, list[str]]:
         """The column of the cell around `box`, and the headings of its table."""
-        cell = next((each for each in box.lineage() if each.tag in ("td", "th")), None)
+        cell = next((each for each in elem.lineage() if each.tag in ("td", "th")), None)
         if cell is None or cell.parent is None:
             return "", []
         heading, headings = self.columns.of(cell)
@@ -159,15 +172,15 @@ class PageCues:
 
     def cue(self, place: Place) -> Cue:
         if place not in self._cues:
-            box, start, end, text = place
-            leaves = self.outline.leaves
-            sides = (leaves[n].box.tag if 0 <= n < len(leaves) else "-" for n in (start - 1, end))
+            elem, start, end, text = place
+            leaves = self.tree.leaves
+            sides = (leaves[n].elem.tag if 0 <= n < len(leaves) else "-" for n in (start - 1, end))
             self._cues[place] = Cue(
-                self.route(box),
+                self.path(elem),
                 text[:_SAMPLE_SIZE],
-                sum(leaf.box is box for leaf in leaves[max(box.start, start - 20) : start]),
-                *label_before(self.outline, start),
-                self.column(box)[0],
+                sum(leaf.elem is elem for leaf in leaves[max(elem.start, start - 20) : start]),
+                *label_before(self.tree, start),
+                self.column(elem)[0],
                 tuple(reversed(self.texts[max(start - len(_BEFORE), 0) : start])),
                 tuple(self.texts[end : end + len(_AFTER)]),
                 " ".join(sides),
@@ -176,12 +189,18 @@ class PageCues:
         return self._cues[place]
 
     def _echoes_title(self, text: str) -> bool:
-        title = self.outline.title
+        title = self.tree.title
         words = [word for word in text[:_SAMPLE_SIZE].split() if len(word) > 1] if title else []
         return 2 * sum(len(word) for word in words if word in title) > max(sum(map(len, words)), 4)
 
+    @property  # Old name.
+    def outline(self) -> NodeTree:
+        return self.tree
 
-class Likeness(NamedTuple):
+    route = path  # Old name.
+
+
+class Similarity(NamedTuple):
     total: float
     tags: float
     marks: float
@@ -192,15 +211,15 @@ class Likeness(NamedTuple):
     shape: float
 
 
-def compare(known: Cue, seen: Cue, survey: PageCues) -> Likeness:
+def compare(known: Cue, seen: Cue, cues: PageCues) -> Similarity:
     """How much a place of the surveyed page is like one of the example."""
-    tags, marks, indexes = kinship(known.route, seen.route)
+    tags, marks, indexes = path_similarity(known.path, seen.path)
     label = agreement(known.label, seen.label)
     column = agreement(known.column, seen.column)
-    context = _context(known.before, seen.before, _BEFORE, survey) + _context(
-        known.after, seen.after, _AFTER, survey
+    context = _context(known.before, seen.before, _BEFORE, cues) + _context(
+        known.after, seen.after, _AFTER, cues
     )
-    shape = likeness(known.sample, seen.sample)
+    shape = similarity(known.sample, seen.sample)
     total = (
         3.0 * tags
         + 4.0 * marks
@@ -212,15 +231,15 @@ def compare(known: Cue, seen: Cue, survey: PageCues) -> Likeness:
         + 0.5 * (known.ordinal == seen.ordinal)
         + 0.5 * (known.flanks == seen.flanks)
         + 0.5 * (known.label == seen.label)
-        + 1.0 * (known.route.heading == seen.route.heading != "")
+        + 1.0 * (known.path.heading == seen.path.heading != "")
         + 1.5 * (known.in_title and seen.in_title)
         + 1.0 * (known.sample == seen.sample and kind(known.sample) != "n")
     )
-    return Likeness(total, tags, marks, indexes, max(label, column), context, shape)
+    return Similarity(total, tags, marks, indexes, max(label, column), context, shape)
 
 
 def _context(
-    known: tuple[str, ...], seen: tuple[str, ...], weights: tuple[float, ...], survey: PageCues
+    known: tuple[str, ...], seen: tuple[str, ...], weights: tuple[float, ...], cues: PageCues
 ) -> float:
     """Neighbours in common. A text that is all over the page says little about the place."""
     score = 0.0
@@ -228,5 +247,5 @@ def _context(
         if text in seen:
             moved = seen[distance : distance + 1] != (text,)
             weight = weights[distance] / (1 + moved)
-            score += weight / len(survey.by_text[text]) ** 0.4 / (1 + (kind(text) in "pn"))
+            score += weight / len(cues.by_text[text]) ** 0.4 / (1 + (kind(text) in "pn"))
     return score

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from rapidfuzz.distance import Prefix
 
-from wcproject.wrappers.learnt.shapes import kind, likeness, masked, shape
+from wcproject.wrappers.learnt.shapes import kind, masked, shape, similarity
 
 _TOKEN = re.compile(r"\d+(?:[,.]\d+)*|[^\W\d]+|\S")
 _LABEL_AT_END = re.compile(r"[^\W\d][\w-]*(?: [^\W\d][\w-]*)? ?[:：] ?$")
@@ -50,7 +50,7 @@ class Cut:
         for opening, start in starts if self.label else [*starts, (0.0, 0)]:
             for closing, end in [*ends, (0.0, len(text))]:
                 if start < end and self._could_be(value := text[start:end], opening + closing):
-                    score = opening + closing + 3 * likeness(self.value, value)
+                    score = opening + closing + 3 * similarity(self.value, value)
                     if score > best:
                         best, chosen = score, value
         return chosen
@@ -59,7 +59,7 @@ class Cut:
         if kind(value) == "p":
             return False
         if kind(self.value) == "n" and not self.label:
-            return kind(value) != "w" and likeness(self.value, value) >= 0.45
+            return kind(value) != "w" and similarity(self.value, value) >= 0.45
         if self.label or shape(value) == shape(self.value):
             return bool(edges) or len(value) <= 3 * len(self.value)
         return bool(edges) and len(value) <= 6 * len(self.value) + 20
@@ -81,8 +81,8 @@ def _edge(known: str, seen: str) -> float:
     """How alike two texts are, read outwards from the value. 0 if they start differently."""
     ours, theirs = _TOKEN.findall(masked(known)), _TOKEN.findall(masked(seen))
     same = Prefix.similarity(ours, theirs)
-    outline = Prefix.similarity(shape(known.strip()), shape(seen.strip()))
-    if not (same or outline) or known[:1].isspace() != seen[:1].isspace():
+    tree = Prefix.similarity(shape(known.strip()), shape(seen.strip()))
+    if not (same or tree) or known[:1].isspace() != seen[:1].isspace():
         return 0.0
     whole = shape(known) == shape(seen)
-    return min(same, 3) + min(outline, 4) / 4 + whole / 2 + (len(ours) == len(theirs)) / 4
+    return min(same, 3) + min(tree, 4) / 4 + whole / 2 + (len(ours) == len(theirs)) / 4

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from wcproject.wrappers.learnt.cues import Likeness, PageCues, Place, compare
+from wcproject.wrappers.learnt.cues import PageCues, Place, Similarity, compare
 from wcproject.wrappers.learnt.labels import agreement, is_variant, label_before, plain
 from wcproject.wrappers.learnt.shapes import kind
 
@@ -17,44 +17,46 @@ _ENOUGH_WHEN_RESTYLED = 2.3
 class Evidence:
     """What speaks for and against one place."""
 
-    def __init__(self, spot: "Locator", place: Place, likeness: Likeness, survey: PageCues) -> None:
-        self._spot, self._place, self._likeness, self._survey = spot, place, likeness, survey
-        self._known, self._seen = spot.cue, survey.cue(place)
+    def __init__(
+        self, locator: "Locator", place: Place, similarity: Similarity, cues: PageCues
+    ) -> None:
+        self._locator, self._place, self._similarity, self._cues = locator, place, similarity, cues
+        self._known, self._seen = locator.cue, cues.cue(place)
         self._kinds = kind(self._known.sample) + kind(self._seen.sample)
-        self._named = bool(likeness.named or (spot.cut and spot.cut.label))
+        self._named = bool(similarity.named or (locator.cut and locator.cut.label))
         # The mark of a far ancestor, such as the page's content, says little by itself.
-        self._anchored = any(self._known.route.levels[-3:]) or likeness.indexes >= 0.7
-        marked = likeness.marks >= 0.9 and self._anchored
-        self._in_place = likeness.tags == 1 and (likeness.indexes == 1 or marked)
+        self._anchored = any(self._known.path.levels[-3:]) or similarity.indexes >= 0.7
+        marked = similarity.marks >= 0.9 and self._anchored
+        self._in_place = similarity.tags == 1 and (similarity.indexes == 1 or marked)
 
     @cached_property
     def _identified(self) -> bool:
         """Whether it has a mark of the value's own, which nothing else on the page has."""
-        shared = (mark for mark in self._spot.own if mark in self._seen.route.weights)
-        return any(len(self._survey.marked(mark)) == 1 for mark in shared)
+        shared = (mark for mark in self._locator.own if mark in self._seen.path.weights)
+        return any(len(self._cues.marked(mark)) == 1 for mark in shared)
 
     @property
     def _headline(self) -> bool:
         """Whether both are the main heading, repeated in the title of a page of the same site."""
-        both = all(cue.in_title and cue.route.heading == "h1" for cue in (self._known, self._seen))
-        return both and self._likeness.marks >= 0.15
+        both = all(cue.in_title and cue.path.heading == "h1" for cue in (self._known, self._seen))
+        return both and self._similarity.marks >= 0.15
 
     @property
-    def _no_longer_subject(self) -> bool:
+    def _missing_from_title(self) -> bool:
         """Whether the page's title repeated the example's value, but does not repeat this one."""
         return self._known.in_title and not self._seen.in_title
 
     @property
     def firm(self) -> bool:
         """Whether more than its position speaks for it."""
-        like = self._likeness
+        like = self._similarity
         marked = like.marks >= 0.8 and like.tags >= 0.9 and self._anchored
         return marked or like.context >= 1.5 or self.proven
 
     @property
     def settled(self) -> bool:
         """Whether there is no need to look any further."""
-        close = self.firm and self._likeness.tags >= 0.85
+        close = self.firm and self._similarity.tags >= 0.85
         return close or self._named or self._in_place or self._identified
 
     @property
@@ -67,7 +69,7 @@ class Evidence:
         """Whether it has the example's two texts on one side, and little else on the page does."""
         known, seen = self._known, self._seen
         sides = (known.before[:2], seen.before[:2]), (known.after[:2], seen.after[:2])
-        return self._likeness.context >= 2 and any(ours == theirs for ours, theirs in sides)
+        return self._similarity.context >= 2 and any(ours == theirs for ours, theirs in sides)
 
     def is_something_else(self) -> bool:
         known, seen = self._known, self._seen
@@ -77,116 +79,118 @@ class Evidence:
             return True
         if (self._mislabelled() or self._in_other_column()) and not self._identified:
             return True
-        if not self._likeness.named and self._otherwise_marked() and not self._identified:
+        if not self._similarity.named and self._otherwise_marked() and not self._identified:
             return True
-        if self._kinds == "nw" and not (self._spot.cut or self._may_be_words()):
+        if self._kinds == "nw" and not (self._locator.cut or self._may_be_words()):
             return True
         if self._is_the_next_label():
             return True
         if not self.proven and self._in_place_of_a_decoy():
             return True
-        label = self._spot.cut.label if self._spot.cut else ""
-        decoys = (decoy for decoy in self._spot.decoys if label in decoy.sample)
-        if self.proven and seen.route == known.route:  # No decoy from elsewhere can be closer.
-            decoys = (decoy for decoy in decoys if decoy.route == seen.route)
-        totals = (compare(decoy, seen, self._survey).total for decoy in decoys)
-        return any(total > self._likeness.total for total in totals)
+        label = self._locator.cut.label if self._locator.cut else ""
+        decoys = (decoy for decoy in self._locator.decoys if label in decoy.sample)
+        if self.proven and seen.path == known.path:  # No decoy from elsewhere can be closer.
+            decoys = (decoy for decoy in decoys if decoy.path == seen.path)
+        totals = (compare(decoy, seen, self._cues).total for decoy in decoys)
+        return any(total > self._similarity.total for total in totals)
 
     def suffices(self) -> bool:
-        like = self._likeness
+        like = self._similarity
         if self._left_a_gap():
             return self._identified
         if (self._named and like.tags >= 0.7) or self._identified:
             return True
         if self._named:  # With its value gone, a label stands before whatever came next.
-            return like.shape >= 0.5 and not self._no_longer_subject
+            return like.shape >= 0.5 and not self._missing_from_title
         if self._headline or (self._in_place and self._may_be_words()):
             return True
-        if self._kinds[0] == "n" and not self._spot.cut and like.shape < self._least_shape():
+        if self._kinds[0] == "n" and not self._locator.cut and like.shape < self._least_shape():
             return False
         if self._in_place:
             return True
         if self._kinds == "wn":
             return False
-        if self._survey.is_row:
+        if self._cues.is_row:
             return like.tags >= 0.5 or like.marks >= 0.5
         return self._holds_after_a_move()
 
     def _holds_after_a_move(self) -> bool:
-        like = self._likeness
+        like = self._similarity
         echoed = self._known.in_title and self._seen.in_title
         support = 2 * like.tags + 2 * like.marks + like.indexes + like.context + echoed
-        kept = [mark for mark in self._known.route.weights if self._survey.marked(mark)]
+        kept = [mark for mark in self._known.path.weights if self._cues.marked(mark)]
         if not kept and like.shape >= 0.7:
             return support >= _ENOUGH_WHEN_RESTYLED
         # The page still has the block that held the value, and this place is outside it.
-        astray = kept[:1] and kept[0] not in self._seen.route.weights and like.context < 1.5
-        demoted = self._known.route.heading and not (self._seen.route.heading or echoed)
+        outside = kept[:1] and kept[0] not in self._seen.path.weights and like.context < 1.5
+        demoted = self._known.path.heading and not (self._seen.path.heading or echoed)
         demoted = demoted and like.marks < 0.7
-        if astray or (kept and (demoted or self._is_a_stranger())):
+        if outside or (kept and (demoted or self._is_only_nearby())):
             return False
         return like.tags >= 0.45 and support >= _ENOUGH
 
-    def _is_a_stranger(self) -> bool:
+    def _is_only_nearby(self) -> bool:
         """Whether it only stands in the same part of the page, as any link of an article does."""
-        like, ours, theirs = self._likeness, self._known.route, self._seen.route
-        if self._no_longer_subject and ours.tags[-1] not in theirs.tags[-3:]:
+        like, ours, theirs = self._similarity, self._known.path, self._seen.path
+        if self._missing_from_title and ours.tags[-1] not in theirs.tags[-3:]:
             return True
         marked = like.marks >= 0.5 and any(ours.levels[-3:])
         return not (marked or ours.heading or like.context >= 1 or like.indexes >= 0.7)
 
     def _may_be_words(self) -> bool:
         """Whether the place is so plainly the field's that "Sold out" may stand for a price."""
-        like, route = self._likeness, self._known.route
-        own_element = like.marks >= 0.9 and bool(route.levels[-1])
-        titled = bool(route.heading) or route.tags[-1] == "a"
+        like, path = self._similarity, self._known.path
+        own_element = like.marks >= 0.9 and bool(path.levels[-1])
+        titled = bool(path.heading) or path.tags[-1] == "a"
         if self._in_place and like.indexes == 1 and (own_element or titled):
             return True
         return self._identified or (self._named and like.tags >= 0.8)
 
     def _least_shape(self) -> float:
         """An element with another class may have been renamed, or may be something else."""
-        ours, theirs = self._known.route.levels[-1], self._seen.route.levels[-1]
-        return 0.6 if ours and theirs and ours.isdisjoint(theirs) and self._likeness.marks else 0.35
+        ours, theirs = self._known.path.levels[-1], self._seen.path.levels[-1]
+        return (
+            0.6 if ours and theirs and ours.isdisjoint(theirs) and self._similarity.marks else 0.35
+        )
 
     def _is_the_next_label(self) -> bool:
         """Whether it names what follows it: an empty value leaves two labels side by side."""
-        if not self._known.label or self._known.route.places[-1] == self._seen.route.places[-1]:
+        if not self._known.label or self._known.path.places[-1] == self._seen.path.places[-1]:
             return False
-        label, _ = label_before(self._survey.outline, self._place.end)
+        label, _ = label_before(self._cues.tree, self._place.end)
         return bool(label) and label == plain(self._place.text)
 
     def _in_place_of_a_decoy(self) -> bool:
         """Whether it stands just where a neighbour stood, under other tags than the value's."""
-        route = self._seen.route
-        return route.tags != self._known.route.tags and any(
-            decoy.route == route for decoy in self._spot.decoys
+        path = self._seen.path
+        return path.tags != self._known.path.tags and any(
+            decoy.path == path for decoy in self._locator.decoys
         )
 
     def _left_a_gap(self) -> bool:
         """Whether the value's two neighbours now touch."""
-        before, after, survey = self._known.before[:1], self._known.after[:1], self._survey
+        before, after, cues = self._known.before[:1], self._known.after[:1], self._cues
         if not (before and after) or not {kind(before[0]), kind(after[0])}.isdisjoint("pn"):
             return False
-        found = survey.by_text.get(before[0], [])
+        found = cues.by_text.get(before[0], [])
         return (
             len(found) == 1
-            and survey.texts[found[0] + 1 : found[0] + 2] == [*after]
+            and cues.texts[found[0] + 1 : found[0] + 2] == [*after]
             and not (self._place.start == found[0] + 1 or self._seen.sample == self._known.sample)
         )
 
     def _otherwise_marked(self) -> bool:
         """Whether the place has other marks than ours, although the page still uses ours."""
-        ours, theirs = self._known.route, self._seen.route
+        ours, theirs = self._known.path, self._seen.path
         differs = bool(theirs.levels[-1]) or ours.tags[-1] not in theirs.tags[-3:]
         return (
             differs
             and ours.levels[-1].isdisjoint(theirs.weights)
-            and any(map(self._survey.page.marked, ours.levels[-1]))
+            and any(map(self._cues.page.marked, ours.levels[-1]))
         )
 
     def _mislabelled(self) -> bool:
-        known, seen, like = self._known, self._seen, self._likeness
+        known, seen, like = self._known, self._seen, self._similarity
         if not known.label or agreement(known.label, seen.label):
             return False
         if known.label in map(plain, seen.before[:1]) or (like.named and not known.sure):
@@ -198,8 +202,8 @@ class Evidence:
             return True
         labels = {known.label}
         if not (known.sure or variant):  # Bare words are labels only if any of them recur.
-            labels.update(decoy.label for decoy in self._spot.decoys if decoy.label)
-        return not labels.isdisjoint(self._survey.plain_texts)
+            labels.update(decoy.label for decoy in self._locator.decoys if decoy.label)
+        return not labels.isdisjoint(self._cues.plain_texts)
 
     def _in_other_column(self) -> bool:
         ours, theirs = self._known.column, self._seen.column
@@ -207,4 +211,4 @@ class Evidence:
             return False
         if "/" in ours:
             return ours.partition("/")[2] == theirs.partition("/")[2]
-        return ours in self._survey.column(self._place.box)[1]
+        return ours in self._cues.column(self._place.elem)[1]

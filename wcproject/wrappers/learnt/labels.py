@@ -6,7 +6,7 @@ from functools import lru_cache
 from selectolax.lexbor import LexborNode
 
 from wcproject.wrappers.learnt.shapes import kind
-from wcproject.wrappers.tree import Box, NodeTree, common_ancestor, squeeze
+from wcproject.wrappers.tree import Element, NodeTree, common_ancestor, squeeze
 
 _COLONS = (":", "：")
 _LABEL_TAGS = ("th", "dt", "label")
@@ -36,9 +36,9 @@ def is_variant(ours: str, theirs: str) -> bool:
     return len(theirs) > 1 and (longer or (theirs in ours and not ours[-1].isdigit()))
 
 
-def label_before(outline: NodeTree, start: int) -> tuple[str, bool]:
+def label_before(tree: NodeTree, start: int) -> tuple[str, bool]:
     """The label of the leaf at `start`, and whether the markup leaves no doubt that it is one."""
-    leaves = outline.leaves
+    leaves = tree.leaves
     if start >= len(leaves):
         return "", False
     value = leaves[start]
@@ -48,10 +48,10 @@ def label_before(outline: NodeTree, start: int) -> tuple[str, bool]:
         if kind(leaf.text) == "p":
             colon = colon or leaf.text.endswith(_COLONS)
             continue
-        shared = common_ancestor(leaf.box, value.box)
-        branch = [box for box in leaf.box.lineage() if not shared or box.depth > shared.depth]
+        shared = common_ancestor(leaf.elem, value.elem)
+        branch = [elem for elem in leaf.elem.lineage() if not shared or elem.depth > shared.depth]
         if len(leaf.text) <= _LONGEST and any(map(str.isalpha, leaf.text)):
-            tagged = any(box.tag in _LABEL_TAGS for box in branch)
+            tagged = any(elem.tag in _LABEL_TAGS for elem in branch)
             opens = bool(shared and shared.start == index) or tagged
             # A label that ends a row of its own belongs to that row, whose value is empty.
             closed = bool(branch) and branch[-1].tag in ("tr", "tbody", "table", "ul", "dl")
@@ -63,19 +63,19 @@ def label_before(outline: NodeTree, start: int) -> tuple[str, bool]:
     return "", False
 
 
-def _is_pair(box: Box, branch: list[Box]) -> bool:
+def _is_pair(elem: Element, branch: list[Element]) -> bool:
     """Whether `box` is a name and a value, with another such pair beside it."""
-    titles = ("h1", "h2") if box.tag == "tr" else ("a", "h1", "h2")
-    if box.parent is None or any(each.tag in titles for each in branch):
+    titles = ("h1", "h2") if elem.tag == "tr" else ("a", "h1", "h2")
+    if elem.parent is None or any(each.tag in titles for each in branch):
         return False
-    if sum(child.end > child.start for child in box.children) > 2 + (box.tag == "tr"):
+    if sum(child.end > child.start for child in elem.children) > 2 + (elem.tag == "tr"):
         return False
-    beside = box.parent.children[max(box.position - 2, 0) : box.position + 3]
+    beside = elem.parent.children[max(elem.position - 2, 0) : elem.position + 3]
     return any(
-        other is not box
-        and other.tag == box.tag
+        other is not elem
+        and other.tag == elem.tag
         and other.end - other.start > 1
-        and [child.tag for child in other.children[:1]] == [box.children[0].tag]
+        and [child.tag for child in other.children[:1]] == [elem.children[0].tag]
         for other in beside
     )
 
@@ -112,7 +112,7 @@ class Columns:
     def __init__(self) -> None:
         self._headings: dict[int, list[str]] = {}
 
-    def of(self, cell: Box) -> tuple[str, list[str]]:
+    def of(self, cell: Element) -> tuple[str, list[str]]:
         """The heading over `cell`, and all the headings of its table."""
         row = cell.node.parent
         table = row and row.parent and row.parent.parent

@@ -13,7 +13,7 @@ from wcproject.wrappers.learnt.locators import Field
 from wcproject.wrappers.learnt.model import Learnt
 from wcproject.wrappers.learnt.occurrences import nearest_text, occurrences
 from wcproject.wrappers.learnt.rows import RowCue
-from wcproject.wrappers.learnt.training import Lesson, folded, same_value, train_field
+from wcproject.wrappers.learnt.training import TrainingSample, folded, same_value, train_field
 from wcproject.wrappers.records import Finder, Value
 from wcproject.wrappers.tree import NodeTree, squeeze
 from wcproject.wrappers.views import PageLike, as_page
@@ -31,29 +31,29 @@ class Example:
 
 
 def learn_cues(examples: Sequence[Example], kind: Kind) -> Learnt:
-    surveys: dict[bytes, PageCues] = {}
-    lessons = []
+    page_cues: dict[bytes, PageCues] = {}
+    samples = []
     for example in examples:
         page = as_page(example.page)
-        if page.body not in surveys:
-            surveys[page.body] = PageCues(NodeTree(page))
-        lessons.append(_lesson(example, surveys[page.body]))
-    names = list(dict.fromkeys(name for lesson in lessons for name in lesson.fields))
-    names = [name for name in names if any(lesson.fields.get(name) for lesson in lessons)]
+        if page.body not in page_cues:
+            page_cues[page.body] = PageCues(NodeTree(page))
+        samples.append(_sample(example, page_cues[page.body]))
+    names = list(dict.fromkeys(name for sample in samples for name in sample.fields))
+    names = [name for name in names if any(sample.fields.get(name) for sample in samples)]
     if not names:
         raise InputError("the examples give no value to learn from")
-    listings = [] if kind == "detail" else _listings(lessons, insist=kind == "list")
-    fields = [train_field(name, [each.lesson for each in listings] or lessons) for name in names]
-    if lost := [field.name for field in fields if not field.spots]:
+    lists = [] if kind == "detail" else _detect_lists(samples, insist=kind == "list")
+    fields = [train_field(name, [each.lesson for each in lists] or samples) for name in names]
+    if lost := [field.name for field in fields if not field.locators]:
         raise InputError(f"cannot tell {lost[0]!r} from the text around it; try another example")
-    if not listings:
+    if not lists:
         return Learnt(tuple(fields))
-    settle = listings[0].settle
-    fields = [Field(field.name, tuple(map(settle, field.spots))) for field in fields]
-    return Learnt(tuple(fields), _row_cues(listings))
+    settle = lists[0].settle
+    fields = [Field(field.name, tuple(map(settle, field.locators))) for field in fields]
+    return Learnt(tuple(fields), _row_cues(lists))
 
 
-def unmet(finder: Finder, examples: Sequence[Example]) -> Iterator[str]:
+def missed_values(finder: Finder, examples: Sequence[Example]) -> Iterator[str]:
     """A line for each value of the examples that `finder` does not give back."""
     for example in examples:
         records = finder.find(as_page(example.page))
@@ -73,56 +73,56 @@ def _tidy(value: str | Sequence[str] | None) -> Value:
     return list(filter(None, map(squeeze, value))) or None
 
 
-def _as_shown(value: Value, survey: PageCues) -> Value:
+def _as_shown(value: Value, cues: PageCues) -> Value:
     """The page's own spelling, for a value that was typed with other case, quotes or dashes."""
-    if not isinstance(value, str) or occurrences(survey, value):
+    if not isinstance(value, str) or occurrences(cues, value):
         return value
-    texts = (leaf.text for leaf in survey.outline.leaves)
+    texts = (leaf.text for leaf in cues.tree.leaves)
     typed = {folded(value), folded(html.unescape(value))}
     return next((text for text in texts if folded(text) in typed), value)
 
 
-def _lesson(example: Example, survey: PageCues) -> Lesson:
-    fields = {name: _as_shown(_tidy(value), survey) for name, value in example.fields.items()}
-    where = example.source or survey.outline.page.url or "the example page"
+def _sample(example: Example, cues: PageCues) -> TrainingSample:
+    fields = {name: _as_shown(_tidy(value), cues) for name, value in example.fields.items()}
+    where = example.source or cues.tree.page.url or "the example page"
     for name, value in fields.items():
-        if not value or occurrences(survey, value):
+        if not value or occurrences(cues, value):
             continue
         values = [value] if isinstance(value, str) else value
-        absent = next((each for each in values if not occurrences(survey, each)), None)
+        absent = next((each for each in values if not occurrences(cues, each)), None)
         if absent is None:
             raise InputError(f"{where}: the values of {name!r} are not a list there; give just one")
-        nearest = nearest_text(survey, absent)
+        nearest = nearest_text(cues, absent)
         hint = f"; the nearest text is {nearest!r}" if nearest else ""
         raise InputError(
             f"{where}: {absent[:80]!r}, the value of {name!r}, is not on the page{hint}"
         )
-    return Lesson(survey, fields)
+    return TrainingSample(cues, fields)
 
 
-def _listings(lessons: list[Lesson], *, insist: bool) -> list[DetectedList]:
+def _detect_lists(samples: list[TrainingSample], *, insist: bool) -> list[DetectedList]:
     """The row of each example, or nothing if these are pages of one record."""
-    lessons = [lesson for lesson in lessons if any(lesson.fields.values())]
+    samples = [sample for sample in samples if any(sample.fields.values())]
     given = {
-        (lesson.survey, name, repr(v)) for lesson in lessons for name, v in lesson.fields.items()
+        (sample.cues, name, repr(v)) for sample in samples for name, v in sample.fields.items()
     }
-    two_on_a_page = max(Counter((survey, name) for survey, name, _ in given).values()) > 1
+    two_on_a_page = max(Counter((cues, name) for cues, name, _ in given).values()) > 1
     # The fullest example decides: a record with one field left looks like anything.
-    fullest = max(lessons, key=lambda lesson: sum(map(bool, lesson.fields.values())))
+    fullest = max(samples, key=lambda sample: sum(map(bool, sample.fields.values())))
     if not (insist or two_on_a_page or find_listing(fullest, insist=False)):
         return []
     found = (
-        find_listing(each, insist=False) or find_listing(each, insist=True) for each in lessons
+        find_listing(each, insist=False) or find_listing(each, insist=True) for each in samples
     )
-    listings = list(filter(None, found))
-    if not listings and insist:
+    lists = list(filter(None, found))
+    if not lists and insist:
         raise InputError("the example's values do not stand together in a row that repeats")
-    return listings
+    return lists
 
 
-def _row_cues(listings: list[DetectedList]) -> tuple[RowCue, ...]:
+def _row_cues(lists: list[DetectedList]) -> tuple[RowCue, ...]:
     cues: list[RowCue] = []
-    for cue in (listing.cue for listing in listings):
+    for cue in (detected.cue for detected in lists):
         if not any(c.route.weights == cue.route.weights and c.build == cue.build for c in cues):
             cues.append(cue)
     return tuple(cues[:6])

@@ -9,7 +9,7 @@ from wcproject.wrappers.learnt.cues import PageCues
 from wcproject.wrappers.learnt.locators import Field
 from wcproject.wrappers.learnt.rows import RowCue, row_survey
 from wcproject.wrappers.records import Fields, Record
-from wcproject.wrappers.tree import Box, NodeTree
+from wcproject.wrappers.tree import Element, NodeTree
 
 _ROWS_SAMPLED = 6
 
@@ -25,29 +25,31 @@ class Learnt:
         return tuple(field.name for field in self.fields)
 
     def find(self, page: Page) -> list[Record]:
-        survey = PageCues(NodeTree(page))
+        cues = PageCues(NodeTree(page))
         if self.rows:
             return [
-                Record(page.url, fields, tuple(box.number for box in boxes))
-                for boxes, fields in self.listed(survey)
+                Record(page.url, fields, tuple(elem.number for elem in elements))
+                for elements, fields in self.listed(cues)
             ]
-        read = {field.name: field.read(survey) for field in self.fields}
+        read = {field.name: field.read(cues) for field in self.fields}
         # A lone heading in the right place is as likely to be that of an error page.
-        seen = {name: sighting for name, sighting in read.items() if sighting}
+        seen = {name: match for name, match in read.items() if match}
         trusted = len(seen) == len(read) or sum(s.firm for s in seen.values()) >= len(read) / 3
         values: Fields = dict.fromkeys(read)
         values |= {name: s.value for name, s in seen.items() if trusted or s.proven}
         return [Record(page.url, values)] if any(values.values()) else []
 
-    def listed(self, survey: PageCues) -> list[tuple[list[Box], Fields]]:
+    def listed(self, cues: PageCues) -> list[tuple[list[Element], Fields]]:
         """The rows of all kinds, in document order."""
-        found: dict[int, tuple[list[Box], Fields]] = {}
+        found: dict[int, tuple[list[Element], Fields]] = {}
         for cue in self.rows:
-            exemplars = cue.exemplars(survey)
-            scored = [(score + 3 * self._filled(cue, box, survey), box) for score, box in exemplars]
+            exemplars = cue.exemplars(cues)
+            scored = [
+                (score + 3 * self._filled(cue, elem, cues), elem) for score, elem in exemplars
+            ]
             if scored:
                 best = max(scored, key=lambda pair: pair[0])[1]
-                found |= {row[0][0].order: row for row in self.rows_like(cue, best, survey)}
+                found |= {row[0][0].order: row for row in self.rows_like(cue, best, cues)}
         rows, reached = [], 0
         for order in sorted(found):
             if order >= reached:
@@ -55,21 +57,21 @@ class Learnt:
                 reached = found[order][0][-1].stop
         return rows
 
-    def _filled(self, cue: RowCue, exemplar: Box, survey: PageCues) -> float:
-        sample = [row for _, row in islice(self.rows_like(cue, exemplar, survey), _ROWS_SAMPLED)]
+    def _filled(self, cue: RowCue, exemplar: Element, cues: PageCues) -> float:
+        sample = [row for _, row in islice(self.rows_like(cue, exemplar, cues), _ROWS_SAMPLED)]
         return sum(map(_share_found, sample)) / len(sample) if sample else -10.0
 
     def rows_like(
-        self, cue: RowCue, exemplar: Box, survey: PageCues
-    ) -> Iterator[tuple[list[Box], Fields]]:
-        for boxes, likeness in cue.rows(exemplar, survey):
-            row = row_survey(boxes, survey)
+        self, cue: RowCue, exemplar: Element, cues: PageCues
+    ) -> Iterator[tuple[list[Element], Fields]]:
+        for elements, similarity in cue.rows(exemplar, cues):
+            row = row_survey(elements, cues)
             read = ((field.name, field.read(row)) for field in self.fields)
             fields: Fields = {name: seen.value if seen else None for name, seen in read}
             found = _share_found(fields)
             # One field proves little, so there the row itself must look right.
-            if found and likeness + min(found, len(fields) / 2 - 0.1) >= 0.9:
-                yield boxes, fields
+            if found and similarity + min(found, len(fields) / 2 - 0.1) >= 0.9:
+                yield elements, fields
 
 
 def _share_found(fields: Fields) -> float:

@@ -12,7 +12,7 @@ from wcproject.wrappers.learnt.labels import plain
 from wcproject.wrappers.learnt.locators import Locator
 from wcproject.wrappers.learnt.paths import marks_of
 from wcproject.wrappers.learnt.shapes import kind
-from wcproject.wrappers.tree import Box, common_ancestor, squeeze
+from wcproject.wrappers.tree import Element, common_ancestor, squeeze
 
 _ATTRIBUTES = (
     "href", "src", "data-src", "content", "datetime", "title", "alt", "value", "aria-label",
@@ -35,111 +35,111 @@ class Occurrence:
     separator: str = ""
 
 
-def occurrences(survey: PageCues, value: str | Sequence[str]) -> list[Occurrence]:
+def occurrences(cues: PageCues, value: str | Sequence[str]) -> list[Occurrence]:
     """The places of `value`: where it stands by itself if it does, else within a longer text."""
     if not isinstance(value, str):
-        return _of_list(survey, value)
-    whole = [*_whole(survey, value)]
-    if any(each.place.box.tag != "title" for each in whole):
+        return _of_list(cues, value)
+    whole = [*_whole(cues, value)]
+    if any(each.place.elem.tag != "title" for each in whole):
         return whole
     # A machine-readable copy may be cut short or absent, so visible text goes first.
-    parts = [*_parts(survey, value)]
-    if any(each.place.box.tag != "title" for each in parts):
+    parts = [*_parts(cues, value)]
+    if any(each.place.elem.tag != "title" for each in parts):
         return whole + parts
-    return [*whole, *_in_attributes(survey, value), *parts]
+    return [*whole, *_in_attributes(cues, value), *parts]
 
 
-def _whole(survey: PageCues, value: str) -> Iterator[Occurrence]:
-    yield from (Occurrence(place, LEAF) for place in survey.places(LEAF) if place.text == value)
+def _whole(cues: PageCues, value: str) -> Iterator[Occurrence]:
+    yield from (Occurrence(place, LEAF) for place in cues.places(LEAF) if place.text == value)
     packed = value.replace(" ", "")
-    for place in _composites(survey):
+    for place in _composites(cues):
         begins = packed.startswith(place.text.replace(" ", ""))
-        if begins and survey.outline.text_of(place.box).replace(" ", "") == packed:
+        if begins and cues.tree.text_of(place.elem).replace(" ", "") == packed:
             yield Occurrence(place, ELEMENT)
 
 
-def _composites(survey: PageCues) -> Iterator[Place]:
+def _composites(cues: PageCues) -> Iterator[Place]:
     """The innermost element of each run of several leaves."""
-    for place in survey.places(ELEMENT):
-        spans = ((child.start, child.end) for child in place.box.children)
+    for place in cues.places(ELEMENT):
+        spans = ((child.start, child.end) for child in place.elem.children)
         if place.end - place.start > 1 and (place.start, place.end) not in spans:
             yield place
 
 
-def _parts(survey: PageCues, value: str) -> Iterator[Occurrence]:
+def _parts(cues: PageCues, value: str) -> Iterator[Occurrence]:
     # Not the 9 in 19 or in 9.5, nor the "art" in "party"; a Korean particle may follow a word.
     opening = r"(?<!\d)(?<!\d[.,])" if value[0].isdigit() else "(?<![A-Za-z])" * value[0].isalpha()
     closing = r"(?![.,]?\d)" if value[-1].isdigit() else "(?![A-Za-z])" * value[-1].isalpha()
     search = re.compile(opening + re.escape(value) + closing).search
-    holders: list[Box] = []
-    for source, places in ((LEAF, survey.places(LEAF)), (ELEMENT, [*_composites(survey)][::-1])):
+    holders: list[Element] = []
+    for source, places in ((LEAF, cues.places(LEAF)), (ELEMENT, [*_composites(cues)][::-1])):
         for place in places:
             found = search(place.text) if place.text != value else None
-            if found and not (source == ELEMENT and any(map(place.box.holds, holders))):
-                holders.append(place.box)
+            if found and not (source == ELEMENT and any(map(place.elem.holds, holders))):
+                holders.append(place.elem)
                 yield Occurrence(place, source, Cut.around(place.text, *found.span()))
 
 
-def _in_attributes(survey: PageCues, value: str) -> Iterator[Occurrence]:
-    for box in survey.outline.boxes:
-        for name, written in box.node.attributes.items():
+def _in_attributes(cues: PageCues, value: str) -> Iterator[Occurrence]:
+    for elem in cues.tree.elements:
+        for name, written in elem.node.attributes.items():
             if written and (name in _ATTRIBUTES or name.startswith("data-")):
-                text = survey.outline.attribute(box, name)
+                text = cues.tree.attribute(elem, name)
                 # A saved page has no address, so its links are known only by their ending.
                 copied = name in ("href", "src") and value.startswith("http") and len(text) > 3
                 if value in (text, squeeze(written)) or (
                     copied and value.endswith("/" + text.lstrip("./"))
                 ):
-                    yield Occurrence(Place(box, box.start, box.end, text), name)
+                    yield Occurrence(Place(elem, elem.start, elem.end, text), name)
 
 
-def _of_list(survey: PageCues, values: Sequence[str]) -> list[Occurrence]:
+def _of_list(cues: PageCues, values: Sequence[str]) -> list[Occurrence]:
     found = []
-    seconds = occurrences(survey, values[1]) if values[1:] else []
-    for first in occurrences(survey, values[0]):
-        box = first.place.box
-        tags = survey.route(box).tags
+    seconds = occurrences(cues, values[1]) if values[1:] else []
+    for first in occurrences(cues, values[0]):
+        elem = first.place.elem
+        tags = cues.path(elem).tags
         others = [each.place for each in seconds if each.place != first.place]
-        shared = (common_ancestor(box, o.box) for o in others if survey.route(o.box).tags == tags)
+        shared = (common_ancestor(elem, o.elem) for o in others if cues.path(o.elem).tags == tags)
         if depths := [ancestor.depth for ancestor in shared if ancestor]:
-            found.append(replace(first, rise=box.depth - max(depths) + 1))
+            found.append(replace(first, rise=elem.depth - max(depths) + 1))
         elif not values[1:]:
-            item = next((b for b in [*box.lineage()][:2] if b.tag == "li"), box)
-            found.append(replace(first, rise=box.depth - item.depth + 2))
+            item = next((b for b in [*elem.lineage()][:2] if b.tag == "li"), elem)
+            found.append(replace(first, rise=elem.depth - item.depth + 2))
     for separator in ",;|/·":
         for spacing in (f"{separator} ", separator, f" {separator} ") if values[1:] else ():
-            joined = occurrences(survey, spacing.join(values))
+            joined = occurrences(cues, spacing.join(values))
             found += [replace(each, separator=separator) for each in joined]
     return found
 
 
-def nearest_text(survey: PageCues, value: str) -> str:
-    texts = [leaf.text for leaf in survey.outline.leaves]
+def nearest_text(cues: PageCues, value: str) -> str:
+    texts = [leaf.text for leaf in cues.tree.leaves]
     found = process.extractOne(
         value, texts, scorer=fuzz.ratio, processor=str.lower, score_cutoff=60
     )
     return found[0][:80] if found else ""
 
 
-def promise(name: str, occurrence: Occurrence, survey: PageCues) -> float:
+def prior_score(name: str, occurrence: Occurrence, cues: PageCues) -> float:
     """How likely this place is the field's own, and not a menu or a passing mention."""
     place, cut = occurrence.place, occurrence.cut
-    cue = survey.cue(place)
-    near = list(place.box.lineage())[:3]
+    cue = cues.cue(place)
+    near = list(place.elem.lineage())[:3]
     words = [plain(word) for word in re.split(r"[\W_]+", name) if len(word) > 1]
     naming = cue.label + cue.column + plain(cut.label if cut else "")
-    marked = plain(" ".join(list(cue.route.weights)[:3]))
+    marked = plain(" ".join(list(cue.path.weights)[:3]))
     weight = 1.0 + 2.0 * any(word in naming for word in words) + any(w in marked for w in words)
     weight += 1.0 if cue.sure or (cut and cut.label) else 0.5 * bool(cue.label)
-    weight += max({"h1": 2.0, "h2": 0.7, "h3": 0.3}.get(box.tag, 0.0) for box in near)
-    weight += 0.5 * bool(_own_marks(place, survey))
-    if survey.is_row:
+    weight += max({"h1": 2.0, "h2": 0.7, "h3": 0.3}.get(elem.tag, 0.0) for elem in near)
+    weight += 0.5 * bool(_own_marks(place, cues))
+    if cues.is_row:
         return weight
-    tags = cue.route.tags
-    if _ASIDE.search(" ".join(list(cue.route.weights)[:5])) or {"nav", "aside", "footer"} & {*tags}:
+    tags = cue.path.tags
+    if _ASIDE.search(" ".join(list(cue.path.weights)[:5])) or {"nav", "aside", "footer"} & {*tags}:
         weight *= 0.6
-    leaves = survey.outline.leaves[max(place.start - 2, 0) : place.end + 2]
-    in_menu = "a" in tags[-2:] and sum(survey.route(leaf.box).tags == tags for leaf in leaves) > 2
+    leaves = cues.tree.leaves[max(place.start - 2, 0) : place.end + 2]
+    in_menu = "a" in tags[-2:] and sum(cues.path(leaf.elem).tags == tags for leaf in leaves) > 2
     if (in_menu and not cue.sure) or "option" in tags or "noscript" in tags:
         weight *= 0.3
     in_prose = (
@@ -150,35 +150,40 @@ def promise(name: str, occurrence: Occurrence, survey: PageCues) -> float:
     return weight * (0.7 if "head" in tags else 1.0)
 
 
-def _own_marks(place: Place, survey: PageCues) -> tuple[str, ...]:
+def _own_marks(place: Place, cues: PageCues) -> tuple[str, ...]:
     """Marks of this place alone. One with a digit may well be a position."""
-    tight = (box for box in place.box.lineage() if (box.start, box.end) == place[1:3])
-    marks = (mark for box in tight if box.parent for mark in marks_of(box.node))
-    return tuple(m for m in marks if len(survey.marked(m)) == 1 and kind(m) == "w")
+    tight = (elem for elem in place.elem.lineage() if (elem.start, elem.end) == place[1:3])
+    marks = (mark for elem in tight if elem.parent for mark in marks_of(elem.node))
+    return tuple(m for m in marks if len(cues.marked(m)) == 1 and kind(m) == "w")
 
 
-def spot_for(occurrence: Occurrence, rivals: Sequence[Occurrence], survey: PageCues) -> Locator:
+def locator_for(
+    occurrence: Occurrence, same_value_places: Sequence[Occurrence], cues: PageCues
+) -> Locator:
     """What to remember of an occurrence. `rivals` are all those of the same value."""
     place, source = occurrence.place, occurrence.source
-    cue = survey.cue(place)
-    same = {each.place for each in rivals}
-    holder = list(place.box.lineage())[: occurrence.rise or 1][-1]
+    cue = cues.cue(place)
+    same = {each.place for each in same_value_places}
+    holder = list(place.elem.lineage())[: occurrence.rise or 1][-1]
     others = [
         other
-        for other in survey.places(source)
+        for other in cues.places(source)
         if other not in same
         and abs(other.start - place.start) < _PLACES_COMPARED
         and (source != LEAF or kind(other.text) != "p")
     ]
     if occurrence.rise:
-        others = [o for o in others if not (holder.holds(o.box) and o.box.tag == place.box.tag)]
+        others = [o for o in others if not (holder.holds(o.elem) and o.elem.tag == place.elem.tag)]
     before = [other for other in others if other.end <= place.start][-_NEIGHBOURS:]
     after = [other for other in others if other.start >= place.end][:_NEIGHBOURS]
-    others.sort(key=lambda other: -compare(cue, survey.cue(other), survey).total)
-    chosen = dict.fromkeys([*before, *after, *others[: _LOOK_ALIKES * (1 + survey.is_row)]])
-    decoys: tuple[Cue, ...] = tuple(survey.cue(other) for other in chosen)
-    alone = source == LEAF and place.box.end - place.box.start == 1
-    own = _own_marks(place, survey)
+    others.sort(key=lambda other: -compare(cue, cues.cue(other), cues).total)
+    chosen = dict.fromkeys([*before, *after, *others[: _LOOK_ALIKES * (1 + cues.is_row)]])
+    decoys: tuple[Cue, ...] = tuple(cues.cue(other) for other in chosen)
+    alone = source == LEAF and place.elem.end - place.elem.start == 1
+    own = _own_marks(place, cues)
     return Locator(
         cue, source, decoys, own, occurrence.cut, alone, occurrence.rise, occurrence.separator
     )
+
+
+promise = prior_score  # Old name.

@@ -7,13 +7,13 @@ from functools import lru_cache
 from rapidfuzz.distance import Indel, LCSseq, Postfix, Prefix
 from selectolax.lexbor import LexborNode
 
-from wcproject.wrappers.tree import Box
+from wcproject.wrappers.tree import Element
 
 _NAMING = {
     "id": "#", "itemprop": "@", "property": "@", "aria-label": "@", "data-label": "@",
     "data-title": "@", "data-testid": "@", "data-field": "@", "headers": "@", "rel": "@",
 }  # fmt: skip
-_PASSING_STATE = re.compile(
+_STATE_CLASS = re.compile(
     r"(.*[-_])?(odd|even|first|last|alt|active|current|selected|on|off|clearfix)\d*", re.I
 )
 _RESERVED = re.compile(r"[\s\x00-\x1f/\[\].]")
@@ -21,13 +21,13 @@ _SERIAL = re.compile(r"\d{3,}")
 _VERBATIM = re.compile(r"(?:[^\W_0]|-)+")
 _STEP = re.compile(r"([^\s/\[\].]+)\[([0-9]{1,9})\]((?:\.[^\s/\[\].]+)*)")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "title")
-_FADING = 0.6
+_DECAY = 0.6
 
 
 @lru_cache(maxsize=8192)
 def _marks(sign: str, value: str) -> tuple[str, ...]:
     names = [value[:40]] if sign else value.split()[:12]
-    kept = (name for name in names if not _PASSING_STATE.fullmatch(name))
+    kept = (name for name in names if not _STATE_CLASS.fullmatch(name))
     return tuple(sign + _SERIAL.sub("0", _RESERVED.sub("_", name)) for name in kept)
 
 
@@ -53,9 +53,9 @@ def selector(mark: str) -> str:
     return ",".join(f"[{name}{test}]" for name in ("class", *names))
 
 
-def step_of(box: Box, marks: tuple[str, ...]) -> str:
-    tag = box.tag if box.tag.isalnum() else _RESERVED.sub("_", box.tag)
-    return ".".join((f"{tag}[{box.index}]", *marks))
+def step_of(elem: Element, marks: tuple[str, ...]) -> str:
+    tag = elem.tag if elem.tag.isalnum() else _RESERVED.sub("_", elem.tag)
+    return ".".join((f"{tag}[{elem.index}]", *marks))
 
 
 class ElementPath:
@@ -70,7 +70,7 @@ class ElementPath:
         """Each mark's share in the route. Nearer ones count for more."""
         for distance, marks in enumerate(filter(None, reversed(self.levels))):
             for mark in marks:
-                self.weights.setdefault(mark, _FADING**distance / len(marks))
+                self.weights.setdefault(mark, _DECAY**distance / len(marks))
 
     def __repr__(self) -> str:
         return f"Route({self.text!r})"
@@ -90,7 +90,7 @@ def _step(text: str) -> tuple[str, int, str, frozenset[str]]:
     return found[1], int(found[2]), text[: found.start(3)], frozenset(found[3].split(".")[1:])
 
 
-route = lru_cache(maxsize=4096)(ElementPath)
+parse_path = lru_cache(maxsize=4096)(ElementPath)
 
 
 def overlap(first: Mapping[str, float], second: Mapping[str, float]) -> float:
@@ -100,7 +100,7 @@ def overlap(first: Mapping[str, float], second: Mapping[str, float]) -> float:
 
 
 @lru_cache(maxsize=8192)
-def kinship(ours: ElementPath, theirs: ElementPath) -> tuple[float, float, float]:
+def path_similarity(ours: ElementPath, theirs: ElementPath) -> tuple[float, float, float]:
     """How alike two routes are in tags, marks and indexes, each from 0 to 1."""
     # Redesigns add elements more often than they take them away.
     kept = LCSseq.similarity(ours.tags, theirs.tags) / len(ours.tags)
@@ -114,3 +114,6 @@ def kinship(ours: ElementPath, theirs: ElementPath) -> tuple[float, float, float
     in_order = Indel.normalized_similarity(ours.places, theirs.places)
     indexes = (from_top / size + min(from_bottom, 4) / min(size, 4) + in_order) / 3
     return (whole + near + own) / 3, overlap(ours.weights, theirs.weights), indexes
+
+
+kinship = path_similarity  # Old name.

@@ -37,7 +37,7 @@ def kind(text: str) -> str:
     return "w" if letters else "p"
 
 
-def likeness(sample: str, text: str) -> float:
+def similarity(sample: str, text: str) -> float:
     """From 0 to 1. Units count for a number; length counts for words."""
     coarse = Indel.normalized_similarity(shape(sample), shape(text))
     if kind(sample) == "n":

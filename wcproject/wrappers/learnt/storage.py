@@ -4,12 +4,12 @@ from wcproject.wrappers.learnt.cues import LEAF, Cue
 from wcproject.wrappers.learnt.cuts import Cut
 from wcproject.wrappers.learnt.locators import Field, Locator
 from wcproject.wrappers.learnt.model import Learnt
-from wcproject.wrappers.learnt.paths import route
+from wcproject.wrappers.learnt.paths import parse_path
 from wcproject.wrappers.learnt.rows import Build, RowCue
-from wcproject.wrappers.xmlfile import Element, Reader, add
+from wcproject.wrappers.xmlfile import Reader, XmlElement, add
 
 
-def write_learnt(parent: Element, learnt: Learnt) -> None:
+def write_learnt(parent: XmlElement, learnt: Learnt) -> None:
     root = add(parent, "learnt")
     for cue in learnt.rows:
         row = add(root, "row", route=cue.route.text)
@@ -18,22 +18,28 @@ def write_learnt(parent: Element, learnt: Learnt) -> None:
             add(row, tag, tags=" ".join(build.tags), marks=marks, kinds=build.kinds)
     for field in learnt.fields:
         element = add(root, "field", name=field.name)
-        for spot in field.spots:
-            _write_spot(element, spot)
+        for locator in field.locators:
+            _write_locator(element, locator)
 
 
-def _write_spot(parent: Element, spot: Locator) -> None:
+def _write_locator(parent: XmlElement, locator: Locator) -> None:
     element = add(
-        parent, "spot", source=spot.source, weight=spot.weight, own=" ".join(spot.own),
-        alone=spot.alone, rise=spot.rise or None, separator=spot.separator,
+        parent, "spot", source=locator.source, weight=locator.weight, own=" ".join(locator.own),
+        alone=locator.alone, rise=locator.rise or None, separator=locator.separator,
     )  # fmt: skip
-    if spot.cut:
-        add(element, "cut", before=spot.cut.before, value=spot.cut.value, after=spot.cut.after)
-    for tag, cue in (("place", spot.cue), *(("decoy", decoy) for decoy in spot.decoys)):
+    if locator.cut:
+        add(
+            element,
+            "cut",
+            before=locator.cut.before,
+            value=locator.cut.value,
+            after=locator.cut.after,
+        )
+    for tag, cue in (("place", locator.cue), *(("decoy", decoy) for decoy in locator.decoys)):
         place = add(
             element, tag, sample=cue.sample, label=cue.label, sure=cue.sure, column=cue.column,
             ordinal=cue.ordinal or None, flanks=cue.flanks, titled=cue.in_title,
-            route=cue.route.text,
+            route=cue.path.text,
         )  # fmt: skip
         for side, texts in (("before", cue.before), ("after", cue.after)):
             for text in texts:
@@ -43,7 +49,7 @@ def _write_spot(parent: Element, spot: Locator) -> None:
 def read_learnt(root: Reader) -> Learnt:
     root.allow("", "row field")
     fields = (
-        Field(each.allow("name", "spot").need("name"), tuple(map(_spot, each.all("spot"))))
+        Field(each.allow("name", "spot").need("name"), tuple(map(_locator, each.all("spot"))))
         for each in root.all("field")
     )
     return Learnt(tuple(fields), tuple(map(_row, root.all("row"))))
@@ -57,11 +63,11 @@ def _row(element: Reader) -> RowCue:
         )
         for each in (element.one("head"), *element.all("tail"))
     )
-    with element.blamed():
-        return RowCue(route(element.need("route")), head, tuple(tails))
+    with element.locate_errors():
+        return RowCue(parse_path(element.need("route")), head, tuple(tails))
 
 
-def _spot(element: Reader) -> Locator:
+def _locator(element: Reader) -> Locator:
     element.allow("source weight own alone rise separator", "cut place decoy")
     cut = element.optional("cut")
     return Locator(
@@ -79,9 +85,9 @@ def _spot(element: Reader) -> Locator:
 
 def _cue(element: Reader) -> Cue:
     element.allow("sample label sure column ordinal flanks titled route", "before after")
-    with element.blamed():
+    with element.locate_errors():
         return Cue(
-            route=route(element.need("route")),
+            path=parse_path(element.need("route")),
             sample=element.get("sample"),
             ordinal=element.whole("ordinal"),
             label=element.get("label"),

@@ -7,20 +7,24 @@ from dataclasses import dataclass, replace
 from wcproject.wrappers.learnt.cues import PageCues
 from wcproject.wrappers.learnt.labels import plain
 from wcproject.wrappers.learnt.locators import Field, Locator
-from wcproject.wrappers.learnt.occurrences import occurrences, promise, spot_for
+from wcproject.wrappers.learnt.occurrences import locator_for, occurrences, prior_score
 from wcproject.wrappers.records import Fields, Value
 
-_SPOTS_TRIED = 6
-_SPOTS_KEPT = 4
+_LOCATORS_TRIED = 6
+_LOCATORS_KEPT = 4
 _TYPED = str.maketrans("‘’“”–—−", "''\"\"---")
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingSample:
     """A page or a row, and the values wanted from it. None says that a field is not there."""
 
-    survey: PageCues
+    cues: PageCues
     fields: Fields
+
+    @property  # Old name.
+    def survey(self) -> PageCues:
+        return self.cues
 
 
 def folded(text: str) -> str:
@@ -37,37 +41,39 @@ def same_value(found: Value, wanted: Value) -> bool:
     return short == long or (long.startswith("http") and long.endswith(short.lstrip("./")))
 
 
-def train_field(name: str, lessons: Sequence[Lesson]) -> Field:
-    lessons = [lesson for lesson in lessons if name in lesson.fields]
-    tried = [_examine(spot, name, lessons) for each in lessons for spot in _spots(name, each)]
+def train_field(name: str, samples: Sequence[TrainingSample]) -> Field:
+    samples = [sample for sample in samples if name in sample.fields]
+    tried = [
+        _evaluate(locator, name, samples) for each in samples for locator in _locators(name, each)
+    ]
     tried = [trial for trial in tried if trial.right]
     fewest = min((trial.wrong for trial in tried), default=0)
-    tried.sort(key=lambda trial: (trial.wrong, -len(trial.right), -trial.spot.weight))
+    tried.sort(key=lambda trial: (trial.wrong, -len(trial.right), -trial.locator.weight))
     kept: list[Locator] = []
     covered: set[int] = set()
     for trial in tried:
-        spot = replace(trial.spot, weight=round(trial.spot.weight * len(trial.right), 2))
-        share = 0.25 if spot.cue.label else 0.45
-        seconds = 0 < len(kept) < _SPOTS_KEPT and spot.weight >= share * kept[0].weight
+        locator = replace(trial.locator, weight=round(trial.locator.weight * len(trial.right), 2))
+        share = 0.25 if locator.cue.label else 0.45
+        seconds = 0 < len(kept) < _LOCATORS_KEPT and locator.weight >= share * kept[0].weight
         if trial.wrong == fewest and (seconds or not trial.right <= covered):
-            kept.append(spot)
+            kept.append(locator)
             covered |= trial.right
     return Field(name, tuple(kept))
 
 
-def _spots(name: str, lesson: Lesson) -> list[Locator]:
-    value, survey = lesson.fields[name], lesson.survey
-    found = occurrences(survey, value) if value else []
-    ranked = sorted(((promise(name, each, survey), each) for each in found), key=lambda p: -p[0])
+def _locators(name: str, sample: TrainingSample) -> list[Locator]:
+    value, cues = sample.fields[name], sample.cues
+    found = occurrences(cues, value) if value else []
+    ranked = sorted(((prior_score(name, each, cues), each) for each in found), key=lambda p: -p[0])
     # The director may also be the writer: another label than the field's own is a coincidence.
-    labels = {each: survey.cue(each.place).label for _, each in ranked[:_SPOTS_TRIED]}
+    labels = {each: cues.cue(each.place).label for _, each in ranked[:_LOCATORS_TRIED]}
     best = max((_fit(name, label) for label in labels.values()), default=0)
     ranked = [
         (w, each) for w, each in ranked if not labels.get(each) or _fit(name, labels[each]) == best
     ]
     return [
-        replace(spot_for(occurrence, found, survey), weight=weight)
-        for weight, occurrence in ranked[:_SPOTS_TRIED]
+        replace(locator_for(occurrence, found, cues), weight=weight)
+        for weight, occurrence in ranked[:_LOCATORS_TRIED]
     ]
 
 
@@ -78,21 +84,24 @@ def _fit(name: str, label: str) -> int:
 
 @dataclass(frozen=True)
 class _Trial:
-    spot: Locator
+    locator: Locator
     right: set[int]
     wrong: int
 
 
-def _examine(spot: Locator, name: str, lessons: Sequence[Lesson]) -> _Trial:
+def _evaluate(locator: Locator, name: str, samples: Sequence[TrainingSample]) -> _Trial:
     """Try a spot on every lesson. What it finds where the field is absent becomes a decoy."""
-    for lesson in lessons:
-        if lesson.fields[name] is None and (sighting := spot.find(lesson.survey)):
-            spot = replace(spot, decoys=(*spot.decoys, lesson.survey.cue(sighting.place)))
+    for sample in samples:
+        if sample.fields[name] is None and (match := locator.find(sample.cues)):
+            locator = replace(locator, decoys=(*locator.decoys, sample.cues.cue(match.place)))
     right, wrong = set(), 0
-    for index, lesson in enumerate(lessons):
-        if sighting := spot.find(lesson.survey):
-            if same_value(sighting.value, lesson.fields[name]):
+    for index, sample in enumerate(samples):
+        if match := locator.find(sample.cues):
+            if same_value(match.value, sample.fields[name]):
                 right.add(index)
             else:
                 wrong += 1
-    return _Trial(spot, right, wrong)
+    return _Trial(locator, right, wrong)
+
+
+Lesson = TrainingSample  # Old name.

@@ -24,7 +24,7 @@ _SCHEMA = (
 )
 
 
-class Entry:
+class WatchState:
     """One watch's part of the ledger, during a transaction."""
 
     def __init__(self, database: sqlite3.Connection, name: str) -> None:
@@ -36,11 +36,11 @@ class Entry:
         values = (self._name, at, json.dumps(state))
         self._database.execute("INSERT OR REPLACE INTO watches VALUES (?, ?, ?)", values)
 
-    def queue(self, alert: Alert, outlets: Iterable[str]) -> None:
+    def queue(self, alert: Alert, notifiers: Iterable[str]) -> None:
         values = (alert.id, self._name, alert.to_json())
         self._database.execute("INSERT INTO alerts (id, watch, body) VALUES (?, ?, ?)", values)
         self._database.executemany(
-            "INSERT INTO unsent VALUES (?, ?)", [(alert.id, o) for o in outlets]
+            "INSERT INTO unsent VALUES (?, ?)", [(alert.id, o) for o in notifiers]
         )
 
 
@@ -75,10 +75,10 @@ class WatchHistory:
             return database.execute(query, values).fetchall()
 
     @contextmanager
-    def entry(self, name: str) -> Iterator[Entry]:
+    def entry(self, name: str) -> Iterator[WatchState]:
         """Two rounds at once take turns here, so a change is found once."""
         with self._transaction() as database:
-            yield Entry(database, name)
+            yield WatchState(database, name)
 
     def id(self) -> str:
         """What tells this ledger from all others, wherever it is moved."""
@@ -95,16 +95,16 @@ class WatchHistory:
         )
         return [Alert.from_json(body) for (body,) in self._rows(query, name, limit)]
 
-    def unsent(self, name: str, outlet: str) -> list[Alert]:
+    def unsent(self, name: str, notifier: str) -> list[Alert]:
         """Oldest first."""
         query = (
             "SELECT body FROM unsent JOIN alerts ON id = alert"
             " WHERE watch = ? AND outlet = ? ORDER BY number"
         )
-        return [Alert.from_json(body) for (body,) in self._rows(query, name, outlet)]
+        return [Alert.from_json(body) for (body,) in self._rows(query, name, notifier)]
 
-    def mark_sent(self, alert: Alert, outlet: str) -> None:
-        self._rows("DELETE FROM unsent WHERE alert = ? AND outlet = ?", alert.id, outlet)
+    def mark_sent(self, alert: Alert, notifier: str) -> None:
+        self._rows("DELETE FROM unsent WHERE alert = ? AND outlet = ?", alert.id, notifier)
 
     def forget(self, name: str) -> None:
         with self._transaction() as database:

@@ -47,18 +47,18 @@ class AtomFile:
 
     name = "Atom file"
 
-    def __init__(self, path: Path, ledger: WatchHistory) -> None:
+    def __init__(self, path: Path, history: WatchHistory) -> None:
         check_writable(path)
-        self.path, self._ledger = path, ledger
+        self.path, self._history = path, history
 
     def send(self, alert: Alert) -> None:
         self.write(alert.watch)
 
     def write(self, watch: str) -> None:
-        alerts = self._ledger.alerts(watch)
+        alerts = self._history.alerts(watch)
         now = dt.datetime.now(dt.UTC).isoformat(timespec="seconds")
         feed = add(None, "feed", xmlns="http://www.w3.org/2005/Atom")
-        add(feed, "id", uuid.uuid5(uuid.NAMESPACE_URL, f"{self._ledger.id()}#{watch}").urn)
+        add(feed, "id", uuid.uuid5(uuid.NAMESPACE_URL, f"{self._history.id()}#{watch}").urn)
         add(feed, "title", f"Changes: {watch}")
         add(feed, "updated", alerts[0].at if alerts else now)
         add(add(feed, "author"), "name", "wcproject")

@@ -20,16 +20,16 @@ from wcproject.wrappers.watching.notifiers import Notifier
 from wcproject.wrappers.wrapper import Wrapper
 
 
-class _Reading(NamedTuple):
+class _PageResult(NamedTuple):
     extraction: Extraction
-    outline: NodeTree
+    tree: NodeTree
 
 
-_Readings = dict[str, _Reading | Problem]
+_PageResults = dict[str, _PageResult | Problem]
 
 
 @dataclass
-class Round:
+class CheckResult:
     records: int = 0
     """How many are being watched on the pages that could be read."""
     started: bool = False
@@ -57,17 +57,17 @@ class Watch:
         self.wrapper.check_fields(self.ignored, "ignore")
 
     def run(
-        self, ledger: WatchHistory, open_page: Opener, outlets: Sequence[Notifier] = ()
-    ) -> Round:
-        readings = {without_session(each): self._read(each, open_page) for each in self.sources}
+        self, history: WatchHistory, open_page: Opener, notifiers: Sequence[Notifier] = ()
+    ) -> CheckResult:
+        outcomes = {without_session(each): self._read(each, open_page) for each in self.sources}
         now = dt.datetime.now(dt.UTC).isoformat(timespec="seconds")
-        result = Round()
-        with ledger.entry(self.name) as entry:
+        result = CheckResult()
+        with history.entry(self.name) as entry:
             # Under other fields or conditions, every record would seem to have changed.
             terms = [sorted(self.wrapper.names), self.wrapper.where]
             pages = entry.state["pages"] if entry.state.get("terms") == terms else {}
-            pages = {source: page for source, page in pages.items() if source in readings}
-            for group in self._groups(readings):
+            pages = {source: page for source, page in pages.items() if source in outcomes}
+            for group in self._groups(outcomes):
                 self._compare(group, pages, result)
             troubles = sorted(f"{problem.kind} {problem.source}" for problem in result.problems)
             news = troubles != entry.state.get("troubles", [])
@@ -77,33 +77,33 @@ class Watch:
                 result.alert = Alert(
                     str(uuid.uuid4()), self.name, now, changes, problems, recovered
                 )
-                entry.queue(result.alert, [outlet.name for outlet in outlets])
+                entry.queue(result.alert, [notifier.name for notifier in notifiers])
             entry.write({"terms": terms, "pages": pages, "troubles": troubles}, now)
-        result.undelivered = self._deliver(ledger, outlets)
+        result.undelivered = self._deliver(history, notifiers)
         return result
 
-    def _read(self, source: str, open_page: Opener) -> _Reading | Problem:
+    def _read(self, source: str, open_page: Opener) -> _PageResult | Problem:
         shown = without_session(source)
         try:
             page = open_page(source)
         except WcError as error:
             return Problem("fetch failed", shown, str(error))
         try:
-            return _Reading(self.wrapper.apply(page), NodeTree(page))
+            return _PageResult(self.wrapper.apply(page), NodeTree(page))
         except WcError as error:
             return Problem("template broken", shown, str(error))
 
-    def _groups(self, readings: _Readings) -> list[_Readings]:
+    def _groups(self, outcomes: _PageResults) -> list[_PageResults]:
         """A site's lists are compared as one, since records move from page to page."""
-        groups: dict[str, _Readings] = defaultdict(dict)
-        for source, reading in readings.items():
-            groups[source if self.wrapper.is_detail else site_of(source)][source] = reading
+        groups: dict[str, _PageResults] = defaultdict(dict)
+        for source, outcome in outcomes.items():
+            groups[source if self.wrapper.is_detail else site_of(source)][source] = outcome
         return list(groups.values())
 
-    def _compare(self, group: _Readings, pages: dict[str, Any], result: Round) -> None:
+    def _compare(self, group: _PageResults, pages: dict[str, Any], result: CheckResult) -> None:
         """Add the group's changes and problems to `result`, and bring `pages` up to date."""
         read = {
-            s: r for s, r in group.items() if isinstance(r, _Reading) and _fits(r, pages.get(s))
+            s: r for s, r in group.items() if isinstance(r, _PageResult) and _fits(r, pages.get(s))
         }
         problems = [
             each if isinstance(each, Problem) else Problem("template broken", source, NO_RECORD)
@@ -133,30 +133,28 @@ class Watch:
         ignored = {*self.ignored, *self.wrapper.counters, *lost}
         result.changes += differences(old, new, self.wrapper.names, key, ignored)
         result.started |= len(known) < len(read)
-        for source, (extraction, outline) in read.items():
+        for source, (extraction, tree) in read.items():
             last = {name: each.fields[name] for each in old for name in lost}
             records = [record.fields | last for record in extraction.records]
             had = [n for n in self.wrapper.names if records and all(r[n] for r in records)]
-            around = surroundings_of(extraction.found, outline) or pages.get(source, {}).get(
-                "around"
-            )
+            around = surroundings_of(extraction.found, tree) or pages.get(source, {}).get("around")
             pages[source] = {"records": records, "had": had, "around": around}
             result.records += len(records)
 
-    def _deliver(self, ledger: WatchHistory, outlets: Sequence[Notifier]) -> list[str]:
+    def _deliver(self, history: WatchHistory, notifiers: Sequence[Notifier]) -> list[str]:
         failures = []
-        for outlet in outlets:
+        for notifier in notifiers:
             try:
-                for alert in ledger.unsent(self.name, outlet.name):
-                    outlet.send(alert)
-                    ledger.mark_sent(alert, outlet.name)
+                for alert in history.unsent(self.name, notifier.name):
+                    notifier.send(alert)
+                    history.mark_sent(alert, notifier.name)
             except WcError as error:
-                failures.append(f"{outlet.name}: {error}")
+                failures.append(f"{notifier.name}: {error}")
         return failures
 
 
-def _fits(reading: _Reading, before: dict[str, Any] | None) -> bool:
+def _fits(outcome: _PageResult, before: dict[str, Any] | None) -> bool:
     """Whether the page has records, or is a list that has lost them all."""
-    if reading.extraction.fitted or not (before and before["around"]):
-        return reading.extraction.fitted
-    return is_emptied(before["around"], before["records"], reading.outline)
+    if outcome.extraction.fitted or not (before and before["around"]):
+        return outcome.extraction.fitted
+    return is_emptied(before["around"], before["records"], outcome.tree)

@@ -14,32 +14,32 @@ from urllib.parse import unquote, urlsplit
 from wcproject.classification.features import Outlink
 from wcproject.classification.model import Model
 from wcproject.classification.terms import terms, words
-from wcproject.classification.traps import shape_of
+from wcproject.classification.traps import url_pattern
 from wcproject.pages.links import Link
 from wcproject.pages.urls import site_of
 
 MAX_COUNTS = 20_000
 _VERSION = 1
-_RARITY = 0.15
+_MAX_BASE_RATE = 0.15
 """At most this share of all pages is taken to be on the topic, whatever that of the examples."""
-_STEP = 0.02
+_LEARNING_RATE = 0.02
 
 
-class Cues(NamedTuple):
+class LinkFeatures(NamedTuple):
     label_in_texts: float
     best_word: float
     label_in_titles: float
-    pointers: float
+    inlinks: float
     near: float
     address: float
     neighbourhood: float
     marginal: float
 
 
-_FIRST_WEIGHTS = Cues(0.25, 0.2, 0.3, 0.7, 0.2, 0.15, 0.3, -1.0)
+_FIRST_WEIGHTS = LinkFeatures(0.25, 0.2, 0.3, 0.7, 0.2, 0.15, 0.3, -1.0)
 
 
-class Evidence(NamedTuple):
+class LinkEvidence(NamedTuple):
     """What is known of a waiting link. It is kept with the link, in the frontier."""
 
     label: str = ""
@@ -55,7 +55,7 @@ class Evidence(NamedTuple):
     borrowed: bool = False
     """Whether its page has been fetched already, to classify another."""
 
-    def merged(self, other: "Evidence") -> "Evidence":
+    def merged(self, other: "LinkEvidence") -> "LinkEvidence":
         """With that of one more page that points to the link."""
         fuller = max(self, other, key=lambda each: (not each.marginal, len(each.label)))
         return fuller._replace(
@@ -79,8 +79,8 @@ class LinkScorer:
         self._model, self._label = model, label
         inside = model.classes[label].examples
         outside = sum(each.examples for each in model.classes) - inside
-        self._base = min(_RARITY, inside / (inside + outside))
-        self._excess = inside / outside * (1 - self._base) / self._base
+        self._base = min(_MAX_BASE_RATE, inside / (inside + outside))
+        self._oversampling = inside / outside * (1 - self._base) / self._base
         """How many times too many of the examples are on the topic."""
         state = state if state and state["version"] == _VERSION else {}
         self._weights: list[float] = list(state.get("weights", _FIRST_WEIGHTS))
@@ -94,27 +94,29 @@ class LinkScorer:
         counts = dict(self._counts)
         return {"version": _VERSION, "weights": self._weights, "bias": self._bias, "counts": counts}
 
-    def relevance(self, chance: float) -> float:
+    def relevance(self, probability: float) -> float:
         """A page's chance of being on the topic, allowing for how rare the topic is on the web."""
-        return chance / (chance + (1 - chance) * self._excess)
+        return probability / (probability + (1 - probability) * self._oversampling)
 
-    def evidence(self, link: Outlink, relevance: float) -> Evidence:
+    def evidence(self, link: Outlink, relevance: float) -> LinkEvidence:
         """What one page, on the topic with the chance `relevance`, says of one of its links."""
         lifts = [self._text_lift(term) for term in set(terms(link.near))]
         near = round(sum(lifts) / (len(lifts) + 2), 3)
-        return Evidence(link.label, near, link.marginal, 1, round(relevance, 3))
+        return LinkEvidence(link.label, near, link.marginal, 1, round(relevance, 3))
 
-    def score(self, link: Link, evidence: Evidence) -> float:
+    def score(self, link: Link, evidence: LinkEvidence) -> float:
         """The log-odds that `link` leads to the topic."""
-        return self._combine(self._cues(link, evidence))
+        return self._combine(self._features(link, evidence))
 
-    def learn(self, link: Link, evidence: Evidence, title: str, relevance: float) -> None:
-        cues = self._cues(link, evidence)
-        error = relevance - 1 / (1 + math.exp(-max(-30.0, self._combine(cues))))
+    def learn(self, link: Link, evidence: LinkEvidence, title: str, relevance: float) -> None:
+        features = self._features(link, evidence)
+        error = relevance - 1 / (1 + math.exp(-max(-30.0, self._combine(features))))
         # Normalised, so that one link with extreme cues cannot upset the weights.
-        step = _STEP * error / math.sqrt(1 + sum(cue * cue for cue in cues))
-        self._weights = [old + step * cue for old, cue in zip(self._weights, cues, strict=True)]
-        self._bias += 5 * _STEP * error
+        step = _LEARNING_RATE * error / math.sqrt(1 + sum(value * value for value in features))
+        self._weights = [
+            old + step * value for old, value in zip(self._weights, features, strict=True)
+        ]
+        self._bias += 5 * _LEARNING_RATE * error
         names = {
             *terms(f"{evidence.label} {title}"),
             *(f"/{term}" for term in _address_terms(link.url)),
@@ -126,10 +128,10 @@ class LinkScorer:
         while len(self._counts) > MAX_COUNTS:
             del self._counts[next(iter(self._counts))]
 
-    def _combine(self, cues: Cues) -> float:
-        return self._bias + sum(a * b for a, b in zip(self._weights, cues, strict=True))
+    def _combine(self, features: LinkFeatures) -> float:
+        return self._bias + sum(a * b for a, b in zip(self._weights, features, strict=True))
 
-    def _cues(self, link: Link, evidence: Evidence) -> Cues:
+    def _features(self, link: Link, evidence: LinkEvidence) -> LinkFeatures:
         label, address = set(terms(evidence.label)), _address_terms(link.url)
         in_texts = [self._text_lift(term) for term in label] or [0.0]
         in_titles = sum(self._title_lift(term) for term in label)
@@ -138,45 +140,47 @@ class LinkScorer:
             for name in citation_names(link, evidence.label)
         )
         good, bad = next((counts for counts in cited if any(counts)), (0, 0))
-        pointers = self._lift(
-            good / self._excess + evidence.good_parents,
+        inlinks = self._lift(
+            good / self._oversampling + evidence.good_parents,
             bad + evidence.parents - evidence.good_parents,
         )
-        in_address = (self._text_lift(term) + self._proven(f"/{term}") for term in address - label)
-        host = self._model.hosts.tally.get(site_of(link.url), self._label)
-        return Cues(
+        in_address = (
+            self._text_lift(term) + self._crawl_log_odds(f"/{term}") for term in address - label
+        )
+        host = self._model.hosts.by_class.get(site_of(link.url), self._label)
+        return LinkFeatures(
             label_in_texts=_mean(in_texts),
             best_word=max(in_texts),
             label_in_titles=in_titles / math.sqrt(_length(evidence.label, label)),
-            pointers=pointers,
+            inlinks=inlinks,
             near=evidence.near,
             address=sum(in_address) / math.sqrt(len(address) or 1),
             neighbourhood=self._example_lift(*host) / 2
-            + _mean(map(self._proven, _neighbourhoods(link.url))),
+            + _mean(map(self._crawl_log_odds, _neighbourhoods(link.url))),
             marginal=evidence.marginal,
         )
 
-    def _lift(self, good: float, bad: float, doubt: float = 2.0) -> float:
+    def _lift(self, good: float, bad: float, smoothing: float = 2.0) -> float:
         """The log-odds that these counts add to the base rate, shrunk as if by `doubt` more."""
-        return math.log((good / self._base + doubt) / (bad / (1 - self._base) + doubt))
+        return math.log((good / self._base + smoothing) / (bad / (1 - self._base) + smoothing))
 
-    def _example_lift(self, good: int, bad: int, doubt: float = 2.0) -> float:
-        return self._lift(good / self._excess, bad, doubt)
+    def _example_lift(self, good: int, bad: int, smoothing: float = 2.0) -> float:
+        return self._lift(good / self._oversampling, bad, smoothing)
 
     def _text_lift(self, term: str) -> float:
         if term not in self._model.texts.rows:
             return 0.0
         if term not in self._text_lifts:
             counts = self._model.texts.get(term, self._label)
-            self._text_lifts[term] = self._example_lift(*counts, doubt=4.0)
+            self._text_lifts[term] = self._example_lift(*counts, smoothing=4.0)
         return self._text_lifts[term]
 
     def _title_lift(self, term: str) -> float:
         good, bad = self._model.titles.get(term, self._label)
         proven, disproven = self._counts.get(term, (0.0, 0.0))
-        return self._lift(good / self._excess + proven, bad + disproven)
+        return self._lift(good / self._oversampling + proven, bad + disproven)
 
-    def _proven(self, name: str) -> float:
+    def _crawl_log_odds(self, name: str) -> float:
         """The log-odds of the topic among the fetches that had `name`."""
         good, bad = self._counts.get(name, (0.0, 0.0))
         return math.log((good + 1) / (bad + 1))
@@ -199,4 +203,4 @@ def _address_terms(url: str) -> set[str]:
 
 
 def _neighbourhoods(url: str) -> tuple[str, str]:
-    return f"//{site_of(url)}", f"#{shape_of(url)}"
+    return f"//{site_of(url)}", f"#{url_pattern(url)}"

@@ -22,14 +22,14 @@ def softmax(scores: Floats) -> Floats:
 
 @dataclass(frozen=True, slots=True)
 class Prediction:
-    chances: Floats
+    probabilities: Floats
     """The probability of each class."""
     known: int
     """How many of the text's words the examples had."""
 
 
 @dataclass(frozen=True, eq=False)
-class Bayes:
+class NaiveBayes:
     """Scores are mean log-odds a term: the posterior itself is all but always 0 or 1."""
 
     vocabulary: Mapping[str, int]
@@ -37,7 +37,7 @@ class Bayes:
     """A row for each term and a column for each class, scaled so that chances are calibrated."""
     bias: Floats
 
-    def judge(self, text: str) -> Prediction:
+    def predict(self, text: str) -> Prediction:
         counts: Counter[int] = Counter()
         known = 0
         for word, times in Counter(words(text)).items():

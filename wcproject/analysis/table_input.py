@@ -14,8 +14,8 @@ from wcproject.analysis.discovery import discover
 from wcproject.analysis.findings import Analysis, analyze
 from wcproject.analysis.lexicon import Lexicon
 from wcproject.analysis.method import Method
+from wcproject.analysis.normalise import clean, fold
 from wcproject.analysis.nouns import NounExtractor
-from wcproject.analysis.spelling import clean, fold
 from wcproject.console import progress
 from wcproject.errors import InputError
 from wcproject.files.tables import read_table
