@@ -1,4 +1,4 @@
-"""The cost of a whole process."""
+"""Measure a child process's CPU time, wall time and peak memory."""
 
 import os
 import subprocess

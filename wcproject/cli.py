@@ -22,7 +22,7 @@ def main() -> None:
 
 
 def _overview() -> str:
-    """This project's commands, which Scrapy's own help would mix with those for programmers."""
+    """List this project's commands, without Scrapy's commands for programmers."""
     from importlib import import_module
     from pkgutil import iter_modules
 

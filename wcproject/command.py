@@ -1,4 +1,4 @@
-"""The base of this project's subcommands."""
+"""The base class and shared arguments of the subcommands."""
 
 import argparse
 import gc
@@ -42,7 +42,7 @@ def pairs(given: list[str]) -> dict[str, str]:
 
 
 def _check_encoding(arguments: list[str]) -> None:
-    """A terminal in CP949 sends bytes that are no text in UTF-8. A file's name may be any bytes."""
+    """Reject arguments that are not valid text, as from a CP949 terminal, except file names."""
     for argument in arguments:
         is_text = not any("\udc80" <= character <= "\udcff" for character in argument)
         if not (is_text or os.path.lexists(argument)):

@@ -1,1 +1,1 @@
-"""From text to findings: nouns, their frequencies and trend, and the keyword network."""
+"""Text analysis: noun extraction, term frequencies, trends and the keyword network."""

@@ -1,4 +1,4 @@
-"""The morphological analysers, behind one interface."""
+"""Tag Korean text with a morphological analyser, MeCab or Kiwi."""
 
 import re
 from collections.abc import Callable
@@ -14,7 +14,7 @@ Tagged = str
 It is a string because MeCab prints it so, and because a string is a cheap key to cache by.
 """
 
-# Particles, endings, suffixes and the copula lean on what stands before them.
+# Particles, endings, suffixes and the copula are bound to the preceding word.
 _BOUND_MORPHEME = re.compile(r"[^\t]*\t(?:J|E|XS|VCP)")
 # But markup often leaves a space before a real particle: <b>백신</b> 을.
 _STRAY_PARTICLE = re.compile(r"(?:[가을를은는의에와로]|..+)\tJ.+\n")
@@ -22,7 +22,7 @@ _STRAY_PARTICLE = re.compile(r"(?:[가을를은는의에와로]|..+)\tJ.+\n")
 
 class Analyser(Protocol):
     def tag(self, text: str) -> list[Tagged]:
-        """The words of one short line, which has single spaces and no control characters."""
+        """Tag each word of one short line, which has single spaces and no control characters."""
 
 
 def morphemes(word: Tagged) -> list[tuple[str, str]]:
@@ -43,7 +43,7 @@ class MeCabAnalyser:
 
     def tag(self, text: str) -> list[Tagged]:
         words = self._parse(text)
-        # The dictionary was trained for MeCab's Korean fork, which penalises a leaning morpheme
+        # The dictionary was trained for MeCab's Korean fork, which penalises a bound morpheme
         # after a space. Stock MeCab does not, but it avoids one at the start of a sentence.
         for index in range(1, len(words)):
             if _BOUND_MORPHEME.match(words[index]) and not _STRAY_PARTICLE.fullmatch(words[index]):
@@ -82,7 +82,7 @@ _ANALYSERS: dict[str, Callable[[], Analyser]] = {"mecab": MeCabAnalyser, "kiwi":
 
 @cache
 def load_analyser(name: str) -> Analyser:
-    """The process's one analyser of this name; Kiwi takes seconds to load."""
+    """Return the analyser of this name. It is cached, as Kiwi takes seconds to load."""
     if name not in _ANALYSERS:
         raise InputError(f"unknown analyser {name!r}; choose {' or '.join(_ANALYSERS)}")
     return _ANALYSERS[name]()

@@ -1,4 +1,4 @@
-"""The command-line options about nouns, which `nouns` and `analyze` share."""
+"""Command-line options for word lists and the analyser, shared by `nouns` and `analyze`."""
 
 import argparse
 from dataclasses import replace
@@ -37,7 +37,7 @@ def list_files(opts: argparse.Namespace) -> dict["Kind", Path]:
 
 
 def apply_arguments(lexicon: "Lexicon", opts: argparse.Namespace) -> "Lexicon":
-    """`lexicon` with all that the options change."""
+    """Return `lexicon` with the word lists and analyser that the options name."""
     from wcproject.analysis.wordlists import read_list
 
     def words(values: list[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""CONCOR: clusters of terms that keep the same company (Breiger, Boorman and Arabie, 1975)."""
+"""CONCOR: cluster terms by their co-occurrence profiles (Breiger, Boorman and Arabie, 1975)."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,7 +33,7 @@ def profile_correlations(weights: Matrix) -> Matrix:
     spread = np.maximum(cells * squares - sums**2, 0)
     covariance = cells * (weights @ weights.T) - sums * sums.T
     scale = np.sqrt(spread * spread.T)
-    # Flat rows have no r. Two of the same height are alike, and any other pair is unrelated.
+    # r is undefined for a constant row. Use 1 for two equal constant rows, and otherwise 0.
     alike = (spread == 0) & (spread.T == 0) & (sums == sums.T)
     correlations: Matrix = np.divide(covariance, scale, out=alike.astype(float), where=scale > 0)
     np.fill_diagonal(correlations, 1)

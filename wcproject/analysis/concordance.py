@@ -1,4 +1,4 @@
-"""A word in its context, to check what a count stands for."""
+"""Keyword in context (KWIC): list the places where a word occurs."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -19,7 +19,7 @@ class ConcordanceLine(NamedTuple):
 def concordance(
     documents: Iterable[Document], word: str, lexicon: Lexicon, width: int = 40
 ) -> Iterator[ConcordanceLine]:
-    """Each place where `word`, or a synonym counted as it, is written."""
+    """Yield each occurrence of `word` or its synonyms, with `width` characters on each side."""
     word = clean(word).strip()
     variants = [rule.word for rule in lexicon.rules.values() if fold(rule.counts_as) == fold(word)]
     pattern = re.compile(any_of([word, *variants] if word else []))

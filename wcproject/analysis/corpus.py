@@ -1,4 +1,4 @@
-"""The nouns of many documents, held as numbers: four bytes an occurrence."""
+"""Hold the nouns of many documents as integer term ids, four bytes a token."""
 
 import datetime as dt
 from array import array
@@ -18,7 +18,7 @@ _CHUNK = 1_000_000
 
 
 class Entry(NamedTuple):
-    """One document, as far as an analysis needs it."""
+    """One input document: its nouns, date and channel."""
 
     sentences: Sequence[Sequence[str]]
     """Its nouns: by sentence where that is the unit, and otherwise as one sequence."""
@@ -30,17 +30,17 @@ class Entry(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Corpus:
     terms: list[str]
-    """Commonest first, equals in sort order. A term's number is its place here."""
+    """Commonest first, ties in sort order. A term's id is its index here."""
     frequencies: Integers
     tokens: NDArray[np.int32]
-    """The number of each noun of each document, end to end."""
+    """The term id of each noun, with all documents concatenated."""
     documents: Integers
     """Where each document starts in `tokens`, and where the last one ends."""
     sentences: Integers
     days: list[dt.date | None]
     channels: list[str]
     duplicates: int
-    """How many there were, whether or not they were left out."""
+    """The number of duplicate documents, whether or not they were left out."""
 
     @classmethod
     def of(cls, entries: Iterable[Entry], *, keep_duplicates: bool = False) -> Self:
@@ -63,7 +63,7 @@ class Corpus:
         return cls(terms, frequencies, ranked, *bounds, days, channels, duplicates)
 
     def counts(self, bounds: Integers, top: int) -> Iterator[sparse.csr_array]:
-        """A row for each stretch between `bounds`, a column for each top term; in slices."""
+        """Yield a count matrix in chunks: a row per span of `bounds`, a column per top term."""
         for part in slices(bounds):
             tokens = self.tokens[part[0] : part[-1]]
             rows = np.repeat(np.arange(len(part) - 1), np.diff(part))
@@ -73,7 +73,7 @@ class Corpus:
 
 
 def slices(bounds: Integers) -> Iterator[Integers]:
-    """Consecutive parts of `bounds`, each with few enough tokens to work on at once."""
+    """Split `bounds` into consecutive chunks whose tokens fit in memory."""
     inner = np.searchsorted(bounds, np.arange(_CHUNK, bounds[-1], _CHUNK)).tolist()
     for first, last in pairwise(sorted({0, *inner, len(bounds) - 1})):
         yield bounds[first : last + 1]

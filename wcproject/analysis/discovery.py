@@ -1,4 +1,4 @@
-"""Finding the nouns that the analyser's dictionary lacks.
+"""Discover new words: nouns that are missing from the analyser's dictionary.
 
 A string that recurs before different particles (아스트라제네카가, …를, …의) is a noun. If the
 analyser reads it neither as one known noun nor as ordinary grammar, it is a new word.
@@ -17,7 +17,7 @@ from wcproject.analysis.normalise import any_of, clean, fold
 _Parts = list[tuple[str, str]]
 
 _WORD = re.compile(r"[가-힣A-Za-z0-9]+(?:-[가-힣A-Za-z0-9]+)?")
-# Quotes, or a gloss in brackets, part a name from its particle: ‘챗지피티’를, 챗봇(bot)은.
+# Quotes, or a gloss in brackets, separate a name from its particle: ‘챗지피티’를, 챗봇(bot)은.
 _BEFORE_PARTICLE = re.compile(rf"(?:['\"’”」』]|\([^()\n]{{1,40}}\))(?=(?:{particles.PARTICLE})\b)")
 _LONGEST = 20
 _MIN_USES = 3
@@ -44,17 +44,17 @@ _VERB_AS_NOUN = re.compile(r".*(?:[기음함됨임]|[는은인한할을될일]�
 class NewWord:
     word: str
     count: int
-    """How often it stands before a particle."""
+    """How often it occurs before a particle."""
     particles: tuple[str, ...]
     """The commonest first."""
     read_as: tuple[str, ...]
-    """The pieces that the analyser alone makes of it."""
+    """The morphemes that the analyser would split it into."""
     is_phrase: bool = False
     """Made of nouns that the texts use more often apart (의료기관). Kept whole only if accepted."""
 
 
 def discover(texts: Callable[[], Iterable[str]], analyser: str = "mecab") -> tuple[NewWord, ...]:
-    """The new words of the texts, commonest first. They are read twice, and in any order."""
+    """Return the new words, commonest first. `texts` is called twice; its order is free."""
     tagger = load_analyser(analyser)
     judged = (_as_new_word(stem, uses, tagger) for stem, uses in _count_uses(texts()).items())
     found = sorted(filter(None, judged), key=lambda new: (-new.count, new.word))[:_MOST_WORDS]
@@ -63,7 +63,7 @@ def discover(texts: Callable[[], Iterable[str]], analyser: str = "mecab") -> tup
 
 
 def _count_uses(texts: Iterable[str]) -> dict[str, dict[str, int]]:
-    """For each stem that recurs before varied particles, how often it stands before each."""
+    """Count each stem's particles. Return the stems that recur before varied particles."""
     words: Counter[str] = Counter()
     batch: Counter[str] = Counter()
     size = 0
@@ -115,7 +115,7 @@ def _as_new_word(stem: str, uses: Mapping[str, int], analyser: Analyser) -> NewW
 
 
 def _within(stem: str, parts: _Parts) -> _Parts:
-    """The morphemes as far as the stem reaches."""
+    """Return the morphemes that fall inside the stem."""
     inside, room = [], len(stem)
     for form, tag in parts:
         if room > 0:
@@ -129,7 +129,7 @@ def _tags(parts: _Parts) -> str:
 
 
 def _is_grammar(stem: str, parts: _Parts, cases: int) -> bool:
-    """Whether the analyser's reading is a form that any text has, and so is probably right."""
+    """Whether the analysis is an ordinary grammatical form, and so is probably right."""
     (first, first_tag), (last, last_tag) = parts[0], parts[-1]
     tags = _tags(parts)
     if INFLECTIONAL_SUFFIX.fullmatch(last) or last == "때" or _CLOSED_CLASS.fullmatch(tags):
@@ -137,14 +137,14 @@ def _is_grammar(stem: str, parts: _Parts, cases: int) -> bool:
     if len(parts) == 2 and first_tag in ("MM", "NP") and DETERMINER.fullmatch(first):
         return cases < _SURE_CASES or first in ("이", "그", "우리") or len(stem) == 2
     if "E" in last_tag and _VERB_AS_NOUN.fullmatch(stem):
-        # 먹기 and 공부하기 are verbs, but a noun with a verb of its own is coined: 거리두기.
+        # 먹기 and 공부하기 are verbs, but a noun plus a full verb is a new word: 거리두기.
         return first_tag != "NNG" or bool(re.search("XS[VA]|VC", tags)) or cases < _SURE_CASES
-    # Verbs and adverbs take a few particles too, but not the marks of three roles.
+    # Verbs and adverbs take a few particles too, but not three different case particles.
     return cases < _SURE_CASES and bool(_NO_NOUN.fullmatch(tags))
 
 
 def _fixed_compounds(compounds: list[NewWord], texts: Callable[[], Iterable[str]]) -> set[str]:
-    """Those with a part that the texts hardly use outside them, as 메타 in 메타버스."""
+    """Return the compounds with a part that is rare outside them, as 메타 in 메타버스."""
     if not compounds:
         return set()
     parts = {new.word: [part for part in new.read_as if len(part) > 1] for new in compounds}

@@ -1,4 +1,4 @@
-"""Terms in alphabets other than Hangul. With no tagger, every content word counts as one."""
+"""Extract terms in scripts other than Hangul. With no tagger, every content word is a term."""
 
 import re
 from functools import cache, lru_cache
@@ -12,7 +12,7 @@ WORD = (
     rf"|(?:(?<![0-9.,])[0-9])?[{_LETTER}][{_LETTER}0-9]*+"
     rf"(?:[-&'’][{_LETTER}0-9]++)*+(?:\+\+|(?<=[CF])#)?"  # 5G, COVID-19, R&D, C++
 )
-"""A pattern that leaves no Latin letter of a text unmatched."""
+"""A regex for one word. Every Latin letter of a text falls inside some match."""
 
 _CLITIC = re.compile(r"['’](?:s|m|re|ve|ll|d)$", re.IGNORECASE)
 _NOT_A_TERM = re.compile(

@@ -1,4 +1,4 @@
-"""A whole analysis, as one value."""
+"""Run every measure on a corpus, and hold the results as an `Analysis`."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -22,9 +22,9 @@ class Analysis:
     """Left out of `documents`, unless the method keeps them."""
     nouns: int
     terms: list[Term]
-    """All of them, commonest first."""
+    """Every term, commonest first."""
     ngrams: dict[int, list[Ngram]]
-    """By length."""
+    """The commonest n-grams, by n."""
     trend: Trend
     channels: tuple[Group, ...]
     network: Network
@@ -33,7 +33,7 @@ class Analysis:
 
 
 def analyze(name: str, entries: Iterable[Entry], method: Method, lexicon: Lexicon) -> Analysis:
-    """Read `entries` once. `lexicon` is what their nouns were made with, kept for the record."""
+    """Analyse `entries` in one pass. `lexicon` is only recorded, for the report."""
     corpus = Corpus.of(entries, keep_duplicates=method.duplicates)
     if not corpus.terms:
         lack = "nouns in its documents" if corpus.days else "documents"

@@ -1,4 +1,4 @@
-"""How often terms and runs of terms occur."""
+"""Count terms and n-grams, and compute TF-IDF."""
 
 import heapq
 from typing import NamedTuple
@@ -8,7 +8,7 @@ import numpy as np
 from wcproject.analysis.corpus import Corpus
 
 MOST_NGRAMS = 2000
-"""How many of each length are kept."""
+"""The number of n-grams kept for each n."""
 
 _POSITIONS_AT_ONCE = 2_000_000
 
@@ -39,9 +39,9 @@ def count_terms(corpus: Corpus) -> list[Term]:
 
 
 def count_ngrams(corpus: Corpus, length: int) -> list[Ngram]:
-    """The commonest runs of `length` nouns. No run reaches from one document into the next."""
+    """Return the commonest n-grams of `length` nouns. None crosses a document boundary."""
     tokens, size = corpus.tokens, len(corpus.terms)
-    # Runs are counted in groups by their first term, so that memory stays small and counts exact.
+    # Count in groups by first term, so that memory stays small and the counts stay exact.
     groups = min(len(tokens) // _POSITIONS_AT_ONCE + 1, 255)
     group_at = (np.arange(size) % groups).astype(np.uint8)[tokens]
     for back in range(1, length):

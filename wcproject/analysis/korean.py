@@ -1,4 +1,4 @@
-"""From a Korean word's morphemes to the nouns that a reader would name in it.
+"""Assemble the morphemes of a Korean word into nouns.
 
 An analyser cuts finer than a reader does: 대/기업, 민주/화, 에펠/탑. Affixes and the pieces of a
 name are put together again here. Plain compounds such as 경제/문제 stay apart.
@@ -10,7 +10,7 @@ from functools import lru_cache
 from wcproject.analysis.analysers import Tagged, morphemes
 
 PLACEHOLDER = "Qz"
-"""Takes the place of a word that is kept whole, so that its particle is still read as one."""
+"""Replaces a protected word before tagging, so that its particle is still recognised."""
 
 _NOUN_TAGS = frozenset({"NNG", "NNP", "UNKNOWN", "UN"})
 _SPELLING = re.compile(r"[가-힣]+|[\u4e00-\u9fff]{1,6}")
@@ -19,9 +19,9 @@ _LONGEST_JOINED = 12
 INFLECTIONAL_SUFFIX = re.compile(
     "[들적님씨여째께씩쯤경상하분별간꼴내중외측등것수뿐]|짜리|끼리|가량|어치"
 )
-"""Suffixes that say how many, whose or when, and so make no new word: 학생들, 경제적, 지역별."""
+"""Suffixes that do not form a new noun: 학생들, 경제적, 지역별."""
 
-# The dictionary calls these common nouns, but they point or connect as pronouns and adverbs do.
+# The dictionary calls these common nouns, but they work as pronouns and adverbs.
 _GRAMMATICAL = re.compile("씨|한편|[이그][날때]|그동안|그간|그중|그다음")
 DETERMINER = re.compile("[이그저요몇각한두세네첫매온약]|..+")
 
@@ -50,13 +50,13 @@ def _continues(noun: str, is_name: bool, form: str, tag: str) -> bool:
 
 
 def pieces_of(noun: str, word: Tagged) -> list[str]:
-    """The analyser's own nouns in one that `nouns_in` made of this word."""
+    """Return the noun morphemes of `word` that `nouns_in` joined into `noun`."""
     return [form for form, tag in morphemes(word) if tag in _NOUN_TAGS and form in noun]
 
 
 @lru_cache(maxsize=1 << 16)
 def nouns_in(word: Tagged) -> tuple[str, ...]:
-    """The common and proper nouns of one word, and each STAND_IN, in order."""
+    """The common and proper nouns of one word, and each PLACEHOLDER, in order."""
     parts = morphemes(word)
     tags = ["", *(tag for _, tag in parts), ""]
     nouns: list[str] = []

@@ -1,4 +1,4 @@
-"""Everything besides the text that decides what its nouns are."""
+"""The settings of noun extraction: the analyser, the word lists and the new words."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -21,7 +21,7 @@ NEW_WORD_COLUMNS = ("word", "status", "count", "particles", "read_as")
 
 
 class Rule(NamedTuple):
-    """What becomes of one word."""
+    """How one word is counted."""
 
     word: str
     counts_as: str
@@ -41,7 +41,7 @@ class Lexicon:
     analyser: str = "mecab"
     lists: WordLists = field(default_factory=WordLists)
     new_words: tuple[NewWord, ...] = ()
-    """As found, with the rejected ones."""
+    """All that were discovered, including rejected ones."""
     default_stopwords: bool = False
 
     @classmethod
@@ -67,14 +67,14 @@ class Lexicon:
         ]
 
     def with_decisions(self, accept: Iterable[str] = (), reject: Iterable[str] = ()) -> "Lexicon":
-        """With these new words accepted and rejected, whatever was decided of them before."""
+        """Return a copy with these words accepted and rejected, overriding earlier decisions."""
         accept, reject = tuple(accept), tuple(reject)
         accepted = (word for word in (*self.lists.accepted, *accept) if word not in reject)
         rejected = (*(word for word in self.lists.rejected if word not in accept), *reject)
         return self.with_lists(accepted=accepted, rejected=rejected)
 
     def with_lists(self, **lists: Iterable[str]) -> "Lexicon":
-        """With other entries, as `read_list` gives them, in the lists that are named."""
+        """Return a copy with the named lists replaced by entries from `read_list`."""
         changes = {kind: tuple(dict.fromkeys(entries)) for kind, entries in lists.items()}
         return replace(self, lists=replace(self.lists, **changes))
 
@@ -106,7 +106,7 @@ class Lexicon:
         return rules
 
     def differences(self, other: "Lexicon") -> set[str]:
-        """The folded words that the two treat differently. "" stands for every word."""
+        """Return the folded words that the two count differently; "" means every word."""
         if self.analyser != other.analyser:
             return {""}
         rejected = map(fold, set(self.lists.rejected) ^ set(other.lists.rejected))
@@ -116,7 +116,7 @@ class Lexicon:
 
 
 def contains_any(folded_words: Iterable[str]) -> Callable[[str], bool]:
-    """A quick test for whether a text can hold any of these words."""
+    """Return a fast test of whether a text may contain any of these words."""
     # U.S. is counted as US, so full stops are ignored on both sides.
     words = sorted({word.replace(".", "") for word in folded_words})
     if not words or not words[0]:

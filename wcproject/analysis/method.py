@@ -1,4 +1,4 @@
-"""The choices of an analysis, and the formulas that follow from them."""
+"""The parameters of an analysis, and its formulas for the report."""
 
 from dataclasses import dataclass
 
@@ -29,7 +29,7 @@ class Method:
     depth: int = 2
     """How often CONCOR splits: at most 2 ** depth clusters."""
     ngrams: int = 3
-    """The longest run of nouns to count."""
+    """The largest n of the n-grams to count."""
     interval: str = "auto"
     duplicates: bool = False
     """Whether duplicates are counted too."""
@@ -44,7 +44,7 @@ class Method:
                 raise InputError(f"{name} should be one of {', '.join(choices)}, not {value!r}")
 
     def formulas(self) -> list[tuple[str, str, str]]:
-        """The name, the formula and the explanation of each figure."""
+        """Return the name, formula and explanation of each measure."""
         if self.unit == "window":
             shared = (
                 f"pairs of an i and a j at most {self.window - 1} nouns apart",

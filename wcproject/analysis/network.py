@@ -1,4 +1,4 @@
-"""The co-occurrence network of the commonest terms, and each term's place in it."""
+"""Build the co-occurrence network of the top terms, and compute centralities."""
 
 import math
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class Node(NamedTuple):
 
 
 class Tie(NamedTuple):
-    """Between two nodes, given by their places."""
+    """An edge between two nodes, given by their indexes."""
 
     source: int
     target: int
@@ -125,7 +125,7 @@ def _eigenvector(weights: Matrix) -> list[float]:
     if not weights.any():
         return [0.0] * len(weights)
     values, vectors = np.linalg.eigh(weights)
-    # Like parts of a broken network share the largest value. Weigh them as power iteration would.
+    # Disconnected components can share the top eigenvalue. Mix them as power iteration would.
     leading = vectors[:, values > values[-1] * (1 - _TOLERANCE)]
     vector = np.abs(leading @ leading.sum(axis=0))
     return [round(float(value), 12) for value in vector / np.linalg.norm(vector)]

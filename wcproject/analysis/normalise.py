@@ -1,4 +1,4 @@
-"""Text made safe for an analyser, and the patterns that find given words in it."""
+"""Normalise text for the analyser, split sentences, and build regexes for word lists."""
 
 import re
 import unicodedata
@@ -24,7 +24,7 @@ HANGUL = re.compile("[가-힣]")
 
 
 def clean(text: str) -> str:
-    """Composed text with single spaces, and without addresses, controls or emoji."""
+    """Return NFC text with single spaces, and no URLs, e-mail addresses, controls or emoji."""
     text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     text = _TYPOGRAPHIC.sub(lambda odd: unicodedata.normalize("NFKC", odd[0]), text)
     text = _ADDRESS.sub(" ", _MIDDLE_DOT.sub("·", text))
@@ -34,17 +34,17 @@ def clean(text: str) -> str:
 
 
 def sentences(text: str) -> list[str]:
-    """The stretches between line ends and full stops."""
+    """Split at line ends and sentence-final punctuation."""
     return [part for part in _SENTENCE_END.split(text) if part.strip()]
 
 
 def fold(word: str) -> str:
-    """What is left of a word when case and spacing do not matter."""
+    """Return `word` in lower case without spaces, as a key for comparison."""
     return word.lower().replace(" ", "")
 
 
 def any_of(words: Iterable[str], ending: Callable[[str], str] = lambda _: "") -> str:
-    """A pattern for the longest of `words` at a place, in any case, each followed by its `ending`.
+    """Return a case-insensitive regex for the longest of `words`, followed by its `ending`.
 
     A word with spaces matches however its Hangul is spaced. Latin letters and digits match only
     as whole runs: AI is not in FAIR, nor 코로나19 in 코로나190.

@@ -1,4 +1,4 @@
-"""The nouns of a text."""
+"""Extract the nouns of a text."""
 
 import re
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ _STEM_ENDS = f"(?=들?(?:(?:{PARTICLE})?(?![가-힣])|[하했한할합해되된�
 
 
 class NounExtractor:
-    """Gives the nouns of texts under one lexicon. Threads may share it."""
+    """Extracts nouns with one lexicon. It is thread-safe."""
 
     def __init__(self, lexicon: Lexicon | None = None) -> None:
         self.lexicon = lexicon or Lexicon()
@@ -53,11 +53,11 @@ class NounExtractor:
 
     @classmethod
     def from_options(cls, options: "Options") -> "NounExtractor":
-        """With the analyser and the lists that `options` name, and the default stop words."""
+        """Build one with the analyser and lists in `options`, and the default stop words."""
         return cls(Lexicon.from_options(options))
 
     def nouns(self, text: str) -> list[str]:
-        """In the order of the text, with repeats."""
+        """Return the nouns in text order, with repeats."""
         masked, hidden = self._mask(clean(text))
         found = hidden
         if HANGUL.search(masked):
@@ -69,13 +69,13 @@ class NounExtractor:
         return [self.nouns(sentence) for sentence in sentences(text)]
 
     def apply_lists(self, nouns: list[str]) -> list[str]:
-        """Nouns from anywhere, with synonyms replaced and stop words removed."""
+        """Return `nouns` with synonyms replaced and stop words removed."""
         if self._counts_as:
             nouns = [self._counts_as.get(fold(noun), noun) for noun in nouns]
         return list(filter(None, nouns))
 
     def _mask(self, text: str) -> tuple[str, list[str]]:
-        """The text with a stand-in for each word that must not be cut, and those words."""
+        """Replace each word that must stay whole by a placeholder. Return text and words."""
         hidden: list[str] = []
         in_korean = bool(HANGUL.search(text))
 

@@ -1,4 +1,4 @@
-"""Writing an analysis into a folder."""
+"""Write an analysis into a folder: CSV, XLSX, GEXF, SVG and the HTML report."""
 
 from collections.abc import Iterable
 from itertools import chain, islice
@@ -56,7 +56,7 @@ def write_analysis(analysis: Analysis, folder: Path) -> Path:
 
 
 def _graph(network: Network) -> nx.Graph:
-    """With the report's places and colours, so that Gephi opens on the same picture."""
+    """Build the graph with the report's positions and colours, so Gephi shows the same picture."""
     graph = nx.Graph()
     labels = [xml_text(node.term) for node in network.nodes]
     for label, node, (x, y) in zip(labels, network.nodes, layout(network).tolist(), strict=True):

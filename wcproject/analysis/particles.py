@@ -1,4 +1,4 @@
-"""The particles that follow a Korean noun, which show where an unknown noun ends."""
+"""Korean particles (josa), used to find where an unknown noun ends."""
 
 import re
 from collections.abc import Iterable
@@ -23,7 +23,7 @@ _FINALS = 28
 _RIEUL = 8
 
 _CASE_PARTICLES = frozenset({"이/가", "을/를", "과/와", "으로/로", "의", "에", "에서", "에게"})
-"""Particles that mark a noun's role. The others follow verbs and adverbs too."""
+"""Case particles. The other particles follow verbs and adverbs too."""
 
 PARTICLE = "|".join(sorted(_FORMS, key=len, reverse=True))
 """A pattern for any one particle."""
@@ -32,7 +32,7 @@ ENDS_IN_PARTICLE = re.compile(f"(?:{PARTICLE})$")
 
 
 def splits(word: str) -> list[tuple[str, str]]:
-    """Each way to read `word` as a stem of two letters or more and a particle that fits it."""
+    """Return each split of `word` into a stem of two letters or more and a valid particle."""
     found = []
     for length in range(1, min(_LONGEST, len(word) - 2) + 1):
         stem, form = word[:-length], word[-length:]
@@ -42,7 +42,7 @@ def splits(word: str) -> list[tuple[str, str]]:
 
 
 def variety(forms: Iterable[str]) -> int:
-    """How many of the particles begin differently: 히어/로 and 히어/로의 prove nothing."""
+    """Count particles that begin differently. 히어/로 and 히어/로의 count as one."""
     return len(set(map(_family, forms)))
 
 
@@ -52,7 +52,7 @@ def _family(form: str) -> str:
 
 
 def cases(forms: Iterable[str]) -> int:
-    """How many different roles of a noun these particles mark."""
+    """Count the distinct case particles among `forms`."""
     return len({_FORMS[form][0] for form in forms} & _CASE_PARTICLES)
 
 

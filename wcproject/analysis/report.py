@@ -1,4 +1,4 @@
-"""The HTML report: one file, with no script and nothing to fetch."""
+"""Render the HTML report as one self-contained file without scripts."""
 
 from importlib.resources import files
 

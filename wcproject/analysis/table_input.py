@@ -1,4 +1,4 @@
-"""Documents from a table of the user's own: an export from here, from BigKinds, or any other."""
+"""Read documents to analyse from a CSV or XLSX file, such as an export or a BigKinds download."""
 
 import datetime as dt
 import hashlib
@@ -48,7 +48,7 @@ _EXCEL_EPOCH = dt.date(1899, 12, 30)
 
 @dataclass(frozen=True)
 class Columns:
-    """The headings that the user names. Any left empty is looked for."""
+    """Column headings given by the user. Those left empty are detected."""
 
     text: Sequence[str] = ()
     nouns: str = ""
@@ -103,7 +103,7 @@ class Table:
         return not self._nouns and "뉴스식별자" in map(fold, self._headings)
 
     def describe(self) -> str:
-        """Which columns are read, for the user to check."""
+        """Say which columns are read, for the user to check."""
         roles = {"nouns": self._nouns, "text": [] if self._nouns else self._text}
         roles |= {"date": self._date, "channel": self._channel}
         return ", ".join(
@@ -139,7 +139,7 @@ class Table:
             yield Entry(nouns, day, _cell(cells, self._channel), is_duplicate)
 
     def _text_of(self, cells: list[str]) -> str:
-        """Without the markup that search APIs leave in their snippets."""
+        """Return the row's text, without the HTML tags that search APIs leave in snippets."""
         return html.unescape(_TAG.sub("", _BREAK.sub("\n", _cell(cells, self._text))))
 
     def _rows(self) -> Iterator[tuple[int, list[str]]]:
@@ -166,7 +166,7 @@ class Table:
         return day
 
     def _find_headings(self, head: list[tuple[int, list[str]]]) -> tuple[int, list[str]]:
-        """The line of the headings, and its cells. Line 0 if the table has none."""
+        """Return the heading row's line number and cells; line 0 if there is none."""
         wanted = [*self.named.text, self.named.nouns, self.named.date, self.named.channel]
         known = {*map(fold, filter(None, wanted)), *_KNOWN}
         line, cells = max(head[:10], key=lambda row: len(known & set(map(fold, row[1]))))
@@ -191,7 +191,7 @@ class Table:
 
 
 def _read(path: Path) -> Iterable[tuple[int, list[str]]]:
-    """In a text file that is no table, commas and quotation marks are part of the text."""
+    """Return numbered rows. A .txt file that is not a table gives one cell per line."""
     if path.suffix.lower() != ".txt":
         return read_table(path)
     lines = read_text(path).split("\n")

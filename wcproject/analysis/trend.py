@@ -1,4 +1,4 @@
-"""Counts over time and by channel."""
+"""Count documents and terms by period and by channel."""
 
 import datetime as dt
 from collections import Counter
@@ -30,7 +30,7 @@ class Group:
     documents: int
     nouns: int
     frequencies: tuple[int, ...]
-    """Of each top term."""
+    """The frequency of each top term."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +80,7 @@ def _largest_first(channels: list[str]) -> list[str]:
 def _groups(
     corpus: Corpus, names: list[str], members: Sequence[str | None], top: int
 ) -> tuple[Group, ...]:
-    """`members` names the group of each document, or none."""
+    """Total each group in `names`. `members` gives each document's group, or None."""
     places: dict[str | None, int] = {name: place for place, name in enumerate([*names, None])}
     rows = np.array([places[member] for member in members])
     belongs = sparse.csr_array(

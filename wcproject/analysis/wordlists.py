@@ -1,4 +1,4 @@
-"""A user's stop words, synonyms and terms, read however they were saved or typed."""
+"""Parse a user's stop words, synonyms and terms from text, CSV or XLSX."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -52,7 +52,7 @@ class WordLists:
     """New words to leave to the analyser."""
 
     def replacements(self) -> dict[str, str]:
-        """Each variant, and each kept word itself, with the word that it finally counts as."""
+        """Map each word of the synonym list to the word that it finally counts as."""
         groups = [line.split(", ") for line in self.synonyms]
         step = {fold(word): kept for kept, *variants in groups for word in variants}
         final = {}
@@ -60,7 +60,7 @@ class WordLists:
             chain = [word]
             while (following := step.get(fold(chain[-1]))) and following not in chain:
                 chain.append(following)
-            # Words that point at each other in a ring all take the ring's first in sort order.
+            # The words of a cycle all map to the cycle's first word in sort order.
             final[word] = min(chain[chain.index(following) :]) if following else chain[-1]
         return final
 
@@ -113,7 +113,7 @@ def _is_numbered(rows: _Rows) -> bool:
 
 
 def _word_rows(rows: _Rows, is_table: bool) -> _Rows:
-    """Without the headings; under a heading such as 단어, only that column."""
+    """Drop the heading rows. Under a heading such as 단어, keep only that column."""
     for index, (_, cells) in enumerate(rows[: 5 if is_table else 1]):
         heading = _WORD_HEADING if is_table else _TITLE
         columns = [at for at, cell in enumerate(cells) if heading.fullmatch(fold(cell))]
@@ -131,7 +131,7 @@ def _word_rows(rows: _Rows, is_table: bool) -> _Rows:
 
 
 def _synonym_rows(rows: _Rows) -> _Rows:
-    """Without the headings. Under headings, the kept word comes first and other columns go."""
+    """Drop the heading rows, put the column of kept words first, and drop unknown columns."""
     for index, (_, cells) in enumerate(rows[:5]):
         headings = [fold(cell).replace("_", "").rstrip("0123456789") for cell in cells]
         kept = [at for at, heading in enumerate(headings) if _KEPT_HEADING.fullmatch(heading)]

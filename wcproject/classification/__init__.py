@@ -1,1 +1,1 @@
-"""Topics: the hybrid classifier, and the steering of a focused crawl."""
+"""Page classification by text and links, and link priorities for focused crawls."""

@@ -1,4 +1,4 @@
-"""Turning Naive Bayes scores into probabilities that mean what they say."""
+"""Calibrate Naive Bayes scores into probabilities."""
 
 from dataclasses import dataclass
 
@@ -9,9 +9,9 @@ from scipy.optimize import minimize
 from wcproject.classification.naive_bayes import Floats, softmax
 
 _USUAL_SPREAD = 3.0
-"""The spread of calibrated scores that is assumed until the examples show another."""
+"""The prior for the range of calibrated scores."""
 _L2_PENALTY = 50.0
-"""Only many examples can make one class's score count for another class."""
+"""Regularises the mixing matrix, so that only many examples can mix the classes' scores."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,7 @@ class Calibration:
 
     @classmethod
     def assumed(cls, scores: list[Floats]) -> "Calibration":
-        """The classifiers' mean, for want of held-out scores."""
+        """Average the classifiers. Used when there are no held-out scores to fit."""
         classes = scores[0].shape[1]
         spreads = [max(float(np.ptp(each, axis=1).mean()), 0.01) for each in scores]
         blocks = [np.eye(classes) * _USUAL_SPREAD / spread / len(scores) for spread in spreads]
@@ -32,7 +32,7 @@ class Calibration:
 
     @classmethod
     def fit(cls, scores: list[Floats], labels: NDArray[np.integer]) -> "Calibration":
-        """Targets are softened as in Platt (1999), or a clean split would give certainty."""
+        """Fit with Platt's (1999) soft targets, so that separable data does not give certainty."""
         start = cls.assumed(scores).matrix
         units = start.max(axis=1, keepdims=True)
         inputs, plain, classes = np.hstack(scores) * units.T, start / units, start.shape[1]

@@ -1,4 +1,4 @@
-"""Counts of something, by class."""
+"""Document frequencies by class, for terms, hosts or links."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What a model has learnt, in words."""
+"""Describe a trained classifier: its accuracy, and each class's words and hosts."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Where examples come from: folders of pages or text, and stored jobs."""
+"""Load training examples from folders of pages or text, and from stored jobs."""
 
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,11 +18,11 @@ if TYPE_CHECKING:
     from wcproject.store.values import Document, Job
 
 _ASSET_FOLDERS = ("_files", ".files", "_파일")
-"""How the folder ends in which a browser saves a page's frames and pictures."""
+"""Suffixes of the folder in which a browser saves a page's frames and images."""
 
 
 def class_name(text: str) -> str:
-    """macOS spells the Hangul of file names in parts."""
+    """Normalise to NFC, because macOS decomposes Hangul in file names."""
     return unicodedata.normalize("NFC", text).strip()
 
 

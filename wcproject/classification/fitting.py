@@ -1,4 +1,4 @@
-"""Fitting scikit-learn's Naive Bayes: multinomial and complement, tuned by cross-validation."""
+"""Train multinomial and complement Naive Bayes with scikit-learn, tuned by cross-validation."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -22,16 +22,16 @@ _FOLDS = 5
 _SMOOTHINGS = (0.3, 0.1, 1.0, 3.0)
 _MANY_EXAMPLES = 200
 _LONG_EXAMPLE = 100
-"""Among many examples with so many terms each, a term that only one of them has is noise."""
+"""With many examples of at least this many terms, drop terms that occur in only one."""
 
 
 @dataclass(frozen=True, slots=True)
 class Fit:
     bayes: NaiveBayes
     document_counts: Labels
-    """For each term and class, how many examples hold the term."""
+    """For each term and class, the number of examples that contain the term."""
     predicted: Labels | None
-    """The class given to each example while it was held out. None if a class has only one."""
+    """Each example's cross-validated prediction. None if a class has only one example."""
 
 
 def content_terms(text: str) -> list[str]:
@@ -39,7 +39,7 @@ def content_terms(text: str) -> list[str]:
 
 
 def fit(texts: Iterable[str], labels: Labels) -> Fit:
-    """Classes are numbered from 0, and each has an example."""
+    """Train on `texts`. Labels count from 0, and every class must have an example."""
     vectorizer = CountVectorizer(analyzer=content_terms, dtype=np.float32)
     counts = vectorizer.fit_transform(texts)
     counts.data = 1 + np.log(counts.data)  # Words come in bursts (Rennie and others, 2003).

@@ -1,4 +1,4 @@
-"""The link classifier: each class knows some hosts, and a page's links vote."""
+"""Classify a page by its links: each linked host votes for the class that it belongs to."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -12,7 +12,7 @@ from wcproject.classification.features import PageFeatures
 MAX_HOSTS = 100_000
 _OWNING_SHARE = 0.8
 _VOTES_A_HOST = 3
-"""Or one site's menu would outvote all that a page's author chose to link to."""
+"""The cap keeps one site's menu from outvoting the links in the body."""
 _FOLDS = 5
 _USUAL_RELIABILITY = 0.8
 
@@ -34,7 +34,7 @@ class HostClassifier:
 
     @classmethod
     def learn(cls, pages: Sequence[tuple[int, str, HostCounts]], classes: int) -> "HostClassifier":
-        """From the class, the own host and the links of each page."""
+        """Train on (label, own host, linked hosts) for each page."""
 
         def count(training: Iterable[tuple[int, str, HostCounts]]) -> HostClassifier:
             hosts = [(label, {site, *host_counts} - {""}) for label, site, host_counts in training]
@@ -54,7 +54,7 @@ class HostClassifier:
         return replace(count(pages), reliability=reliability)
 
     def owner(self, host: str) -> int | None:
-        """The class that knows `host`. None if none does, or if several link to it alike."""
+        """Return the class of `host`. None if it is unknown, or common to several classes."""
         row = self.by_class.rows.get(host)
         if row is None:
             return None
@@ -69,7 +69,7 @@ class HostClassifier:
         return [host for host in self.by_class.rows if self.owner(host) == label]
 
     def vote(self, host_counts: HostCounts) -> tuple[int, float] | None:
-        """The class with the most votes and the chance that it is right, unless there is a tie."""
+        """Return the winning class and its probability, or None for a tie."""
         votes: Counter[int] = Counter()
         for host, links in host_counts.items():
             if (label := self.owner(host)) is not None:

@@ -1,4 +1,4 @@
-"""The hybrid classifier's five steps: text, borrowed text, two host votes, unclassified."""
+"""Classify a page by its text, else by linked pages' text, else by host votes."""
 
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
@@ -11,13 +11,13 @@ from wcproject.classification.model import Model
 from wcproject.classification.naive_bayes import Prediction
 
 LinkFetcher = Callable[[Outlink], Awaitable[PageFeatures | None]]
-"""Gives the page that a link leads to, or None if it cannot be had."""
+"""Returns the page that a link leads to, or None if it cannot be fetched."""
 
 MAX_BORROWED = 3
 MIN_DENSITY = 0.5
-"""Known words for each kilobyte of HTML."""
+"""The fewest known words per kilobyte of HTML for the text to be trusted."""
 AMPLE_WORDS = 50
-"""So many known words are enough, however much markup surrounds them."""
+"""This many known words are enough at any density."""
 _SURE = 0.9
 _CLEAR_ODDS = 1.5
 
@@ -40,7 +40,7 @@ class Classification:
 
 
 def by_own_text(model: Model, features: PageFeatures) -> Classification | None:
-    """The first step alone, which settles most pages and needs none of their links."""
+    """Classify by the page's own text, or return None if it has too little."""
     own = model.bayes.predict(features.content)
     return _by_text(model, own, Step.TEXT) if _is_enough(model, own, features.size) else None
 
@@ -48,7 +48,7 @@ def by_own_text(model: Model, features: PageFeatures) -> Classification | None:
 async def classify(
     model: Model, features: PageFeatures, fetch_linked: LinkFetcher, tries: int = MAX_BORROWED
 ) -> Classification:
-    """`lend` is asked for at most `tries` links, the most promising first."""
+    """Try each `Step` in order. At most `tries` linked pages are fetched, best first."""
     if result := by_own_text(model, features):
         return result
 
@@ -65,7 +65,7 @@ async def classify(
         settled = _is_enough(model, pooled, features.size) and pooled.probabilities.max() >= _SURE
         if settled or len(borrowed) == MAX_BORROWED:
             break
-    # Three picture pages' captions together are still captions.
+    # Raise the minimum with each page, or the captions of image pages would add up to enough.
     size = features.size + sum(each.size for each in borrowed)
     if borrowed and _is_enough(model, pooled, size, model.floor * (1 + len(borrowed))):
         return _by_text(model, pooled, Step.BORROWED_TEXT)
@@ -77,7 +77,7 @@ async def classify(
 
 
 def _combine(model: Model, own: Prediction, voted: Classification | None) -> Classification:
-    """A page's few words have a say beside the vote: a telling title beats a weak vote."""
+    """Combine a short text's prediction with the host vote. A clear title beats a weak vote."""
     if not own.known:
         return voted or Classification(Step.UNCLASSIFIED)
     probabilities = own.probabilities * (voted.probabilities if voted else 1.0)
@@ -91,7 +91,7 @@ def _combine(model: Model, own: Prediction, voted: Classification | None) -> Cla
 
 
 def links_to_borrow(model: Model, features: PageFeatures) -> list[Outlink]:
-    """The links worth borrowing from, best first: those that a page's author chose for it."""
+    """Rank the links to borrow text from: content links before menus and boilerplate."""
 
     def is_boilerplate(link: Outlink) -> bool:
         """Whether the examples of every class have it too, as with "Privacy policy"."""

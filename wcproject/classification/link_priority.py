@@ -1,4 +1,4 @@
-"""What a focused crawl makes of each page: which links to follow, and how soon."""
+"""Choose which links a focused crawl follows, and set their priorities."""
 
 import dataclasses
 import datetime as dt
@@ -21,7 +21,7 @@ from wcproject.store.values import Note, Task
 
 START_PRIORITY = 1000.0
 _START_RELEVANCE = 0.5
-"""The user chose a start page, so its links are worth a look whatever it says itself."""
+"""The least relevance of a start page: the user chose it, so its links are followed."""
 _FETCHED_BONUS = 100.0
 """A borrowed page costs no further fetch, so it goes first."""
 _FREE_RUN = 5
@@ -36,7 +36,7 @@ class Followed:
 
 
 def evidence_of(task: Task) -> LinkEvidence | None:
-    """None for a start page."""
+    """Return the evidence stored with a task, or None for a start page."""
     return LinkEvidence(*task.data["evidence"]) if "evidence" in task.data else None
 
 
@@ -58,7 +58,7 @@ class LinkPrioritiser:
         result: Classification,
         borrowed: Container[str] = (),
     ) -> Followed:
-        """Learn from the page that `task` brought, and choose among its links.
+        """Learn from the page fetched for `task`, and return tasks for the links to follow.
 
         `borrowed` has the keys of those that were fetched to classify it.
         """
@@ -93,17 +93,17 @@ class LinkPrioritiser:
         return Followed(tasks, notes)
 
     def learn_from_failure(self, task: Task) -> None:
-        """Learn from a link that led to no page at all."""
+        """Count a link that gave no page as off-topic."""
         if evidence := evidence_of(task):
             self.scorer.learn(task.link, evidence, "", 0.0)
 
     def rescored(self, waiting: Task) -> Task:
-        """A waiting task, ranked by all that has been learnt since it was found."""
+        """Return a waiting task with its priority recomputed by the current scorer."""
         evidence = evidence_of(waiting)
         return self._ranked(waiting, evidence) if evidence else waiting
 
     def with_inlink(self, outlinks: Mapping[str, Task], waiting: Task) -> Task:
-        """A waiting task, with the word of one more page. `sightings` are its links, by key."""
+        """Rescore a waiting task that another page links to. `outlinks` are that page's."""
         again = outlinks[waiting.link.key]
         evidence, more = evidence_of(waiting), evidence_of(again)
         if evidence is None or more is None or waiting.data["parent"] == again.data["parent"]:

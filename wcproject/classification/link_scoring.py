@@ -1,8 +1,8 @@
-"""Scoring a link before it is fetched, and learning from what each fetch proves.
+"""Score a link before it is fetched, and update the scorer online after each fetch.
 
-Each cue (the label's words, the address, the pages that point to it ...) gives the log-odds by
-which it raises the chance of the topic. A small logistic model weighs the cues. The examples
-teach the first counts and the crawl goes on from there, like the apprentice of Chakrabarti,
+Each feature (anchor text, URL, the pages that link to it ...) gives the log-odds by
+which it raises the topic's probability. A logistic model weighs the features. The examples
+give the initial counts and the crawl updates them, like the apprentice of Chakrabarti,
 Punera and Subramanyam (2002).
 """
 
@@ -21,7 +21,7 @@ from wcproject.pages.urls import site_of
 MAX_COUNTS = 20_000
 _VERSION = 1
 _MAX_BASE_RATE = 0.15
-"""At most this share of all pages is taken to be on the topic, whatever that of the examples."""
+"""The highest prior for on-topic pages on the web, whatever their share of the examples."""
 _LEARNING_RATE = 0.02
 
 
@@ -40,14 +40,14 @@ _FIRST_WEIGHTS = LinkFeatures(0.25, 0.2, 0.3, 0.7, 0.2, 0.15, 0.3, -1.0)
 
 
 class LinkEvidence(NamedTuple):
-    """What is known of a waiting link. It is kept with the link, in the frontier."""
+    """What is known about a waiting link. It is stored with its task in the frontier."""
 
     label: str = ""
     near: float = 0.0
     marginal: bool = False
     parents: int = 0
     good_parents: float = 0.0
-    """The sum of the parents' chances of being on the topic."""
+    """The sum of the parents' on-topic probabilities."""
     detour: int = 0
     """The fewest off-topic pages in a row that lead to it."""
     run: int = 0
@@ -56,7 +56,7 @@ class LinkEvidence(NamedTuple):
     """Whether its page has been fetched already, to classify another."""
 
     def merged(self, other: "LinkEvidence") -> "LinkEvidence":
-        """With that of one more page that points to the link."""
+        """Combine with the evidence from another page that has the same link."""
         fuller = max(self, other, key=lambda each: (not each.marginal, len(each.label)))
         return fuller._replace(
             near=max(self.near, other.near),
@@ -81,7 +81,7 @@ class LinkScorer:
         outside = sum(each.examples for each in model.classes) - inside
         self._base = min(_MAX_BASE_RATE, inside / (inside + outside))
         self._oversampling = inside / outside * (1 - self._base) / self._base
-        """How many times too many of the examples are on the topic."""
+        """The factor by which on-topic pages are over-represented in the examples."""
         state = state if state and state["version"] == _VERSION else {}
         self._weights: list[float] = list(state.get("weights", _FIRST_WEIGHTS))
         self._bias: float = state.get("bias", -2.0)
@@ -95,11 +95,11 @@ class LinkScorer:
         return {"version": _VERSION, "weights": self._weights, "bias": self._bias, "counts": counts}
 
     def relevance(self, probability: float) -> float:
-        """A page's chance of being on the topic, allowing for how rare the topic is on the web."""
+        """Correct a page's on-topic probability for the topic's base rate on the web."""
         return probability / (probability + (1 - probability) * self._oversampling)
 
     def evidence(self, link: Outlink, relevance: float) -> LinkEvidence:
-        """What one page, on the topic with the chance `relevance`, says of one of its links."""
+        """Return the evidence for a link on a page with this on-topic probability."""
         lifts = [self._text_lift(term) for term in set(terms(link.near))]
         near = round(sum(lifts) / (len(lifts) + 2), 3)
         return LinkEvidence(link.label, near, link.marginal, 1, round(relevance, 3))
@@ -111,7 +111,7 @@ class LinkScorer:
     def learn(self, link: Link, evidence: LinkEvidence, title: str, relevance: float) -> None:
         features = self._features(link, evidence)
         error = relevance - 1 / (1 + math.exp(-max(-30.0, self._combine(features))))
-        # Normalised, so that one link with extreme cues cannot upset the weights.
+        # Normalised, so that one link with extreme features cannot upset the weights.
         step = _LEARNING_RATE * error / math.sqrt(1 + sum(value * value for value in features))
         self._weights = [
             old + step * value for old, value in zip(self._weights, features, strict=True)
@@ -161,7 +161,7 @@ class LinkScorer:
         )
 
     def _lift(self, good: float, bad: float, smoothing: float = 2.0) -> float:
-        """The log-odds that these counts add to the base rate, shrunk as if by `doubt` more."""
+        """Return the smoothed log-odds that these counts add to the base rate."""
         return math.log((good / self._base + smoothing) / (bad / (1 - self._base) + smoothing))
 
     def _example_lift(self, good: int, bad: int, smoothing: float = 2.0) -> float:
@@ -192,7 +192,7 @@ def _mean(values: Iterable[float]) -> float:
 
 
 def _length(label: str, label_terms: set[str]) -> float:
-    """Squared where a word has several terms, as those all say the same thing."""
+    """Return the label's length for normalising, corrected for a word's correlated n-grams."""
     return (len(label_terms) or 1) ** 2 / (len(set(words(label))) or 1)
 
 

@@ -1,4 +1,4 @@
-"""A topic model, and its file: NumPy arrays in a zip archive, with no pickles."""
+"""The trained classifier and its file format: NumPy arrays in a zip archive, without pickles."""
 
 import io
 import json
@@ -35,7 +35,7 @@ class TopicClass:
     right: int | None
     """How many of them cross-validation put in this class; None if it could not be run."""
     words: tuple[str, ...]
-    """The most telling ones, for people to read."""
+    """The most distinctive words, for display."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,7 @@ class Model:
     bayes: NaiveBayes
     hosts: HostClassifier
     floor: int
-    """The fewest known words that Naive Bayes may judge a page by."""
+    """The fewest known words that a page needs to be classified by its text."""
     texts: ClassCounts
     """The terms of the examples' texts."""
     titles: ClassCounts
@@ -53,7 +53,7 @@ class Model:
 
     @property
     def accuracy(self) -> float | None:
-        """In cross-validation."""
+        """The cross-validated accuracy, or None if it could not be measured."""
         if any(each.right is None for each in self.classes):
             return None
         return sum(each.right or 0 for each in self.classes) / sum(
@@ -61,7 +61,7 @@ class Model:
         )
 
     def label_of(self, name: str) -> int:
-        """The number of the class that a user names."""
+        """Return the index of the class with this name. Raises InputError if there is none."""
         names = [each.name for each in self.classes]
         name = normalize("NFC", name.strip())
         alike = [each for each in names if each.casefold() == name.casefold()]

@@ -1,4 +1,4 @@
-"""Naive Bayes at work. It is fitted by scikit-learn (`fitting`), and applied with NumPy alone."""
+"""Predict with Naive Bayes in NumPy alone. `fitting` trains it with scikit-learn."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ from wcproject.classification.terms import terms_of, words
 Floats = NDArray[np.floating]
 
 DAMPING = 10.0
-"""Added to a text's length when its score is averaged, so that a few terms prove little."""
+"""Added to a text's length when averaging its score, so short texts get low confidence."""
 
 
 def softmax(scores: Floats) -> Floats:
@@ -25,16 +25,16 @@ class Prediction:
     probabilities: Floats
     """The probability of each class."""
     known: int
-    """How many of the text's words the examples had."""
+    """The number of the text's words that are in the vocabulary."""
 
 
 @dataclass(frozen=True, eq=False)
 class NaiveBayes:
-    """Scores are mean log-odds a term: the posterior itself is all but always 0 or 1."""
+    """Scores are mean log-odds per term, because the raw posterior is nearly always 0 or 1."""
 
     vocabulary: Mapping[str, int]
     weights: Floats
-    """A row for each term and a column for each class, scaled so that chances are calibrated."""
+    """A row per term and a column per class, scaled to give calibrated probabilities."""
     bias: Floats
 
     def predict(self, text: str) -> Prediction:

@@ -1,4 +1,4 @@
-"""Reading and classifying saved pages and text files. Nothing here uses the network."""
+"""Read and classify saved pages and text files, without the network."""
 
 import asyncio
 import re
@@ -24,14 +24,14 @@ TEXT_ENDINGS = (".txt", ".text", ".md")
 ENDINGS = (*PAGE_ENDINGS, *TEXT_ENDINGS)
 
 _DISK = "saved.invalid"
-"""Stands for the disk in the addresses of saved pages, so that relative links resolve."""
+"""A placeholder host for saved pages, so that their relative links resolve."""
 _SAVED_FROM = re.compile(r"<!--\s*saved from url=\(\d+\)(\S+)")
 _MARKUP = re.compile(r"\s*<(!doctype|html|head|body)\b", re.IGNORECASE)
 _MAX_LOOKUPS = 50
 
 
 def read_file(path: Path, extractor: Extractor) -> PageFeatures:
-    """Raises InputError, naming the file, if it is neither a page nor text."""
+    """Return a file's features. Raises InputError if it is neither a page nor text."""
     if path.name.lower().endswith(TEXT_ENDINGS):
         text = read_text(path)
         if "\0" in text:
@@ -63,7 +63,7 @@ def _saved_frame(path: Path, page: Page) -> Page | None:
 
 
 def _origin(page: Page) -> str:
-    """The address that a page was saved from, as far as it says."""
+    """Return the URL that a page says it was saved from, or an empty string."""
     noted = _SAVED_FROM.search(page.text[:2_000])
     nodes = page.tree.css("link[rel=canonical], meta[property='og:url'], base[href]")
     claims = [node.attrs.sget("href") or node.attrs.sget("content") for node in nodes]
@@ -124,7 +124,7 @@ class SavedPages:
     def _by_origin(self) -> dict[str, Path]:
         found = {}
         for path in self._files:
-            with suppress(WcError):  # The file's own row tells of the fault.
+            with suppress(WcError):  # `classified` reports the error in that file's row.
                 if origin := _origin(load_page(path)):
                     found[request_key(origin)] = path
         return found

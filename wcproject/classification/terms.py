@@ -1,4 +1,4 @@
-"""Text as the terms that the classifiers count."""
+"""Tokenise text for the classifier: words, or character n-grams for CJK."""
 
 import re
 import unicodedata
@@ -18,9 +18,9 @@ def words(text: str) -> list[str]:
 
 @lru_cache(maxsize=20_000)
 def terms_of(word: str) -> tuple[str, ...]:
-    """A word itself or, in Korean, Chinese and Japanese, its runs of two and three characters.
+    """Return the word or, in Korean, Chinese and Japanese, its character 2- and 3-grams.
 
-    Runs see through particles and compounds without a dictionary, so a new name counts at once.
+    N-grams match inside compounds and before particles, so new names need no dictionary.
     """
     if not _IS_UNSPACED(word):
         return (word,)

@@ -1,4 +1,4 @@
-"""From examples to a model."""
+"""Train a classifier from labelled examples."""
 
 import math
 from collections import Counter
@@ -29,7 +29,7 @@ _SHOWN_WORDS = 12
 
 @dataclass(frozen=True, slots=True)
 class _ExampleSummary:
-    """The little that is kept of an example while the rest are read."""
+    """The parts of an example that training keeps in memory."""
 
     text: str
     title: str
@@ -40,7 +40,7 @@ class _ExampleSummary:
 
 
 def train(examples: Iterable[Example]) -> Model:
-    """Raises InputError unless there are two classes or more, each with some text."""
+    """Return the trained model. Raises InputError without two classes that have text."""
     summaries = _gather(examples)
     texts = _texts(summaries)
     labels = np.repeat(np.arange(len(texts)), [len(each) for each in texts])
@@ -95,13 +95,13 @@ def _gather(examples: Iterable[Example]) -> dict[str, list[_ExampleSummary]]:
 
 
 def _opening(text: str) -> str:
-    """What stands for the title of a plain text: a short first line, or else its first words."""
+    """Make a title for plain text: a short first line, or else its first words."""
     first = text.lstrip().partition("\n")[0].split(maxsplit=_TITLE_WORDS)
     return " ".join(first if len(first) <= _TITLE_WORDS else first[: _TITLE_WORDS // 2])
 
 
 def _texts(summaries: dict[str, list[_ExampleSummary]]) -> list[list[str]]:
-    """Each class's texts, once each: a copy would let cross-validation see its own answer."""
+    """Return each class's distinct texts. A duplicate would leak across cross-validation folds."""
     check_classes(list(summaries))
     texts = []
     for name, each in summaries.items():

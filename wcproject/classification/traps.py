@@ -1,4 +1,4 @@
-"""Endless spaces of addresses, such as calendars, and how a focused crawl gets out of them."""
+"""Detect crawler traps, such as endless calendars, in a focused crawl."""
 
 import calendar
 import datetime as dt
@@ -25,7 +25,7 @@ _MONTHS = frozenset(words(" ".join((*calendar.month_name, *calendar.month_abbr))
 
 
 def url_pattern(url: str) -> str:
-    """What the addresses that one program makes have in common: no ids and no field values."""
+    """Return `url` without its ids and query values, to group the URLs of one page type."""
     parts = urlsplit(url)
     segments = ["*" if _DIGITS.search(each) else each for each in parts.path.split("/")]
     fields = sorted({pair.partition("=")[0] for pair in parts.query.split("&")})
@@ -46,7 +46,7 @@ def is_paging_label(label: str, earlier: str) -> bool:
 
 
 def is_trap(url: str, today: dt.date) -> bool:
-    """Whether the address alone gives a trap away: a path that loops, or a far future month."""
+    """Whether the URL alone shows a trap: a looping path, or a month far in the future."""
     segments = [each for each in urlsplit(url).path.split("/") if each]
     named = Counter(each for each in segments if not each.isdigit())
     if len(segments) > _MAX_SEGMENTS or max(named.values(), default=0) > 2:
@@ -56,13 +56,13 @@ def is_trap(url: str, today: dt.date) -> bool:
 
 
 class RepeatDetector:
-    """Notices addresses of one shape that keep giving the same words, on the topic or not."""
+    """Detects URLs of one pattern that keep returning the same text."""
 
     def __init__(self) -> None:
         self._latest: dict[str, deque[frozenset[int]]] = {}
 
     def repeats(self, url: str, text: str) -> bool:
-        """Record a page, and tell whether it only repeats one of the latest of its shape."""
+        """Record a page, and return whether it repeats a recent one of its URL pattern."""
         found = words(text)
         # Triples, since the pages of a narrow topic may well share all their single words.
         triples = sorted(set(map(hash, zip(found, found[1:], found[2:], strict=False))))

@@ -1,4 +1,4 @@
-"""`wcproject analyze`."""
+"""`analyze`: count a job's or a table's terms, and write the report."""
 
 import argparse
 from dataclasses import fields

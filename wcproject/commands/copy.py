@@ -1,4 +1,4 @@
-"""`copy`: the workspace's store into another database."""
+"""`copy`: copy the workspace's store into PostgreSQL."""
 
 import argparse
 

@@ -1,4 +1,4 @@
-"""`demo`: the whole main job, against a small bundled site on this computer."""
+"""`demo`: crawl and analyse a small bundled site on this computer."""
 
 import argparse
 import os

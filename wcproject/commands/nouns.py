@@ -1,4 +1,4 @@
-"""`wcproject nouns`."""
+"""`nouns`: extract the nouns of a text file or of a stored job."""
 
 import argparse
 from dataclasses import replace

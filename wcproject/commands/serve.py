@@ -1,4 +1,4 @@
-"""`serve`: the web interface."""
+"""`serve`: run the web interface."""
 
 import argparse
 import os
@@ -81,12 +81,12 @@ def _listen(host: str, port: int | None) -> socket.socket:
             return _listen(host, 0)
         cause = str(error.strerror).partition(" (while")[0]
         raise WcError(f"cannot listen on {host}, port {port}: {cause}") from None
-    # Connections inherit this. Without it, each answer's body waits for its header's receipt.
+    # Connections inherit this. Without it, Nagle's algorithm delays each response body.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 
 
 def _has_screen() -> bool:
-    """Elsewhere `webbrowser` would start a text browser in this terminal."""
+    """Whether there is a desktop. Without one, `webbrowser` starts a text browser here."""
     has_display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
     return sys.stdout.isatty() and bool(has_display or sys.platform in ("win32", "darwin"))

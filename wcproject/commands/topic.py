@@ -1,4 +1,4 @@
-"""`topic`: training a topic model, and classifying saved pages with it."""
+"""`topic`: train a classifier, and classify saved pages with it."""
 
 import argparse
 from collections import Counter
@@ -100,7 +100,7 @@ class Command(WcCommand):
     def _fetch(
         self, store: "Store", addresses: dict[str, list[str]], outward: int
     ) -> Iterator["Example"]:
-        """The job lasts until its pages have been read, so an interrupted run resumes."""
+        """Crawl the example URLs. The job is deleted only at the end, so a run can resume."""
         from spiders.examples import ExamplesSpider
         from wcproject.classification.examples import fetched_examples
         from wcproject.commands.crawl import run_spider

@@ -1,4 +1,4 @@
-"""`watch`: alerts when the records of a page change."""
+"""`watch`: send alerts when the records of a page change."""
 
 import argparse
 import re
@@ -116,7 +116,7 @@ def _seconds(text: str) -> float:
 
 
 def _report_check(watch: "Watch", result: "CheckResult") -> str:
-    """Say how a round went, and return what was wrong with it."""
+    """Print the status of a check, and return its problems as one line."""
     if not (result.changes or result.problems):
         state = "now watching" if result.started else "no change in"
         say(f"{watch.name}: {state} {counted(result.records, 'record')}")

@@ -1,4 +1,4 @@
-"""`wrapper`: making wrappers, and applying them to saved pages and addresses."""
+"""`wrapper`: make wrappers, and apply them to saved pages and URLs."""
 
 import argparse
 import json

@@ -1,4 +1,4 @@
-"""The demo's articles, put together from stock sentences. The same ones come out every time."""
+"""Generate the demo's articles from stock sentences, the same on every run."""
 
 import datetime as dt
 import random

@@ -1,4 +1,4 @@
-"""Serving the demo on loopback, and the channel file that searches it."""
+"""Serve the demo on loopback, and build the channel file that searches it."""
 
 import threading
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Records from any page: by script, by section template or by example.
+"""Extract records from pages by script, by section template or by example.
 
 The names in `__all__` are the public Python API. Each is imported when it is first used.
 """

@@ -1,4 +1,4 @@
-"""Numbers as pages write them: `12,000원`, `$9.99`, `1만 2천`, `1.234,50 €`."""
+"""Parse numbers as pages write them: `12,000원`, `$9.99`, `1만 2천`, `1.234,50 €`."""
 
 import re
 import unicodedata

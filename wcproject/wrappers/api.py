@@ -1,4 +1,4 @@
-"""The public face of wrappers. What stands behind it may change from release to release."""
+"""The stable public API for loading, learning and applying wrappers."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike, fspath
@@ -19,7 +19,7 @@ from wcproject.wrappers.views import PageLike, as_page
 
 
 class Wrapper:
-    """What a wrapper file holds. `load`, `learn` and `pick` make one."""
+    """A wrapper that extracts records. `load`, `learn` and `pick` return one."""
 
     def __init__(self, inner: wrapper.Wrapper) -> None:
         self._inner = inner
@@ -46,7 +46,7 @@ def learn(
     *,
     kind: Literal["auto", "detail", "list"] = "auto",
 ) -> Wrapper:
-    """A wrapper from pages, each with the values of one of its records."""
+    """Learn a wrapper from (page, values of one record) pairs."""
     numbered = [Example(page, fields, f"example {n}") for n, (page, fields) in enumerate(examples)]
     return Wrapper(wrapper.learn(numbered, kind))
 
@@ -59,14 +59,14 @@ def pick(
     weights: tuple[float, float, float] = (0, 1, 0),
     loose: bool = False,
 ) -> Wrapper:
-    """Section templates of blocks, given by name and node number. Several are tied together."""
+    """Make section templates from blocks given by name and node number. Several are tied."""
     return Wrapper(
         picking.pick(as_page(page), blocks.items(), fields, Weights(*weights), strict=not loose)
     )
 
 
 def query(text: str, page: PageLike | None = None) -> list[Fields]:
-    """The bindings of a query on `page`, or else on the page that it names."""
+    """Run a query on `page`, or else on the page that it names, and return the records."""
     inner = Query(text).wrapper(Library.of().find)
     if page is None:
         if not inner.url:

@@ -1,4 +1,4 @@
-"""One wrapper over many pages, with an account of what it could not find."""
+"""Apply one wrapper to many pages, and warn about missing fields."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence

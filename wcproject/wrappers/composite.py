@@ -1,4 +1,4 @@
-"""Several sections in one wrapper: alternatives for other layouts, and sections tied together."""
+"""Combine section templates, as alternatives for other layouts or joined into one record."""
 
 import math
 from bisect import bisect_left, bisect_right
@@ -113,7 +113,7 @@ def _by_ancestor(found: _Found, other: _Found) -> dict[Element, list[Match]]:
 
 
 def _share(few: list[Match], many: list[Match], *, leading: bool) -> Iterator[tuple[Match, Match]]:
-    """Give each of `many` the nearest of `few` on the side where it stood in the example."""
+    """Pair each of `many` with the nearest of `few` on the same side as in the example."""
     orders = [match.elem.order for match in few]
     for match in many:
         order = match.elem.order

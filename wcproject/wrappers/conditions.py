@@ -1,4 +1,4 @@
-"""Conditions on fields, such as `$title contains "Python", $price < 30000`."""
+"""Parse and test conditions on fields, such as `$title contains "Python", $price < 30000`."""
 
 import operator
 from collections.abc import Callable, Collection
@@ -27,7 +27,7 @@ class Condition:
     operand: str | Decimal
 
     def holds(self, fields: Fields) -> bool:
-        """Never for a missing field. For a list, whether it holds for any member."""
+        """Whether the condition is true: never for a missing field; for a list, of any member."""
         value = fields.get(self.name) or []
         return any(map(self._accepts, [value] if isinstance(value, str) else value))
 

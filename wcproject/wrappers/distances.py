@@ -1,4 +1,4 @@
-"""How far a block is from a section template (Choi, Hong and Choi)."""
+"""Path, tag and URL distances between a block and a section template (Choi, Hong and Choi)."""
 
 import math
 import re
@@ -20,7 +20,7 @@ _OTHER_DIGITS = 0.25
 
 @dataclass(frozen=True, slots=True)
 class Weights:
-    """Only the proportions count."""
+    """The relative weights of the three distances."""
 
     path: float = 0.0
     tags: float = 1.0

@@ -1,4 +1,4 @@
-"""Regular expressions from users and wrapper files, which may take only so long over a text."""
+"""Run users' regular expressions with a time limit."""
 
 import re
 from collections.abc import Callable
@@ -57,7 +57,7 @@ def _compile(text: str, flags: str) -> "regex.Pattern[str]":
 
 
 def _repeats(text: str) -> int:
-    """At most how many copies compiling makes: `regex` writes out each `{n}`, nested or not."""
+    """Estimate the most copies that compiling makes, as `regex` unrolls every `{n}`."""
     counts = [(bool(found[1]), int(found[2]) or 1) for found in _COUNT.finditer(text)]
     return prod(n for of_group, n in counts if of_group) * max(
         (n for of_group, n in counts if not of_group), default=1

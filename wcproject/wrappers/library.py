@@ -1,4 +1,4 @@
-"""Wrappers by name: those in the workspace, and those in the user's repository."""
+"""Look up wrappers by name, in the workspace or in the user's repository."""
 
 import difflib
 import hashlib

@@ -1,4 +1,4 @@
-"""Mapping templates, which turn nested lists of strings into XML and its DTD."""
+"""Mapping templates, which turn nested lists of strings into XML with a DTD."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The repaired source of a page, with the place of every element in it."""
+"""Serialise a parsed page, and record each element's span in that source."""
 
 import html
 import re
@@ -29,7 +29,7 @@ def _start_tag(node: LexborNode) -> str:
 
 
 def without_tags(source: str) -> str:
-    """What a reader sees of a piece of `Markup.source`."""
+    """Return the visible text of a piece of `Markup.source`."""
 
     def gap(tag: re.Match[str]) -> str:
         return "" if tag[0].startswith("<!--") or tag[2] in INLINE else " "
@@ -38,12 +38,12 @@ def without_tags(source: str) -> str:
 
 
 class Markup:
-    """What the text view and the tree view share, so that one converts to the other."""
+    """The source and element spans, which convert between the text view and the tree view."""
 
     def __init__(self, page: Page) -> None:
         self.tree = NodeTree(page)
         self.spans: list[Span] = []
-        """Where each of `outline.boxes` lies in `source`."""
+        """Where each of `tree.elements` lies in `source`."""
         pieces: list[str] = []
         size = 0
         pending: list[Element | str | int] = list(self.tree.roots)

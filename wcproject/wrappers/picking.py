@@ -1,4 +1,4 @@
-"""Pointing at blocks from the command line, by their node numbers."""
+"""Build section templates from blocks chosen by node number."""
 
 from collections.abc import Iterable, Iterator, Sequence
 

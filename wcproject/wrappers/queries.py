@@ -1,4 +1,4 @@
-"""Queries in the style of XML-QL, which bind variables to the text leaves of blocks."""
+"""Parse and run XML-QL-style queries, which bind variables to a page's text."""
 
 import html
 import re
@@ -167,14 +167,14 @@ def _first(
 def _bind_text(
     parts: list[_Variable | str], tree: NodeTree, start: int, end: int, fields: Fields
 ) -> bool:
-    """Literal text must be there, in order. The variables share what lies between."""
+    """Match the literals in order, and bind the text between them to the variables."""
     if not parts:
         return True
     pieces = [" " * (not leaf.glued) + leaf.text for leaf in tree.leaves[start:end]]
     text, leaf_ends = "".join(pieces), list(accumulate(map(len, pieces)))
 
     def share(variables: list[_Variable], first: int, last: int) -> None:
-        """Each takes a leaf, and the last the rest."""
+        """Bind one leaf to each variable, and all remaining text to the last."""
         cuts = [at for at in leaf_ends if first < at < last and text[first:at].strip()]
         edges = [first, *cuts[: len(variables) - 1], *[last] * len(variables)]
         for variable, (left, right) in zip(variables, pairwise(edges), strict=False):

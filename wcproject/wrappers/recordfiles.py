@@ -1,4 +1,4 @@
-"""Files of records: the examples that users write, and the results that they get."""
+"""Read and write files of records: training examples and extraction results."""
 
 import json
 import re
@@ -46,7 +46,7 @@ def write_records(
 
 
 def read_records(path: Path) -> Iterator[tuple[int, Record]]:
-    """Each record with its line. One may also be spread over lines, or be in a JSON array."""
+    """Yield (line, record) from JSON Lines, multi-line JSON objects or a JSON array."""
     text = read_text(path)
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
     offset, line = 0, 1

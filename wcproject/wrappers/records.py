@@ -1,4 +1,4 @@
-"""What a wrapper finds on a page."""
+"""The records that a wrapper extracts, and the interface of a record finder."""
 
 from dataclasses import dataclass, field
 from typing import Protocol
@@ -24,7 +24,7 @@ class Record:
 @dataclass(frozen=True, slots=True)
 class Extraction:
     records: list[Record]
-    """Those that meet the wrapper's conditions."""
+    """The found records that meet the wrapper's conditions."""
     found: list[Record]
     missing: tuple[str, ...] = ()
     """The fields that no record of the page has."""

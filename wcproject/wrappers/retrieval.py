@@ -1,4 +1,4 @@
-"""`getpage` and `postpage`: fetching with the crawler's conduct, through a cache on disk."""
+"""`getpage` and `postpage`: fetch under the crawl policy, through a disk cache."""
 
 import datetime as dt
 import hashlib
@@ -91,7 +91,7 @@ class Retriever:
 
 
 def _read(path: Path) -> Page | None:
-    """A copy that is absent, damaged or of another version is simply fetched again."""
+    """Return the cached page, or None if it is absent, damaged or of another version."""
     with suppress(OSError, ValueError, KeyError, TypeError):
         line, _, body = path.read_bytes().partition(b"\n")
         head = json.loads(line)

@@ -1,4 +1,4 @@
-"""Declarative wrappers: the operators of the two views, written down as data."""
+"""Declarative wrappers: chains of text-view and tree-view operators, stored as data."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What the small languages share: reading a text piece by piece, and errors that say where."""
+"""A scanner for queries, conditions, selections and mappings, whose errors give the position."""
 
 import re
 from typing import NoReturn
@@ -9,7 +9,7 @@ _SPACE = re.compile(r"\s*")
 
 
 class Scanner:
-    """A position in a text. White space between pieces is passed over."""
+    """Reads a text token by token, skipping white space."""
 
     def __init__(self, language: str, text: str) -> None:
         self._language, self._text = language, text

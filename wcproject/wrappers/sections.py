@@ -1,4 +1,4 @@
-"""Section templates: a block that the user pointed at, and the blocks like it on other pages."""
+"""Section templates: match blocks that resemble one picked by the user."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -142,7 +142,7 @@ class Section:
 
 
 def path_of(elem: Element, below: Element | None = None) -> TagPath:
-    """The steps to `box` from the root, or from the ancestor `below`."""
+    """The steps to `elem` from the root, or from the ancestor `below`."""
     steps = []
     for each in elem.lineage():
         if each is below:

@@ -1,4 +1,4 @@
-"""Pages named by an address or by a file."""
+"""Open pages given by URL or file path, and read files of examples."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -39,7 +39,7 @@ def opener(client: Client) -> Opener:
 
 
 def read_examples(path: Path, open_page: Opener) -> list[Example]:
-    """A relative `source` is looked for beside the file, and then in the current folder."""
+    """Read examples. A relative `source` is tried beside the file, then in the current folder."""
     pages: dict[str, Page] = {}
     examples = []
     for line, record in read_records(path):

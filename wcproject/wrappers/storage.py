@@ -1,4 +1,4 @@
-"""Wrapper files. They are data: loading one runs no code."""
+"""Load and save wrapper files as XML. Loading one runs no code."""
 
 import re
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Counts and sums of records by the directory of their address."""
+"""Count and sum records by the directory of their URL."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence

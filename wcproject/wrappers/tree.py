@@ -1,4 +1,4 @@
-"""A page as its elements and its text leaves, both in document order."""
+"""Index a page's elements and text leaves in document order."""
 
 import re
 import unicodedata
@@ -30,35 +30,35 @@ def squeeze(text: str) -> str:
 
 @dataclass(eq=False, slots=True)
 class Element:
-    """An element."""
+    """An HTML element, with its position in a `NodeTree`."""
 
     node: LexborNode
     tag: str
     parent: "Element | None"
     order: int
-    """Its place in `Outline.boxes`."""
+    """Its place in `NodeTree.elements`."""
     start: int
-    """Its text is `Outline.leaves[start:end]`."""
+    """Its text is `NodeTree.leaves[start:end]`."""
     position: int
     """Its position among all sibling elements."""
     depth: int
     children: list["Element"]
-    """Valid as long as the outline is."""
+    """Valid as long as the tree is."""
     end: int = 0
     stop: int = 0
-    """Its descendants are `Outline.boxes[order + 1 : stop]`."""
+    """Its descendants are `NodeTree.elements[order + 1 : stop]`."""
     _index: int | None = None
 
     @property
     def index(self) -> int:
-        """Its position among siblings of the same tag. Few are ever asked for theirs."""
+        """Its index among siblings of the same tag. Computed lazily, as it is seldom needed."""
         if self.parent is None:
             return self.position
         if self._index is None:
             seen: dict[str, int] = {}
             for elem in self.parent.children:
                 elem._index = seen[elem.tag] = seen.get(elem.tag, -1) + 1
-        assert self._index is not None, "the outline is gone"
+        assert self._index is not None, "the tree is gone"
         return self._index
 
     def lineage(self) -> Iterator["Element"]:
@@ -146,7 +146,7 @@ class NodeTree:
                 node = node.next
 
     def text(self, start: int, end: int) -> str:
-        """What a reader sees of a run of leaves."""
+        """Return the visible text of `leaves[start:end]`."""
         pieces = (leaf.text if leaf.glued else f" {leaf.text}" for leaf in self.leaves[start:end])
         return "".join(pieces).lstrip()
 

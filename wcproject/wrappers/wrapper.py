@@ -1,4 +1,4 @@
-"""A wrapper: a way of finding records, and what is done with them."""
+"""A wrapper: a record finder with its key, conditions and XML mapping."""
 
 import gc
 from collections.abc import Iterator, Sequence
@@ -36,7 +36,7 @@ class Wrapper:
         if twice := [name for name in self.names if self.names.count(name) > 1]:
             raise InputError(f"two fields are named {twice[0]!r}")
         self.check_fields(self.key, "key")
-        if any("," in name for name in self.key):  # A file parts the key's names by commas.
+        if any("," in name for name in self.key):  # A file separates the key's names by commas.
             raise InputError("key: a field with a comma in its name cannot be one")
         parse_conditions(self.where, self.names)
         if self.mapping:
@@ -84,7 +84,7 @@ class Wrapper:
 
 @contextmanager
 def _gc_paused() -> Iterator[None]:
-    """An outline is many small objects that die together. Scanning them doubles a page's cost."""
+    """Pause garbage collection. Scanning a tree's many small objects doubles a page's cost."""
     was_running = gc.isenabled()
     gc.disable()
     try:

@@ -1,4 +1,4 @@
-"""Reading and writing the XML of wrapper files, with errors that name the line."""
+"""Read and write the XML of wrapper files, with errors that name the line."""
 
 import difflib
 import math
@@ -22,7 +22,7 @@ class _LineError(InputError):
 
 
 class Reader:
-    """One element of a file."""
+    """Reads and validates one XML element."""
 
     def __init__(self, element: XmlElement, origin: str) -> None:
         self._element, self._origin = element, origin
@@ -31,7 +31,7 @@ class Reader:
 
     @classmethod
     def parse(cls, text: str, origin: str) -> "Reader":
-        """No DTD is read, no entity is expanded and nothing is fetched."""
+        """Parse a file's root element, without DTDs, entity expansion or network access."""
         parser = etree.XMLParser(
             resolve_entities=False,
             no_network=True,

@@ -1,1 +1,1 @@
-"""The figures of an analysis, as SVG that can stand inline or in a file of its own."""
+"""Draw an analysis as SVG figures, for use inline or as files."""

@@ -1,4 +1,4 @@
-"""The charts of the trend and of the top terms."""
+"""Draw the trend charts and the bar charts of top terms."""
 
 import math
 from collections.abc import Sequence

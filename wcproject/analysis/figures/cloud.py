@@ -1,4 +1,4 @@
-"""The word cloud."""
+"""Draw the word cloud."""
 
 import math
 
@@ -14,7 +14,7 @@ _GAP = 5
 
 
 def cloud_svg(analysis: Analysis, count: int = 100) -> str:
-    """Type size follows the square root of frequency, and colour the network's clusters."""
+    """Return the cloud: font size by the square root of frequency, colour by cluster."""
     terms = analysis.terms[:count]
     clusters = {node.term: node.cluster for node in analysis.network.nodes}
     low, high = math.sqrt(terms[-1].frequency), math.sqrt(terms[0].frequency)

@@ -1,4 +1,4 @@
-"""The drawing of the keyword network."""
+"""Lay out and draw the keyword network."""
 
 import math
 
@@ -13,7 +13,7 @@ from wcproject.analysis.network import Network, Tie
 Points = NDArray[np.float64]
 
 TIES_DRAWN = 3
-"""For each term. Nearly all pairs of common terms are tied, which would hide the terms."""
+"""Ties drawn per term. Nearly all common terms are tied, and every tie would hide them."""
 
 _WIDTH, _HEIGHT = 800, 600
 _NODES_PER_CANVAS = 55
@@ -22,7 +22,7 @@ _MARGIN = 12
 
 
 def network_svg(network: Network) -> str:
-    """Circles sized by frequency and coloured by cluster, joined by their closest ties."""
+    """Return the drawing: nodes sized by frequency and coloured by cluster, with closest ties."""
     ties, radii, places = closest_ties(network), _radii(network), layout(network)
     width, height = _canvas(network)
     strongest = max((tie.weight for tie in ties), default=1)
@@ -74,7 +74,7 @@ def closest_ties(network: Network) -> list[Tie]:
 
 
 def layout(network: Network) -> Points:
-    """The centre of each node. The same network always gives the same places."""
+    """Return the coordinates of each node. The layout is deterministic."""
     clusters = np.array([node.cluster for node in network.nodes])
     same = clusters[:, None] == clusters
     steps = np.zeros(same.shape)
@@ -111,7 +111,7 @@ def _embed(distances: Points) -> Points:
 
 
 def _separate(points: Points, halves: Points, canvas: Points) -> Points:
-    """Push overlapping boxes apart, each pair the shorter way, within the canvas."""
+    """Push overlapping boxes apart along the axis of least overlap, within the canvas."""
     order = np.arange(len(points))
     nudge = 1e-3 * np.sign(order[:, None] - order)[..., None]
     for _ in range(300):

@@ -1,4 +1,4 @@
-"""What the figures share: colours, type and the few SVG elements they need."""
+"""Colours, fonts and SVG element helpers for the figures."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -21,7 +21,7 @@ def colour(index: int) -> str:
 
 
 def element(name: str, content: str = "", /, **attributes: object) -> str:
-    """`content` is markup. Underscores in attribute names stand for hyphens."""
+    """Return an element around the markup `content`. `_` in an attribute name becomes `-`."""
     written = ""
     for key, value in attributes.items():
         shown = round(value, 2) if isinstance(value, float) else safe(value)
@@ -40,7 +40,7 @@ def tooltip(words: str) -> str:
 def text(
     x: float, y: float, words: str, size: float = 12, anchor: str = "start", **more: object
 ) -> str:
-    """Words centred on the height `y`."""
+    """Return a text element, centred vertically on `y`."""
     baseline = y + 0.35 * size
     return element("text", safe(words), x=x, y=baseline, font_size=size, text_anchor=anchor, **more)
 
@@ -66,7 +66,7 @@ def figure(title: str, width: float, height: float, parts: Iterable[str]) -> str
 
 
 def legend(labels: Iterable[str], left: float, top: float, right: float) -> tuple[str, float]:
-    """A key to the colours, in as many rows as it needs, and its height."""
+    """Return a colour legend, wrapped into rows, and its height."""
     parts, x, y = [], left, top + 10
     for index, label in enumerate(labels):
         room = text_width(label, 12) + 36
@@ -83,7 +83,7 @@ def short(label: str) -> str:
 
 
 def text_width(words: str, size: float) -> float:
-    """A generous estimate, as the reader's font is unknown."""
+    """Estimate the width on the high side, as the reader's font is unknown."""
     return size * sum(map(_letter_width, words))
 
 

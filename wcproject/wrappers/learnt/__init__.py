@@ -1,1 +1,1 @@
-"""Wrappers learnt from example values."""
+"""Wrapper induction: wrappers learnt from example values."""

@@ -1,4 +1,4 @@
-"""Everything that tells one place on a page from the others, and how alike two places are."""
+"""Compute the features (cues) of a place on a page, and the similarity of two places."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -43,12 +43,12 @@ class Cue:
     path: ElementPath
     sample: str
     ordinal: int = 0
-    """Which of its element's leaves it is."""
+    """The leaf's index among its element's own leaves."""
     label: str = ""
     sure: bool = False
-    """Whether the label is marked as one. Otherwise it only stands where labels do."""
+    """Whether markup or a colon marks the label. Otherwise only its position suggests one."""
     column: str = ""
-    """The heading above it, or else `2/5` for the third of five cells."""
+    """The column heading, or else `2/5` for the third of five cells."""
     before: tuple[str, ...] = ()
     """The texts in front of it, nearest first."""
     after: tuple[str, ...] = ()
@@ -58,7 +58,7 @@ class Cue:
 
 
 class PageCues:
-    """A page or one row of it, with what has been worked out about its places so far."""
+    """The cues of a page or of one row, computed on demand and cached."""
 
     def __init__(self, tree: NodeTree, page: "PageCues | None" = None) -> None:
         self.tree = tree
@@ -94,7 +94,7 @@ class PageCues:
 
     @cached_property
     def marks(self) -> list[tuple[str, ...]]:
-        """Of each box."""
+        """The marks (classes, ids and names) of each element."""
         return [marks_of(elem.node) for elem in self.tree.elements]
 
     def marked(self, mark: str) -> list[LexborNode]:
@@ -118,7 +118,7 @@ class PageCues:
         return None
 
     def at(self, way: ElementPath) -> Element | None:
-        """The element at the end of this very route, marks and all."""
+        """Return the element with exactly this path, marks included."""
         level, elem = self.tree.roots, None
         for tag, index in zip(way.tags, way.indexes, strict=True):
             elem = next(islice((each for each in level if each.tag == tag), index, None), None)
@@ -161,7 +161,7 @@ class PageCues:
         return parse_path(self._paths[elem][1:])
 
     def column(self, elem: Element) -> tuple[str, list[str]]:
-        """The column of the cell around `box`, and the headings of its table."""
+        """The column of the cell around `elem`, and the headings of its table."""
         cell = next((each for each in elem.lineage() if each.tag in ("td", "th")), None)
         if cell is None or cell.parent is None:
             return "", []
@@ -206,13 +206,13 @@ class Similarity(NamedTuple):
     marks: float
     indexes: float
     named: float
-    """By the label or the column."""
+    """Agreement of the label or the column heading."""
     context: float
     shape: float
 
 
 def compare(known: Cue, seen: Cue, cues: PageCues) -> Similarity:
-    """How much a place of the surveyed page is like one of the example."""
+    """Score a place on the page (`seen`) against one in the example (`known`)."""
     tags, marks, indexes = path_similarity(known.path, seen.path)
     label = agreement(known.label, seen.label)
     column = agreement(known.column, seen.column)
@@ -241,7 +241,7 @@ def compare(known: Cue, seen: Cue, cues: PageCues) -> Similarity:
 def _context(
     known: tuple[str, ...], seen: tuple[str, ...], weights: tuple[float, ...], cues: PageCues
 ) -> float:
-    """Neighbours in common. A text that is all over the page says little about the place."""
+    """Score shared neighbouring texts. One that is frequent on the page counts for less."""
     score = 0.0
     for distance, text in enumerate(known[: len(weights)]):
         if text in seen:

@@ -1,4 +1,4 @@
-"""Values that are only a part of a text, such as the year in `Knopf (May 25, 2010)`."""
+"""Extract a value that is part of a longer text, such as the year in `Knopf (May 25, 2010)`."""
 
 import re
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ class Cut:
         return (found[0] if whole else re.sub(r"^\S+ (?=\w)", "", found[0])).strip()
 
     def take(self, text: str) -> str | None:
-        """The part of `text` whose edges and look are most like the example's."""
+        """Return the part of `text` whose context and shape best match the example's."""
         tokens = list(_TOKEN.finditer(text))
         if not tokens:
             return None
@@ -43,7 +43,7 @@ class Cut:
             [(self._opening(text, t.start()), t.start()) for t in tokens] if self.before else []
         )
         ends = [(self._closing(text, t.end()), t.end()) for t in tokens] if self.after else []
-        # An edge without any likeness is allowed only at the end of the text: an optional part.
+        # An edge with no similarity is allowed only at the end of the text: an optional part.
         starts = sorted((s for s in starts if s[0]), key=lambda s: -s[0])[:_EDGES_TRIED]
         ends = sorted((e for e in ends if e[0]), key=lambda e: -e[0])[:_EDGES_TRIED]
         best, chosen = 0.0, None

@@ -1,4 +1,4 @@
-"""Whether the likeliest place on a page really holds the field. No value beats a wrong one."""
+"""Decide whether the best-scoring place holds the field. A missing value beats a wrong one."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -15,7 +15,7 @@ _ENOUGH_WHEN_RESTYLED = 2.3
 
 
 class Evidence:
-    """What speaks for and against one place."""
+    """The checks for and against one candidate place."""
 
     def __init__(
         self, locator: "Locator", place: Place, similarity: Similarity, cues: PageCues
@@ -31,7 +31,7 @@ class Evidence:
 
     @cached_property
     def _identified(self) -> bool:
-        """Whether it has a mark of the value's own, which nothing else on the page has."""
+        """Whether it has one of the value's own marks, and nothing else on the page does."""
         shared = (mark for mark in self._locator.own if mark in self._seen.path.weights)
         return any(len(self._cues.marked(mark)) == 1 for mark in shared)
 
@@ -48,14 +48,14 @@ class Evidence:
 
     @property
     def firm(self) -> bool:
-        """Whether more than its position speaks for it."""
+        """Whether marks, context or a label support it, and not just its position."""
         like = self._similarity
         marked = like.marks >= 0.8 and like.tags >= 0.9 and self._anchored
         return marked or like.context >= 1.5 or self.proven
 
     @property
     def settled(self) -> bool:
-        """Whether there is no need to look any further."""
+        """Whether the match is good enough to stop searching."""
         close = self.firm and self._similarity.tags >= 0.85
         return close or self._named or self._in_place or self._identified
 
@@ -66,7 +66,7 @@ class Evidence:
 
     @property
     def framed(self) -> bool:
-        """Whether it has the example's two texts on one side, and little else on the page does."""
+        """Whether its two neighbours on one side match the example's, and are rare on the page."""
         known, seen = self._known, self._seen
         sides = (known.before[:2], seen.before[:2]), (known.after[:2], seen.after[:2])
         return self._similarity.context >= 2 and any(ours == theirs for ours, theirs in sides)
@@ -130,7 +130,7 @@ class Evidence:
         return like.tags >= 0.45 and support >= _ENOUGH
 
     def _is_only_nearby(self) -> bool:
-        """Whether it only stands in the same part of the page, as any link of an article does."""
+        """Whether it merely lies in the same part of the page, as any link of an article does."""
         like, ours, theirs = self._similarity, self._known.path, self._seen.path
         if self._missing_from_title and ours.tags[-1] not in theirs.tags[-3:]:
             return True
@@ -138,7 +138,7 @@ class Evidence:
         return not (marked or ours.heading or like.context >= 1 or like.indexes >= 0.7)
 
     def _may_be_words(self) -> bool:
-        """Whether the place is so plainly the field's that "Sold out" may stand for a price."""
+        """Whether the match is sure enough to accept words ("Sold out") for a number."""
         like, path = self._similarity, self._known.path
         own_element = like.marks >= 0.9 and bool(path.levels[-1])
         titled = bool(path.heading) or path.tags[-1] == "a"
@@ -147,28 +147,28 @@ class Evidence:
         return self._identified or (self._named and like.tags >= 0.8)
 
     def _least_shape(self) -> float:
-        """An element with another class may have been renamed, or may be something else."""
+        """Return the shape similarity required, which is higher if the class has changed."""
         ours, theirs = self._known.path.levels[-1], self._seen.path.levels[-1]
         return (
             0.6 if ours and theirs and ours.isdisjoint(theirs) and self._similarity.marks else 0.35
         )
 
     def _is_the_next_label(self) -> bool:
-        """Whether it names what follows it: an empty value leaves two labels side by side."""
+        """Whether it is the next field's label, as happens when the value is empty."""
         if not self._known.label or self._known.path.places[-1] == self._seen.path.places[-1]:
             return False
         label, _ = label_before(self._cues.tree, self._place.end)
         return bool(label) and label == plain(self._place.text)
 
     def _in_place_of_a_decoy(self) -> bool:
-        """Whether it stands just where a neighbour stood, under other tags than the value's."""
+        """Whether it has a decoy's exact path, and other tags than the value had."""
         path = self._seen.path
         return path.tags != self._known.path.tags and any(
             decoy.path == path for decoy in self._locator.decoys
         )
 
     def _left_a_gap(self) -> bool:
-        """Whether the value's two neighbours now touch."""
+        """Whether the value is gone, so that its two neighbours are now adjacent."""
         before, after, cues = self._known.before[:1], self._known.after[:1], self._cues
         if not (before and after) or not {kind(before[0]), kind(after[0])}.isdisjoint("pn"):
             return False
@@ -180,7 +180,7 @@ class Evidence:
         )
 
     def _otherwise_marked(self) -> bool:
-        """Whether the place has other marks than ours, although the page still uses ours."""
+        """Whether the place lacks the example's marks, although the page still uses them."""
         ours, theirs = self._known.path, self._seen.path
         differs = bool(theirs.levels[-1]) or ours.tags[-1] not in theirs.tags[-3:]
         return (

@@ -1,4 +1,4 @@
-"""The words that name a value: a label in front of it, or the heading of its column."""
+"""Find a value's label or column heading."""
 
 import re
 from functools import lru_cache
@@ -31,7 +31,7 @@ def agreement(ours: str, theirs: str) -> float:
 
 
 def is_variant(ours: str, theirs: str) -> bool:
-    """Whether a label was shortened, or goes on: "Price range" for "Price", but not "ISBN-10"."""
+    """Whether one label extends the other: "Price range" for "Price", but not "ISBN-10"."""
     longer = theirs.startswith(ours) and not theirs[len(ours) :].isdigit()
     return len(theirs) > 1 and (longer or (theirs in ours and not ours[-1].isdigit()))
 
@@ -64,7 +64,7 @@ def label_before(tree: NodeTree, start: int) -> tuple[str, bool]:
 
 
 def _is_pair(elem: Element, branch: list[Element]) -> bool:
-    """Whether `box` is a name and a value, with another such pair beside it."""
+    """Whether `elem` is a name and a value, with another such pair beside it."""
     titles = ("h1", "h2") if elem.tag == "tr" else ("a", "h1", "h2")
     if elem.parent is None or any(each.tag in titles for each in branch):
         return False

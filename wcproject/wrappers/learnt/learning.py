@@ -1,4 +1,4 @@
-"""Learning a wrapper from pages and the values wanted from them."""
+"""Learn a wrapper from example pages and the values wanted from them."""
 
 import html
 from collections import Counter
@@ -54,7 +54,7 @@ def learn_cues(examples: Sequence[Example], kind: Kind) -> Learnt:
 
 
 def missed_values(finder: Finder, examples: Sequence[Example]) -> Iterator[str]:
-    """A line for each value of the examples that `finder` does not give back."""
+    """Yield a warning for each example value that `finder` does not extract."""
     for example in examples:
         records = finder.find(as_page(example.page))
         for name, given in example.fields.items():
@@ -101,7 +101,7 @@ def _sample(example: Example, cues: PageCues) -> TrainingSample:
 
 
 def _detect_lists(samples: list[TrainingSample], *, insist: bool) -> list[DetectedList]:
-    """The row of each example, or nothing if these are pages of one record."""
+    """Return the list that each example is a row of, or nothing for detail pages."""
     samples = [sample for sample in samples if any(sample.fields.values())]
     given = {
         (sample.cues, name, repr(v)) for sample in samples for name, v in sample.fields.items()

@@ -1,4 +1,4 @@
-"""Finding on a new page the place where a value stood in the example."""
+"""Locate a field's value on a new page, using the cues from the example."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -34,14 +34,14 @@ class Locator:
     cue: Cue
     source: str = LEAF
     decoys: tuple[Cue, ...] = ()
-    """Its neighbours and look-alikes. What is more like one of these is not the value."""
+    """Cues of its neighbours and look-alikes. A place closer to one of these is rejected."""
     own: tuple[str, ...] = ()
     """Marks that nothing else in the example had."""
     cut: Cut | None = None
     alone: bool = False
     """Whether it was all the text of its element."""
     rise: int = 0
-    """For a list of values, how many levels up they all meet."""
+    """For a list of values, the number of levels up to their common ancestor."""
     separator: str = ""
     """For a list of values in one text, what stands between them."""
     weight: float = 1.0
@@ -71,7 +71,7 @@ class Locator:
         return self._best(places, cues)
 
     def _unmoved(self, cues: PageCues) -> ValueMatch | None:
-        """The quickest way: the page's structure has not changed, and the place proves itself."""
+        """Fast path: the value is at the example's exact path, and other evidence confirms it."""
         elem = cues.at(self.cue.path)
         if elem is None:
             return None
@@ -84,7 +84,7 @@ class Locator:
         return match if match and (match.proven or match.framed) else None
 
     def _between_neighbours(self, cues: PageCues) -> ValueMatch | None:
-        """The value is under the same tags, between the same two texts."""
+        """Fast path: the value is under the same tags, between the same two texts."""
         before, after = self.cue.before[:1], self.cue.after[:1]
         behind = [index + 1 for text in before for index in cues.by_text.get(text, ())]
         ahead = [index - 1 for text in after for index in cues.by_text.get(text, ())]
@@ -98,7 +98,7 @@ class Locator:
         return match if match and match.settled else None
 
     def _near(self, cues: PageCues, everywhere: Sequence[Leaf | Place]) -> set[int]:
-        """The leaves near a known neighbour or under a known mark: enough, nearly always."""
+        """Shortlist the leaves near a known neighbour or under a known mark."""
         near: set[int] = set()
         for texts, side in ((self.cue.before, 1), (self.cue.after, -1)):
             for distance, text in enumerate(texts, 1):
@@ -160,7 +160,7 @@ class Locator:
         return tree.text_of(elem)
 
     def _list_members(self, place: Place, cues: PageCues) -> list[Place]:
-        """The places that repeat `place` within its list."""
+        """Return `place` and the other items of its list of values."""
         holder = list(place.elem.lineage())[: self.rise][-1]
         first = cues.cue(place)
 
@@ -187,13 +187,13 @@ class Field:
     locators: tuple[Locator, ...]
 
     def read(self, cues: PageCues) -> ValueMatch | None:
-        """The best sighting of the value that the spots agree on most."""
+        """Let the locators vote, and return the best match of the winning value."""
         votes: dict[str, list[tuple[float, ValueMatch]]] = defaultdict(list)
         uncast = sum(locator.weight for locator in self.locators)
         for locator in self.locators:
             uncast -= locator.weight
             match = locator.find(cues, thorough=not votes)
-            # Where the best spots find nothing, a lesser one needs more than a hunch.
+            # If the best locators find nothing, a weaker one needs firm evidence.
             lesser = locator.weight < 0.9 * self.locators[0].weight and not votes
             if match and ((match.firm and match.settled) or not lesser):
                 cast = votes[repr(match.value)]

@@ -1,4 +1,4 @@
-"""A learnt wrapper at work."""
+"""Apply a learnt wrapper to a page."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ class Learnt:
                 for elements, fields in self.listed(cues)
             ]
         read = {field.name: field.read(cues) for field in self.fields}
-        # A lone heading in the right place is as likely to be that of an error page.
+        # An error page can have a heading in the right place too, so one match is not trusted.
         seen = {name: match for name, match in read.items() if match}
         trusted = len(seen) == len(read) or sum(s.firm for s in seen.values()) >= len(read) / 3
         values: Fields = dict.fromkeys(read)

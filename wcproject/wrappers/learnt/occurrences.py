@@ -1,4 +1,4 @@
-"""Where an example's values stand on its page, and what can be learnt from each place."""
+"""Find where an example's values occur on its page, and build a locator for each place."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -36,7 +36,7 @@ class Occurrence:
 
 
 def occurrences(cues: PageCues, value: str | Sequence[str]) -> list[Occurrence]:
-    """The places of `value`: where it stands by itself if it does, else within a longer text."""
+    """Return the places of `value`: as a whole text if possible, else inside a longer one."""
     if not isinstance(value, str):
         return _of_list(cues, value)
     whole = [*_whole(cues, value)]
@@ -122,7 +122,7 @@ def nearest_text(cues: PageCues, value: str) -> str:
 
 
 def prior_score(name: str, occurrence: Occurrence, cues: PageCues) -> float:
-    """How likely this place is the field's own, and not a menu or a passing mention."""
+    """Score how likely this place is to be the field, and not a menu or a passing mention."""
     place, cut = occurrence.place, occurrence.cut
     cue = cues.cue(place)
     near = list(place.elem.lineage())[:3]
@@ -151,19 +151,19 @@ def prior_score(name: str, occurrence: Occurrence, cues: PageCues) -> float:
 
 
 def _own_marks(place: Place, cues: PageCues) -> tuple[str, ...]:
-    """Marks of this place alone. One with a digit may well be a position."""
+    """Return the marks unique to this place. Skip those with digits, which may be positions."""
     tight = (elem for elem in place.elem.lineage() if (elem.start, elem.end) == place[1:3])
     marks = (mark for elem in tight if elem.parent for mark in marks_of(elem.node))
     return tuple(m for m in marks if len(cues.marked(m)) == 1 and kind(m) == "w")
 
 
 def locator_for(
-    occurrence: Occurrence, same_value_places: Sequence[Occurrence], cues: PageCues
+    occurrence: Occurrence, all_places: Sequence[Occurrence], cues: PageCues
 ) -> Locator:
-    """What to remember of an occurrence. `rivals` are all those of the same value."""
+    """Build the locator of an occurrence. `all_places` of its value are never decoys."""
     place, source = occurrence.place, occurrence.source
     cue = cues.cue(place)
-    same = {each.place for each in same_value_places}
+    same = {each.place for each in all_places}
     holder = list(place.elem.lineage())[: occurrence.rise or 1][-1]
     others = [
         other

@@ -1,4 +1,4 @@
-"""The way down to an element, with the names that the site's author gave along it."""
+"""Paths from the root to an element, with the classes and ids (marks) on each step."""
 
 import re
 from collections.abc import Mapping
@@ -32,7 +32,7 @@ def _marks(sign: str, value: str) -> tuple[str, ...]:
 
 
 def marks_of(node: LexborNode) -> tuple[str, ...]:
-    """An element's classes, `#id` and `@name`s, without serial numbers and stripes."""
+    """Return an element's classes, `#id` and `@name`s, without serial numbers or state classes."""
     marks: tuple[str, ...] = ()
     for name, value in node.attributes.items():
         if not value:
@@ -67,13 +67,13 @@ class ElementPath:
         self.tags, self.indexes, self.places, self.levels = zip(*steps, strict=True)
         self.heading = next((tag for tag in self.tags[-4:] if tag in _HEADINGS), "")
         self.weights: dict[str, float] = {}
-        """Each mark's share in the route. Nearer ones count for more."""
+        """Each mark's weight, which is higher for marks nearer the element."""
         for distance, marks in enumerate(filter(None, reversed(self.levels))):
             for mark in marks:
                 self.weights.setdefault(mark, _DECAY**distance / len(marks))
 
     def __repr__(self) -> str:
-        return f"Route({self.text!r})"
+        return f"ElementPath({self.text!r})"
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, ElementPath) and self.text == other.text
@@ -94,14 +94,14 @@ parse_path = lru_cache(maxsize=4096)(ElementPath)
 
 
 def overlap(first: Mapping[str, float], second: Mapping[str, float]) -> float:
-    """The weighted share of marks that two routes have in common; 0 if neither has any."""
+    """The weighted share of marks that two paths have in common; 0 if neither has any."""
     shared = sum(first[mark] + second[mark] for mark in first.keys() & second.keys())
     return shared and shared / (sum(first.values()) + sum(second.values()))
 
 
 @lru_cache(maxsize=8192)
 def path_similarity(ours: ElementPath, theirs: ElementPath) -> tuple[float, float, float]:
-    """How alike two routes are in tags, marks and indexes, each from 0 to 1."""
+    """How alike two paths are in tags, marks and indexes, each from 0 to 1."""
     # Redesigns add elements more often than they take them away.
     kept = LCSseq.similarity(ours.tags, theirs.tags) / len(ours.tags)
     whole = (kept + Indel.normalized_similarity(ours.tags, theirs.tags)) / 2

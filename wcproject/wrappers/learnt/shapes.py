@@ -1,4 +1,4 @@
-"""The look of a value, apart from what it says: `$1,200.50` and `$9` are alike."""
+"""Word shapes: compare values by their form, so that `$1,200.50` and `$9` are alike."""
 
 import re
 from functools import lru_cache
@@ -38,7 +38,7 @@ def kind(text: str) -> str:
 
 
 def similarity(sample: str, text: str) -> float:
-    """From 0 to 1. Units count for a number; length counts for words."""
+    """Return the shape similarity, from 0 to 1. Units count for numbers, length for words."""
     coarse = Indel.normalized_similarity(shape(sample), shape(text))
     if kind(sample) == "n":
         return (coarse + Indel.normalized_similarity(masked(sample), masked(text))) / 2

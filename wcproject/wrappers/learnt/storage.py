@@ -1,4 +1,4 @@
-"""The `<learnt>` element of a wrapper file."""
+"""Read and write the `<learnt>` element of a wrapper file."""
 
 from wcproject.wrappers.learnt.cues import LEAF, Cue
 from wcproject.wrappers.learnt.cuts import Cut

@@ -1,4 +1,4 @@
-"""Choosing, from all the places of a field's values, those that hold up on every example."""
+"""Choose the locators of a field that work best across all examples."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -32,7 +32,7 @@ def folded(text: str) -> str:
 
 
 def same_value(found: Value, wanted: Value) -> bool:
-    """Spaces and case do not count, and a link may be written in full or as the page has it."""
+    """Compare values, ignoring spaces and case, and whether a link is absolute or relative."""
     if isinstance(found, list) and isinstance(wanted, list):
         return all(any(same_value(each, one) for each in found) for one in wanted)
     if not (isinstance(found, str) and isinstance(wanted, str)):
@@ -90,7 +90,7 @@ class _Trial:
 
 
 def _evaluate(locator: Locator, name: str, samples: Sequence[TrainingSample]) -> _Trial:
-    """Try a spot on every lesson. What it finds where the field is absent becomes a decoy."""
+    """Test a locator on every sample. A match where the field is absent becomes a decoy."""
     for sample in samples:
         if sample.fields[name] is None and (match := locator.find(sample.cues)):
             locator = replace(locator, decoys=(*locator.decoys, sample.cues.cue(match.place)))

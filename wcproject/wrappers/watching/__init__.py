@@ -1,1 +1,1 @@
-"""Alerts when the records of a page change."""
+"""Watch pages, and send alerts when their records change."""

@@ -1,4 +1,4 @@
-"""What a round of a watch has to tell."""
+"""The alert that one check of a watch produces, as text and as JSON."""
 
 import json
 from collections import Counter
@@ -47,7 +47,7 @@ class Alert:
         return "\n".join([self.title, *shown, *rest])
 
     def to_json(self) -> str:
-        """`text` is what chat services show of a webhook."""
+        """Return the alert as JSON, with a `text` key for chat services to display."""
         return json.dumps(
             {"version": VERSION, **asdict(self), "text": self.text()}, ensure_ascii=False
         )

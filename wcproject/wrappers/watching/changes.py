@@ -1,4 +1,4 @@
-"""What was added, removed and changed between two readings. Order never counts."""
+"""Diff two sets of records into added, removed and changed, ignoring order."""
 
 import json
 from collections import defaultdict, deque
@@ -34,7 +34,7 @@ class Change:
 
 def _show(value: Value) -> str:
     text = "; ".join(value) if isinstance(value, list) else value or "(none)"
-    return "".join(filter(str.isprintable, text))  # Page text must not drive a terminal.
+    return "".join(filter(str.isprintable, text))  # Strip terminal control codes.
 
 
 def _identity(record: Record, names: Sequence[str]) -> str:
@@ -81,7 +81,7 @@ def differences(
     key: Sequence[str] | None = None,
     ignored: Collection[str] = (),
 ) -> list[Change]:
-    """Records that are equal cancel out first, so a key that repeats raises no false alarm."""
+    """Return the changes. Equal records are paired first, so a repeated key is no change."""
     names = [name for name in names if name not in ignored or name in (key or ())]
     # A pinned post stands in a list twice, and unpinning it removes nothing.
     old, new = (list({_identity(r, names): r for r in side}.values()) for side in (old, new))

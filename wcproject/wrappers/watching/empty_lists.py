@@ -1,4 +1,4 @@
-"""Telling a list that has become empty from a page that the wrapper no longer fits."""
+"""Distinguish a list that has become empty from a page that the wrapper no longer fits."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -33,7 +33,7 @@ class Surroundings(TypedDict):
 
 
 def surroundings_of(records: Sequence[Record], tree: NodeTree) -> Surroundings | None:
-    """None unless the records are plainly the rows of a list."""
+    """Describe where the list is on its page. None if the records are not clearly rows."""
     blocks = [tree.at(number) for record in records for number in record.nodes]
     if not blocks:
         return None

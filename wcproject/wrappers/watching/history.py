@@ -1,4 +1,4 @@
-"""What each watch last saw, its alerts, and which of them are still to be sent."""
+"""Store each watch's last state, its alerts and its unsent alerts in SQLite."""
 
 import json
 import sqlite3
@@ -25,7 +25,7 @@ _SCHEMA = (
 
 
 class WatchState:
-    """One watch's part of the ledger, during a transaction."""
+    """One watch's stored state, during a transaction."""
 
     def __init__(self, database: sqlite3.Connection, name: str) -> None:
         self._database, self._name = database, name
@@ -46,7 +46,7 @@ class WatchState:
 
 @dataclass(frozen=True)
 class WatchHistory:
-    """A SQLite file, so that a new reading and its alert are kept together or not at all."""
+    """A SQLite file, so that a check's state and its alert are committed together."""
 
     path: Path
 
@@ -76,12 +76,12 @@ class WatchHistory:
 
     @contextmanager
     def entry(self, name: str) -> Iterator[WatchState]:
-        """Two rounds at once take turns here, so a change is found once."""
+        """Lock and yield a watch's state, so that concurrent checks report a change once."""
         with self._transaction() as database:
             yield WatchState(database, name)
 
     def id(self) -> str:
-        """What tells this ledger from all others, wherever it is moved."""
+        """Return this database's unique id, which stays the same if the file is moved."""
         return str(self._rows("SELECT id FROM ledger")[0][0])
 
     def watches(self) -> dict[str, str]:
@@ -96,7 +96,7 @@ class WatchHistory:
         return [Alert.from_json(body) for (body,) in self._rows(query, name, limit)]
 
     def unsent(self, name: str, notifier: str) -> list[Alert]:
-        """Oldest first."""
+        """Return the alerts that this notifier has yet to send, oldest first."""
         query = (
             "SELECT body FROM unsent JOIN alerts ON id = alert"
             " WHERE watch = ? AND outlet = ? ORDER BY number"

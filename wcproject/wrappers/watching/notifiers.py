@@ -1,4 +1,4 @@
-"""Where alerts go. `send` raises WcError if one did not get there."""
+"""Send alerts to the terminal, an Atom file, a webhook or e-mail. A failure raises WcError."""
 
 import datetime as dt
 import re

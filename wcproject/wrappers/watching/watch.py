@@ -1,4 +1,4 @@
-"""One round of a watch: read the pages, compare, keep the alert, then send it."""
+"""Run one check of a watch: read the pages, compare, store the alert, then send it."""
 
 import datetime as dt
 import uuid
@@ -31,15 +31,15 @@ _PageResults = dict[str, _PageResult | Problem]
 @dataclass
 class CheckResult:
     records: int = 0
-    """How many are being watched on the pages that could be read."""
+    """The number of records on the pages that could be read."""
     started: bool = False
     """Whether some page was read for the first time, and so had nothing to be compared with."""
     changes: list[Change] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
-    """Those of this round, whether or not they are news."""
+    """All problems of this check, including those already reported."""
     alert: Alert | None = None
     undelivered: list[str] = field(default_factory=list)
-    """Why alerts are still waiting. The next round sends them."""
+    """Why alerts are still waiting. The next check sends them."""
 
 
 @dataclass(frozen=True)
