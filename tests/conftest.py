@@ -23,6 +23,21 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+SLOW_FIXTURES = {"wc", "job", "wiki", "browser", "shared", "corpora", "postgres", "s3"}
+"""Each starts the real program, a browser or a server, or reads a corpus."""
+ALWAYS_QUICK = (
+    "tests/test_same_documents.py",
+    "tests/channels/test_command.py::test_new_then_check_then_crawl",
+)
+"""The real crawls that `-m "not slow"` keeps."""
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES & set(item.fixturenames) and not item.nodeid.startswith(ALWAYS_QUICK):
+            item.add_marker("slow")
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
@@ -95,7 +110,7 @@ def postgres():
         yield server
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
 def store_url(request, tmp_path):
     """An empty database of each kind."""
     if request.param == "sqlite":
