@@ -1,9 +1,12 @@
 """The same pages give the same documents, whichever way they are reached."""
 
+import re
+
 import pytest
 
 from tests.support import paper
-from tests.support.server import Answer, serving
+from tests.support.program import FAST
+from tests.support.server import Answer
 
 REFRESHED, FRAMED, IN_EUC_KR, PLAIN, MOVED, SENT_HOME, GONE = 1, 2, 3, (4, 5, 6), 7, 8, 9
 READABLE = (REFRESHED, FRAMED, IN_EUC_KR, *PLAIN, MOVED)
@@ -28,17 +31,14 @@ PAGES = {
 }
 
 
-def answer(asked):
-    if asked.path == "/search":
-        is_hit = (asked.query["q"], asked.query["page"]) == (paper.SEARCH["keywords"], "1")
-        return paper.result_page(PATHS if is_hit else [])
-    return PAGES.get(asked.path)
+def newspaper(hits):
+    def answer(asked):
+        if asked.path == "/search":
+            is_hit = (asked.query["q"], asked.query["page"]) == (paper.SEARCH["keywords"], "1")
+            return paper.result_page(hits if is_hit else [])
+        return PAGES.get(asked.path)
 
-
-@pytest.fixture(scope="module")
-def site():
-    with serving(answer) as running:
-        yield running
+    return answer
 
 
 def expected(site, number):
@@ -51,7 +51,8 @@ def expected(site, number):
 
 
 @pytest.mark.parametrize("spider", ["site", "paper", "urls"])
-def test_a_crawl(wc, site, spider):
+def test_a_crawl(wc, serve, spider):
+    site = serve(newspaper(PATHS))
     wc.write("wcdata/channels/paper.toml", paper.channel(site.url))
     arguments = {
         "site": {"url": f"{site.url}/"},
@@ -65,3 +66,20 @@ def test_a_crawl(wc, site, spider):
     rows = [{name: row[name] for name in wanted[0]} for row in wc.rows("out.jsonl")]
     assert sorted(rows, key=lambda row: row["title"]) == wanted
     assert wc.report("same")["total"]["failed"] == 2
+
+
+@pytest.mark.parametrize("first", [(REFRESHED, FRAMED, IN_EUC_KR), PLAIN, (SENT_HOME, GONE, MOVED)])
+def test_a_channel_check(wc, serve, first):
+    """A check opens the first three results, so each page takes its turn among them."""
+    site = serve(newspaper(list(dict.fromkeys([*(f"/a/{number}" for number in first), *PATHS]))))
+    wc.write("wcdata/channels/paper.toml", paper.channel(site.url))
+    search = [f"--{name}={value}" for name, value in paper.SEARCH.items()]
+    shown = wc("channel", "check", "paper", *search, *FAST).stdout
+    described = r"^(\S+)\n  title: (.*)\n  published: (.*)\n  text \((\d+) characters\): (.*)"
+    wanted = [expected(site, number).values() for number in first if number in READABLE]
+    assert re.findall(described, shown, re.MULTILINE) == [
+        (url, title, published, str(len(text)), text.replace("\n", " ")[:160])
+        for url, title, published, text in wanted
+    ]
+    missed = [f"{site.url}/a/{number}" for number in first if number not in READABLE]
+    assert re.findall(r"^Note: (http\S+):", shown, re.MULTILINE) == missed

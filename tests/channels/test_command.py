@@ -1,20 +1,24 @@
 """`channel new`, `channel check` and `channel list`."""
 
 import datetime as dt
+import json
 
 import pytest
 
-from tests.channels.newsroom import Newsroom, collect, stories
-from tests.channels.pages import channel
+from tests.channels.newsroom import Newsroom, collect, install, stories
+from tests.support import paper
+from tests.support.program import FAST
 from wcproject.channels.catalogue import packaged_files, parse_channel
-from wcproject.channels.checking import check_channel
 from wcproject.channels.from_url import draft_channel
-from wcproject.channels.search_spec import SearchSpec
-from wcproject.client import Client
 from wcproject.errors import InputError
 
 FIRST, LAST = dt.date(2021, 3, 1), dt.date(2021, 3, 12)
 UTF8 = "%EB%B0%B1%EC%8B%A0"
+
+
+def check(wc, code="example", *options, status=0):
+    done = wc("channel", "check", code, "--keyword", "백신", *FAST, *options, status=status)
+    return done.stdout + done.stderr
 
 
 def drafted(url, *typed, **options):
@@ -126,32 +130,81 @@ def test_new_then_check_then_crawl(wc, serve):
 
 
 @pytest.mark.parametrize(
-    ("site", "keys", "cure"),
+    ("site", "keys", "cure", "status"),
     [
-        (Newsroom(stories(3)), {"results": "a.gone"}, "'results'"),
-        (Newsroom(stories(3), encoding="cp949"), {"query_encoding": "utf-8"}, "query_encoding"),
-        (Newsroom(stories(3)), {"rewrite": {"/news/": "/gone/"}}, "'rewrite'"),
-        ({}, {}, "'search_url'"),
-        ({"/robots.txt": "User-agent: *\nDisallow: /"}, {}, "Open routes"),
-        ({"/search": "<script src='/app.js'></script>"}, {}, "render"),
+        (Newsroom(stories(3)), {"results": "a.gone"}, "'results'", 1),
+        (Newsroom(stories(3), encoding="cp949"), {"query_encoding": "utf-8"}, "query_encoding", 0),
+        (Newsroom(stories(3)), {"rewrite": {"/news/": "/gone/"}}, "'rewrite'", 1),
+        ({}, {}, "'search_url'", 1),
+        ({"/robots.txt": "User-agent: *\nDisallow: /"}, {}, "Open routes", 1),
+        ({"/search": "<script src='/app.js'></script>"}, {"render": "off"}, "render", 1),
     ],
 )
-def test_check_names_the_key_that_mends_a_fault(serve, site, keys, cure):
-    source = channel(serve(site).url + "/search?q={keyword}&page={page}", **keys)
-    check = check_channel(source, SearchSpec(("백신",)), Client())
-    assert cure in " ".join(check.problems + check.advice)
-    assert not check.documents
+def test_check_names_the_key_that_mends_a_fault(wc, serve, site, keys, cure, status):
+    install(wc, serve(site), "/search?q={keyword}&page={page}", **keys)
+    shown = check(wc, status=status)
+    assert cure in shown
+    assert "title:" not in shown
+    assert "works" not in shown
 
 
-def test_a_header_may_be_written_in_korean(serve):
+def test_a_header_may_be_written_in_korean(wc, serve):
     site = serve(Newsroom(stories(3)))
-    source = channel(site.url + "/search?q={keyword}", headers={"Referer": "http://a.test/백신"})
-    assert check_channel(source, SearchSpec(("백신",)), Client()).problems == []
+    install(wc, site, "/search?q={keyword}", headers={"Referer": "http://a.test/백신"})
+    assert "The channel works" in check(wc)
     assert site.asked[-1].headers["Referer"] == f"http://a.test/{UTF8}"
 
 
-def test_a_hashtag_that_mastodon_does_not_know_has_no_hits(serve):
+def test_a_hashtag_that_mastodon_does_not_know_has_no_hits(wc, serve):
     [file] = [each for each in packaged_files("bundled") if each.code == "mastodon"]
-    source = parse_channel(file.text.replace("https://mastodon.social", serve({}).url), file.name)
-    check = check_channel(source, SearchSpec(("unknown",)), Client())
-    assert (check.problems, check.listing.says_none) == ([], True)
+    wc.write("wcdata/channels/m.toml", file.text.replace("https://mastodon.social", serve({}).url))
+    assert "there are no hits" in check(wc, "mastodon")
+
+
+def test_check_reads_pinned_files_and_writes_nothing(wc, serve):
+    site = serve(Newsroom(stories(12)))
+    cookie = {"name": "member", "value": "7", "domain": "127.0.0.1", "path": "/", "expires": -1}
+    wc.write("wcdata/channels/login.json", json.dumps({"cookies": [cookie], "origins": []}))
+    saved = {f"{kind}_save_path": "saved" for kind in ("html", "csv", "file")}
+    install(wc, site, "/search?q={keyword}&page={page}", browser_login="login.json", **saved)
+    wc.env |= {"WC_STORE_URL": f"sqlite:///{wc.folder}/own.sqlite", "TMPDIR": str(wc.folder)}
+    wc.env |= {"WC_KAFKA_URLS": "urls", "WC_KAFKA_DOCUMENTS": "documents"}
+    before = set(wc.folder.rglob("*"))
+    assert check(wc, "example", "-s", 'FEEDS={"out.csv": {}}').count("title:") == 3
+    assert set(wc.folder.rglob("*")) == before
+    assert site.asked[-1].headers["Cookie"] == "member=7"
+
+
+def test_check_stops_after_three_articles_even_if_all_fail(wc, serve):
+    site = serve(Newsroom(stories(30)))
+    install(wc, site, "/search?q={keyword}&page={page}", rewrite={"/news/": "/gone/"})
+    assert check(wc, status=1).count("HTTP 404") == 3
+    assert (len(site.targets("/search")), len(site.targets("/gone"))) == (1, 3)
+
+
+def test_check_shows_articles_of_a_site_that_ignores_the_period(wc, serve):
+    wc.write("wcdata/channels/paper.toml", paper.channel(serve(paper.Paper(5)).url))
+    shown = check(wc, "paper", "--since", "2020-01-01", "--until", "2020-01-31")
+    assert shown.count("published: 2021-03-03") == 3
+    assert "the dates are outside the period" in shown
+
+
+def test_the_web_check_speaks_korean_and_leaves_no_job(wc, serve):
+    from fastapi.testclient import TestClient
+    from scrapy.settings import Settings
+
+    from tests.web.pages import KOREAN, texts
+    from wcproject.web.app import create_app
+    from wcproject.web.guard import Access
+    from wcproject.web.state import AppState
+
+    text = paper.channel(serve(paper.Paper(5)).url, extra="rewrite = {'/a/1' = '/gone'}")
+    state = AppState(Settings({"WC_HOME": str(wc.home)}), {"DOWNLOAD_DELAY": "0"})
+    with TestClient(create_app(state, Access()), base_url="http://localhost") as web:
+        page = web.post("/channels/edit", data={"text": text, "keyword": "정책"}, headers=KOREAN)
+        assert (state.store.jobs.all(), state.processes.all("")) == ([], [])
+    assert texts(page, ".trial h3") == ["0번째 기사의 제목", "2번째 기사의 제목"]
+    assert texts(page, "#check .good") == ["채널이 정상적으로 동작합니다."]
+    [fault] = texts(page, "#check .warn")
+    assert "페이지가 없습니다" in fault
+    assert fault.endswith("'rewrite'로 주소를 바로잡을 수 있습니다")

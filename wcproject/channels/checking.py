@@ -1,178 +1,141 @@
-"""Trying a channel: one result page and a few articles, with nothing stored."""
+"""Describe a channel check: what its short crawl stored, and which key mends each fault."""
 
-import asyncio
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
-from wcproject.boilerplate.extractor import Extractor
-from wcproject.boilerplate.frames import body_frame
-from wcproject.channels.position import Position
-from wcproject.channels.refusals import explain_refusal
-from wcproject.channels.results import ResultPage
+from pydantic import BaseModel
+
 from wcproject.channels.schema import Channel
-from wcproject.channels.search import Search
 from wcproject.channels.search_spec import SearchSpec
-from wcproject.client import Client
-from wcproject.errors import FetchError, PageError
 from wcproject.pages.dates import day_of
 from wcproject.pages.keywords import matching
-from wcproject.pages.links import Anchor, Link, plain_anchors
-from wcproject.pages.page import Page
-from wcproject.pagetypes.blocked import StatusError
-from wcproject.scriptlinks.safety import RequestFilter
-from wcproject.store.values import Document, Outcome, Result, Role, Task
+from wcproject.reasons import Reason
+from wcproject.store.store import Store
+from wcproject.store.values import Document, Job, Outcome, Role, Status
+from wcproject.workspace import Workspace
 
-_ARTICLES = 3
-_MOST_HOPS = 4
+JOB = "check"
+FIRST_PAGE = "first_page"
+"""The name of the job's state that holds a `FirstPage`."""
+DRAFT_FILE = "draft.json"
+
 _RECENT = dt.timedelta(days=6)
+
+
+class DraftCheck(BaseModel):
+    """An unsaved channel file and a search, as the web interface hands them to a subprocess."""
+
+    text: str
+    spec: SearchSpec
+
+
+@dataclass(frozen=True, slots=True)
+class FirstPage:
+    """What the first page of results showed."""
+
+    url: str = ""
+    kind: str = ""
+    count: int = 0
+    hits: Sequence[tuple[str, str]] = ()
+    """The label and address of its first results."""
+    total: int | None = None
+    unsure: bool = False
+    next_url: str = ""
+    goes_on: bool = False
+    """Whether a crawl would read another list: the next page, or that of a shorter period."""
+    has_articles: bool = False
+    """False for a page without results, and for a sitemap index."""
+    has_texts: bool = False
+    """Whether the results are themselves the documents."""
+    tried: int = 0
+    """How many results were opened."""
 
 
 @dataclass(slots=True)
 class Check:
-    """What was found. The channel works if there is nothing in `problems`."""
+    """What was found. The channel works if there are documents and no `problems`."""
 
-    study: SearchSpec
-    """What was searched for."""
-    url: str = ""
-    listing: ResultPage = field(default_factory=ResultPage)
-    next_url: str = ""
-    documents: list[Document] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
-    """What keeps the channel from working, each with the key that mends it."""
-    advice: list[str] = field(default_factory=list)
-    needs_browser: bool = False
-    """Whether the page's links or rows may come from scripts, which only a crawl runs."""
+    page: FirstPage
+    documents: list[Document]
+    problems: list[Reason] = field(default_factory=list)
+    advice: list[Reason] = field(default_factory=list)
 
 
-def check_channel(channel: Channel, study: SearchSpec, client: Client) -> Check:
-    """Not to be called from a running event loop."""
-    if not study.keywords and "keyword" in channel.placeholders:
-        study = replace(study, keywords=(channel.sample_keyword,))
-    if not study.since and (channel.date_step or channel.variables):
-        study = replace(study, since=(study.until or dt.date.today()) - _RECENT)
-    return asyncio.run(_Trial(channel, study, client).run())
+def spec_to_try(channel: Channel, given: SearchSpec) -> SearchSpec:
+    """Return the search that a check makes, with a keyword and a period where they are needed."""
+    # A source that cannot search would have its few articles filtered out by a keyword.
+    searches = "keyword" in channel.placeholders
+    spec = replace(
+        given, keywords=(given.keywords or (channel.sample_keyword,)) if searches else ()
+    )
+    if not spec.since and (channel.date_step or channel.variables):
+        spec = replace(spec, since=(spec.until or dt.date.today()) - _RECENT)
+    return spec
 
 
-class _Trial:
-    def __init__(self, channel: Channel, study: SearchSpec, client: Client) -> None:
-        self._channel, self._study, self._client = channel, study, client
-        self._search = Search(channel, study, self, pause=0)
-        self._check = Check(study)
-        for url in channel.named_urls:
-            client.guard.name(url)
+def scratch_workspace(folder: Path) -> Workspace:
+    """Return a workspace in `folder`. It names its store, so that no setting can name another."""
+    return Workspace(folder, f"sqlite:///{folder / 'check.sqlite'}")
 
-    def _fetch(self, link: Link) -> Page:
-        return self._client.fetch(link, named=False)
 
-    async def aside(self, task: Task, link: Link) -> Page:
-        return self._fetch(link)
+def read_check(scratch: Workspace, channel: Channel, spec: SearchSpec) -> Check | None:
+    """Return the findings of the crawl in `scratch`, or None if it did not run to its end."""
+    with scratch.open_store() as store:
+        job = store.jobs.find(JOB)
+        parts = store.jobs.parts(job) if job else []
+        if not (job and parts and parts[0].status in (Status.FINISHED, Status.FAILED)):
+            return None
+        page = FirstPage(**store.jobs.state(job, FIRST_PAGE, {}))
+        check = Check(page, list(store.documents.of_job(job)))
+        faults = list(_article_faults(store, job, check))
+        notes = [Reason.of(note.text) for _, note in store.jobs.notes(job)]
+    if any(document.text for document in check.documents):
+        check.advice += faults
+    else:
+        check.problems += faults or filter(None, [Reason.of(parts[0].error)])
+    if page.has_articles:
+        check.advice += [*_advice(check, channel, spec), *notes]
+    elif not check.problems:
+        check.advice.append(Reason("check_no_hits"))
+        if not all(map(str.isascii, spec.keywords)):
+            check.advice.append(Reason("check_query_encoding"))
+    return check
 
-    async def opened(self, task: Task, page: Page) -> tuple[Page, Sequence[Anchor]]:
-        scripted = page.tree.css_first("a[href^='javascript:' i], [onclick], script")
-        self._check.needs_browser = scripted is not None and self._channel.scripts
-        return page, plain_anchors(page)
 
-    def give_up(self, channel: str, cause: str) -> None:
-        self._check.problems.append(cause)
+def _article_faults(store: Store, job: Job, check: Check) -> Iterator[Reason]:
+    def without_text(url: str, cause: Reason) -> Reason:
+        if check.page.has_texts:
+            return Reason("check_no_field_text", url=url, cause=cause)
+        return Reason("check_no_body_text", url=url, cause=cause)
 
-    async def run(self) -> Check:
-        check = self._check
-        try:
-            found = await self._first_results()
-        except FetchError as error:
-            cure = "; check the key 'search_url'" if "HTTP 4" in str(error) else ""
-            refusal = explain_refusal(self._channel, error)
-            check.problems = [refusal or f"the result page could not be fetched: {error}{cure}"]
-            return check
-        pages = [task for task in found if task.role == Role.PAGE]
-        lists = ((task.link.url, Position.of(task)) for task in found if task.role == Role.LIST)
-        check.next_url = next((url for url, at in lists if at.number > 1 and not at.in_doubt), "")
-        found_nothing = not pages and not check.listing.says_none and not self._channel.results
-        check.needs_browser &= found_nothing or self._channel.render == "on"
-        if check.needs_browser:
-            check.advice.append("the page may need its scripts, which only a crawl runs")
-        if pages:
-            self._read_articles(pages)
-            self._advise()
-        elif not check.problems:
-            check.advice.append("there are no hits; try other --keywords, --since or --until")
-            if not all(map(str.isascii, self._study.keywords)):
-                check.advice.append("if a browser shows hits, check the key 'query_encoding'")
-        return check
+    for row in store.jobs.missed(job):
+        url, cause = row["url"], Reason.of(row["reason"])
+        if row["role"] == Role.PAGE and row["outcome"] == Outcome.EMPTY:
+            yield without_text(url, cause)
+        elif row["role"] == Role.PAGE:
+            yield Reason("check_article_not_fetched", url=url, cause=cause)
+    for document in check.documents:
+        if not document.text:
+            yield without_text(document.url, Reason("no_body_text"))
 
-    async def _first_results(self) -> list[Task]:
-        """Follow a lookup, another charset or a sitemap index to the first list of results."""
-        task, found = next(self._search.seeds()), list[Task]()
-        for _ in range(_MOST_HOPS):
-            self._check.url = task.link.url
-            link = self._search.outgoing(task)
-            assert isinstance(link, Link)
-            try:
-                page = self._fetch(link)
-            except StatusError as error:  # It may stand for zero hits, or for no robots.txt.
-                result = self._search.missed(Result(task), error)
-                if result.outcome != Outcome.READ:
-                    raise
-            else:
-                result = await self._search.read(replace(task, attempts=_MOST_HOPS), page)
-            self._check.listing, found = self._search.latest, result.found
-            if not found or any(each.role == Role.PAGE for each in found):
-                break
-            task = found[-1]
-        return found
 
-    def _read_articles(self, tasks: list[Task]) -> None:
-        check, extractor, faults = self._check, Extractor(self._channel), []
-        ready = [(task, self._search.outgoing(task)) for task in tasks]
-        ready = [(task, each) for task, each in ready if isinstance(each, Link) or each.document]
-        if not ready:
-            check.advice.append("every result on this page is dated outside the period")
-        for task, link in ready[:_ARTICLES]:
-            try:
-                document = self._document(task, link, extractor)
-            except (FetchError, PageError) as error:
-                faults.append(f"{task.link.url}: {error}; the key 'rewrite' can mend addresses")
-                continue
-            check.documents.append(document)
-            if not document.text:
-                key = (
-                    "'fields.text'" if isinstance(link, Result) else "'content_tp_list' or 'render'"
-                )
-                faults.append(f"{document.url}: no body text was found; see the key {key}")
-        working = any(document.text for document in check.documents)
-        (check.advice if working else check.problems).extend(faults)
-
-    def _document(self, task: Task, link: Link | Result, extractor: Extractor) -> Document:
-        if isinstance(link, Result):
-            return link.document or Document()
-        page = self._fetch(link)
-        url = page.url
-        judge = RequestFilter(self._channel.allow, self._channel.deny)
-        if page.is_text and (frame := body_frame(page)) and not judge.request(Link(frame)):
-            page = self._fetch(Link(frame, headers={"Referer": url}))
-        article = extractor.extract(page)
-        published = article.published or task.data.get("published", "")
-        title = article.title or task.data.get("title", "")
-        return Document(url=url, title=title, published=published, text=article.text)
-
-    def _advise(self) -> None:
-        check, channel, study = self._check, self._channel, self._study
-        documents, total = check.documents, check.listing.total or 0
-        days = [day for each in documents if (day := day_of(each.published, channel.zone))]
-        texts = " ".join(f"{each.title} {each.text}" for each in documents)
-        if check.listing.unsure:
-            check.advice.append("another list on the page may be the results; 'results' pins them")
-        if not check.next_url and total > len(check.listing.hits):
-            check.advice.append("no next page was found; put {page} in 'search_url', or see 'next'")
-        if documents and not any(each.published for each in documents):
-            check.advice.append(
-                "no dates were found; 'fields.published' can take them from the list"
-            )
-        outside = [study.excludes(str(day), "", channel.zone) for day in days]
-        if outside and all(outside) and channel.step:
-            check.advice.append("the dates are outside the period; check those in 'search_url'")
-        if documents and "keyword" in channel.placeholders and not matching(study.keywords, texts):
-            check.advice.append(
-                "the keyword is in none of these texts; check 'results' and 'query_encoding'"
-            )
+def _advice(check: Check, channel: Channel, spec: SearchSpec) -> Iterator[Reason]:
+    page, documents = check.page, check.documents
+    if not page.tried:
+        yield Reason("check_results_outside_period")
+    if page.unsure:
+        yield Reason("check_unsure_list")
+    if not page.goes_on and (page.total or 0) > page.count:
+        yield Reason("check_no_next_page")
+    if not documents:
+        return
+    if not any(each.published for each in documents):
+        yield Reason("check_no_dates")
+    days = [day for each in documents if (day := day_of(each.published, channel.zone))]
+    if days and channel.step and all(spec.excludes(str(day), "", channel.zone) for day in days):
+        yield Reason("check_dates_outside_period")
+    texts = " ".join(f"{each.title} {each.text}" for each in documents)
+    if spec.keywords and not matching(spec.keywords, texts):
+        yield Reason("check_keyword_absent")

@@ -1,4 +1,4 @@
-"""Writing a channel file from the address of a search that someone made in a browser."""
+"""Write a channel file from the address of a search that someone made in a browser."""
 
 import datetime as dt
 import re
@@ -25,7 +25,7 @@ class Draft:
     code: str
     text: str
     remarks: tuple[str, ...] = ()
-    """What was made of the address, for the user to check."""
+    """Sentences on how the address was read, for the user to check."""
 
 
 def template_names() -> list[str]:
@@ -42,7 +42,7 @@ def draft_channel(
     name: str = "",
     template: str = "",
 ) -> Draft:
-    """A valid channel for `url`. Nothing is fetched. What is not given is guessed."""
+    """Return a valid channel file for `url`, guessing what is not given. Nothing is fetched."""
     address = without_session(typed_url(url))
     host = site_of(address).partition(":")[0]
     try:

@@ -1,4 +1,4 @@
-"""A line about each channel, for someone who is choosing among them."""
+"""List the channels, with one row of a table for each."""
 
 import os
 from dataclasses import dataclass
@@ -16,11 +16,11 @@ class Entry:
     file: ChannelFile
     channel: Channel | None = None
     fault: str = ""
-    """Why there is no `channel`."""
+    """The error that keeps the file from loading."""
 
     @property
     def cells(self) -> tuple[str, ...]:
-        """A text for each of `COLUMNS`."""
+        """Return a text for each of `COLUMNS`."""
         channel, origin = self.channel, self.file.name if self.file.path else "bundled"
         if channel is None:
             return self.file.code, "(broken; see below)", "", "", "", "", origin
@@ -38,7 +38,7 @@ class Entry:
 
 
 def overview(workspace: Workspace) -> list[Entry]:
-    """The workspace's channels, then the bundled ones. A broken file is listed with its fault."""
+    """Return the workspace's channels, then the bundled ones, broken files included."""
     entries = []
     for file in channel_files(workspace):
         try:

@@ -1,4 +1,4 @@
-"""Finding the keyword, the dates and the page number in a pasted search address."""
+"""Find the keyword, the dates and the page number in a pasted search address."""
 
 import datetime as dt
 import re
@@ -62,7 +62,7 @@ class Pasted:
         self.url = self.url[:start] + placeholder + self.url[end:]
 
     def _find(self, pattern: str) -> list[re.Match[str]]:
-        """Matches after the host that do not begin inside a placeholder or an escape."""
+        """Return the matches after the host that do not begin inside a placeholder or an escape."""
         closed = [m.span() for m in _PLACEHOLDER_OR_ESCAPE.finditer(self.url)]
         opened = {end for _, end in closed}
         found = []
@@ -138,7 +138,7 @@ class Pasted:
                 continue
 
     def _places(self, day: dt.date | None, edge: dt.time) -> list[tuple[int, int, str]]:
-        """Where the address spells `day`, and in what format."""
+        """Return the start, end and date format of each place where the address has `day`."""
         if day is None:
             return []
         moment = dt.datetime.combine(day, edge, ZoneInfo("Asia/Seoul"))

@@ -1,4 +1,4 @@
-"""What a job asks of its channels: keywords and a period."""
+"""The keywords and period of a search."""
 
 import datetime as dt
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from wcproject.errors import InputError
 from wcproject.pages.dates import day_of
 
 EARLIEST = dt.date(1990, 1, 1)
-"""Where a search starts when its address needs a date and none was given."""
+"""The first day of a search when its address needs a date and none was given."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +19,7 @@ class SearchSpec:
     until: dt.date | None = None
 
     def window(self, channel: Channel) -> Window:
-        """The period to search, which ends today at the latest. Fails if `channel` needs more."""
+        """Return the period to search, up to today. Raise InputError if `channel` needs more."""
         today = dt.datetime.now(channel.zone).date()
         if "keyword" in channel.placeholders and not self.keywords:
             raise InputError(f"{channel.site_code} needs keywords, as in -a keywords=백신,vaccine")
@@ -31,7 +31,7 @@ class SearchSpec:
         return Window.of_days(self.since or min(EARLIEST, until), until)
 
     def excludes(self, published: str, changed: str, zone: dt.tzinfo) -> bool:
-        """Whether the dates that a list gives show a result to be from outside the period."""
+        """Return whether the dates in a list put a result outside the period."""
         if 0 < (size := len(published)) <= len("2021-03"):
             since, until = (str(day or "")[:size] for day in (self.since, self.until))
             return published < since or bool(until and published > until)

@@ -1,32 +1,33 @@
-"""`channel`: listing, writing and trying channel files."""
+"""The `channel` command: list, write and check channel files."""
 
 import argparse
+import os
 import tempfile
 import textwrap
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wcproject.command import WcCommand
 from wcproject.console import counted
 from wcproject.errors import InputError, WcError
-from wcproject.workspace import Workspace
+from wcproject.reasons import Reason
 
 if TYPE_CHECKING:
     from wcproject.channels.checking import Check
     from wcproject.channels.schema import Channel
     from wcproject.channels.search_spec import SearchSpec
 
-_SHOWN_RESULTS = 10
 _EXCERPT = 160
-_TRIAL_JOB = "check"
-_TRIAL_RUN = {"job": _TRIAL_JOB, "limit": 3, "nouns": "off"}
+_KAFKA_TOPICS = ("WC_KAFKA_URLS", "WC_KAFKA_DOCUMENTS")
+_SHORT_WAITS = {"RETRY_TIMES": 1, "WC_LONGEST_WAIT": 20, "DOWNLOAD_TIMEOUT": 20}
 
 
 class Command(WcCommand):
     """List the channels, write one from a search address, or try one.
 
     `channel list` shows them all. `channel new URL --keyword WORD --since DAY --until DAY` writes
-    one from the address of a search and what you typed into it. `channel check CODE` fetches one
+    one from the address of a search and what you typed into it. `channel check CODE` crawls one
     result page and a few articles, and shows what was found or which key mends it.
     """
 
@@ -52,6 +53,7 @@ class Command(WcCommand):
             "--template", default="", help="new: wordpress, mediawiki, sitemap or feed"
         )
         parser.add_argument("--force", action="store_true", help="new: replace an existing file")
+        parser.add_argument("--draft", type=Path, help=argparse.SUPPRESS)
 
     def execute(self, opts: argparse.Namespace) -> None:
         for pair in opts.pairs:
@@ -66,6 +68,8 @@ class Command(WcCommand):
             raise InputError(f"channel {opts.action} needs {wanted}")
         elif opts.action == "new":
             self._new(opts)
+        elif opts.draft:
+            self._check_draft(opts.draft)
         else:
             self._check(opts)
 
@@ -88,12 +92,12 @@ class Command(WcCommand):
     def _new(self, opts: argparse.Namespace) -> None:
         from wcproject.channels.from_url import draft_channel, save_draft
 
-        study = _study(opts)
+        spec = _spec(opts)
         draft = draft_channel(
             opts.target,
             opts.keyword,
-            study.since,
-            study.until,
+            spec.since,
+            spec.until,
             code=opts.code,
             name=opts.name,
             template=opts.template,
@@ -104,49 +108,49 @@ class Command(WcCommand):
 
     def _check(self, opts: argparse.Namespace) -> None:
         from wcproject.channels.catalogue import load_channel
-        from wcproject.channels.checking import check_channel
-        from wcproject.client import Client
-        from wcproject.scriptlinks.safety import RequestFilter
+        from wcproject.channels.checking import spec_to_try
 
-        assert self.settings is not None
         channel = load_channel(opts.target, self.workspace)
-        client = Client.from_settings(
-            self.settings, judge=RequestFilter(channel.allow, channel.deny)
-        )
-        check = check_channel(channel, _study(opts), client)
-        only_a_crawl_can = channel.tls != "strict" or channel.browser_login is not None
-        if check.needs_browser or (check.problems and only_a_crawl_can):
-            self._check_by_crawling(channel, check)
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            check = self._crawl(channel, spec_to_try(channel, _spec(opts)), Path(folder))
         _show(check)
         if check.problems:
-            raise WcError("; ".join(check.problems))
+            raise WcError("; ".join(map(str, check.problems)))
 
-    def _check_by_crawling(self, channel: "Channel", check: "Check") -> None:
-        """Replace the findings with those of a short crawl, which has the browser and `tls`."""
-        from spiders.channel import spider_for
+    def _check_draft(self, folder: Path) -> None:
+        """Crawl an unsaved channel, and leave the store in `folder` for the web interface."""
+        from wcproject.channels.catalogue import parse_channel
+        from wcproject.channels.checking import DRAFT_FILE, DraftCheck
+        from wcproject.files.text import read_text
+
+        draft = DraftCheck.model_validate_json(read_text(folder / DRAFT_FILE))
+        self._crawl(parse_channel(draft.text, "TOML", self.workspace.channels), draft.spec, folder)
+
+    def _crawl(self, channel: "Channel", spec: "SearchSpec", folder: Path) -> "Check":
+        """Run the check's crawl with its store in `folder`, and return the findings."""
+        from spiders.check import check_spider
+        from wcproject.channels.checking import JOB, read_check, scratch_workspace
         from wcproject.commands.crawl import run_spider
 
         assert self.settings is not None
-        unsaved = dict.fromkeys(("html_save_path", "csv_save_path", "file_save_path"))
-        study, spider = check.study, spider_for(channel.model_copy(update=unsaved))
-        asked = {"keywords": study.keywords, "since": study.since, "until": study.until}
-        arguments = {name: value for name, value in asked.items() if value}
-        check.problems, check.advice = [], []
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            scratch = Workspace(Path(folder), f"sqlite:///{Path(folder, 'check.sqlite')}")
-            self.settings.setdict({"WC_HOME": folder, "WC_STORE_URL": scratch.store_url}, "cmdline")
-            try:
-                run_spider(self.settings, spider, arguments | _TRIAL_RUN, quiet=True)
-            except WcError as error:
-                check.problems.append(str(error))
-            with scratch.open_store() as store:
-                job = store.jobs.find(_TRIAL_JOB)
-                check.documents = list(store.documents.of_job(job)) if job else []
-        if not (check.documents or check.problems):
-            check.advice.append("there are no hits; try other --keywords, --since or --until")
+        scratch = scratch_workspace(folder)
+        place = {"WC_HOME": str(folder), "WC_STORE_URL": scratch.store_url, "FEEDS": {}}
+        self.settings.setdict(place | dict.fromkeys(_KAFKA_TOPICS, ""), "cmdline")
+        for name in _KAFKA_TOPICS:  # An empty setting gives way to the environment.
+            os.environ.pop(name, None)
+        self.settings.setdict(_SHORT_WAITS, "project")
+        arguments = {name: value for name, value in asdict(spec).items() if value} | {"job": JOB}
+        failure = WcError(Reason("check_stopped"))
+        try:
+            run_spider(self.settings, check_spider(channel), arguments, quiet=True)
+        except WcError as error:  # If the crawl ran to its end, the findings say more.
+            failure = error
+        if check := read_check(scratch, channel, spec):
+            return check
+        raise failure
 
 
-def _study(opts: argparse.Namespace) -> "SearchSpec":
+def _spec(opts: argparse.Namespace) -> "SearchSpec":
     from spiders.channel import SearchArguments
     from wcproject.channels.search_spec import SearchSpec
 
@@ -156,25 +160,25 @@ def _study(opts: argparse.Namespace) -> "SearchSpec":
 
 
 def _show(check: "Check") -> None:
-    listing = check.listing
-    print(f"Result page: {check.url}")
-    if listing.hits:
-        claimed = "" if listing.total is None else f"; the site claims {listing.total:,} in all"
-        print(f"{counted(len(listing.hits), 'result')} ({listing.kind}{claimed}):")
-        for hit in listing.hits[:_SHOWN_RESULTS]:
-            print(" ", *filter(None, (_printable(hit.label)[:50], hit.link.url)), sep="  ")
-        print(f"Next page: {check.next_url or 'none'}")
+    page = check.page
+    print(f"Result page: {page.url}")
+    if page.count:
+        claimed = "" if page.total is None else f"; the site claims {page.total:,} in all"
+        print(f"{counted(page.count, 'result')} ({page.kind}{claimed}):")
+        for label, url in page.hits:
+            print(" ", *filter(None, (_printable(label)[:50], url)), sep="  ")
+        print(f"Next page: {page.next_url or 'none'}")
     for document in check.documents:
         print(f"\n{document.url}\n  title: {_printable(document.title)}")
         print(f"  published: {document.published or 'not found'}")
         size = counted(len(document.text), "character")
         print(f"  text ({size}): {_printable(document.text)[:_EXCERPT]}")
     for line in check.advice:
-        print(f"\nNote: {line}")
+        print(f"\nNote: {_printable(str(line))}")
     if check.documents and not check.problems:
         print("\nThe channel works.")
 
 
 def _printable(text: str) -> str:
-    """Page text on one line, without the control characters that a terminal would obey."""
+    """Return page text on one line, without control characters that a terminal would obey."""
     return "".join(filter(str.isprintable, " ".join(text.split())))

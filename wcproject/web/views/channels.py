@@ -6,13 +6,12 @@ from pathlib import Path
 from fastapi import APIRouter, HTTPException, Response
 
 from wcproject.channels.catalogue import ChannelFile, parse_channel
-from wcproject.channels.checking import check_channel
 from wcproject.channels.from_url import Draft, draft_channel, save_draft, template_names
 from wcproject.channels.overview import overview
 from wcproject.channels.schema import Channel, check_code
 from wcproject.channels.search_spec import SearchSpec
 from wcproject.errors import InputError
-from wcproject.scriptlinks.safety import RequestFilter
+from wcproject.web.channel_check import check_draft
 from wcproject.web.context import RequestContext, Visiting, go
 from wcproject.web.fields import period, required
 
@@ -77,7 +76,7 @@ def edit(visit: Visiting) -> Response:
 
 
 def _typed_channel(visit: RequestContext, text: str, file: ChannelFile | None) -> Channel:
-    """A path typed here stays in the workspace, unless the file on disk already had it."""
+    """Parse the typed text. Refuse a path outside the workspace, unless `file` has it too."""
     workspace = visit.desk.workspace
     channel = parse_channel(text, file.name if file else "TOML", workspace.channels)
     before = None
@@ -100,9 +99,8 @@ def _editor(
     check, (since, until) = None, period(visit)
     if to_check and not visit.errors:
         with visit.checking():
-            study = SearchSpec(tuple(filter(None, [visit.value("keyword")])), since, until)
-            client = visit.desk.client(RequestFilter(to_check.allow, to_check.deny))
-            check = check_channel(to_check, study, client)
+            spec = SearchSpec(tuple(filter(None, [visit.value("keyword")])), since, until)
+            check = check_draft(visit.desk.processes, text, to_check, spec)
     return visit.page("channel.html", file=file, text=text, check=check, remarks=remarks)
 
 

@@ -1,0 +1,47 @@
+"""Check a channel from the web interface. The crawl has a subprocess, as a reactor starts once."""
+
+import secrets
+import tempfile
+import time
+from pathlib import Path
+
+from wcproject.channels.checking import (
+    DRAFT_FILE,
+    Check,
+    DraftCheck,
+    read_check,
+    scratch_workspace,
+    spec_to_try,
+)
+from wcproject.channels.requests import read_secrets
+from wcproject.channels.schema import Channel
+from wcproject.channels.search_spec import SearchSpec
+from wcproject.errors import WcError
+from wcproject.files.atomic import write_file
+from wcproject.jobs.processes import Processes
+from wcproject.reasons import Reason
+
+_MOST_SECONDS = 120
+_POLL_SECONDS = 0.1
+
+
+def check_draft(processes: Processes, text: str, channel: Channel, given: SearchSpec) -> Check:
+    """Crawl `channel`, whose file would hold `text`, and return the findings."""
+    spec = spec_to_try(channel, given)
+    # Raised here, their errors keep their codes and can be translated.
+    spec.window(channel)
+    read_secrets(channel)
+    name, deadline = f"check-{secrets.token_hex(8)}", time.monotonic() + _MOST_SECONDS
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        write_file(Path(folder, DRAFT_FILE), DraftCheck(text=text, spec=spec).model_dump_json())
+        processes.start(name, "channel", "check", channel.site_code, f"--draft={folder}")
+        while (launch := processes.get(name)) and launch.is_alive:
+            if time.monotonic() > deadline:
+                processes.stop(name)
+                raise WcError(Reason("check_too_slow", seconds=_MOST_SECONDS))
+            time.sleep(_POLL_SECONDS)
+        check = read_check(scratch_workspace(Path(folder)), channel, spec)
+    if check is None:  # The process's log is kept, since the error may name it.
+        raise WcError((launch and launch.error) or Reason("check_stopped"))
+    processes.stop(name)
+    return check
