@@ -1,1 +1,1 @@
-"""What happens to a request on its way out and to its answer on the way back."""
+"""The downloader and spider middlewares of a job. Each is off for a plain Scrapy spider."""

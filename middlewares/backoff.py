@@ -1,4 +1,4 @@
-"""Pacing: the delay between requests, Crawl-delay, Retry-After, and backing off on 429 and 503.
+"""Pace requests by the download delay, Crawl-delay and Retry-After, and back off on 429 and 503.
 
 Requests wait here and not in Scrapy's queue, so that a pause or Ctrl-C reaches those already
 waiting, and so that all workers on a store draw on one budget for each site.
@@ -14,7 +14,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from wcproject.crawling.fetcher import channel_of
+from wcproject.crawling.http import channel_of
 from wcproject.crawling.run import ClosingError, Run
 from wcproject.pages.urls import site_of
 from wcproject.pagetypes.blocked import retry_after
@@ -23,17 +23,17 @@ _FIRST_PAUSE = 0.25
 _LONGEST_PAUSE = 120.0
 _LONGEST_ASKED = 24 * 3600.0  # Some servers send a time of day where seconds belong.
 _PAUSES_IN_A_ROW = 8
-_NAP = 0.25
+_POLL_SECONDS = 0.25
 _SHARED_EVERY = 1.0
-_SEAT = "_backoff_seat"
+_SLOT = "_backoff_slot"
 
 
 @dataclass
 class _Site:
     name: str
-    seats: asyncio.Semaphore
-    door: asyncio.Lock = field(default_factory=asyncio.Lock)
-    visitors: int = 0
+    slots: asyncio.Semaphore
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    requests: int = 0
     paused_until: float = 0.0
     pauses: int = 0
 
@@ -41,7 +41,7 @@ class _Site:
 class BackoffMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self._run = Run.of(crawler)
-        self._seats = crawler.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN") or 1
+        self._slots = crawler.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN") or 1
         self._delays: dict[str, float] = crawler.settings.getdict("WC_CHANNEL_DELAYS")
         self._longest_wait = crawler.settings.getfloat("WC_LONGEST_WAIT")
         self._sites: dict[str, _Site] = {}
@@ -56,46 +56,46 @@ class BackoffMiddleware:
         name = site_of(request.url)
         site = self._sites.get(name)
         if site is None:
-            site = self._sites[name] = _Site(name, asyncio.Semaphore(self._seats))
-        site.visitors += 1
-        await site.seats.acquire()
-        request.meta[_SEAT] = site
-        async with site.door:
+            site = self._sites[name] = _Site(name, asyncio.Semaphore(self._slots))
+        site.requests += 1
+        await site.slots.acquire()
+        request.meta[_SLOT] = site
+        async with site.lock:
             # Other processes share the budget, so there is no event to wait for.
-            while wait := self._wait(site, self._gap(request)):  # noqa: ASYNC110
-                await asyncio.sleep(min(wait, _NAP))
+            while wait := self._wait(site, self._delay(request)):  # noqa: ASYNC110
+                await asyncio.sleep(min(wait, _POLL_SECONDS))
 
     def process_response(self, request: Request, response: Response) -> Response:
-        if site := request.meta.get(_SEAT):
+        if site := request.meta.get(_SLOT):
             try:
                 if response.status in (429, 503):
-                    self._back_off(site, response, self._gap(request))
+                    self._back_off(site, response, self._delay(request))
                 elif not request.meta.get("dont_obey_robotstxt"):
                     site.pauses = 0
             finally:
-                self._leave(request)
+                self._release(request)
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
-        if _SEAT in request.meta:
-            self._leave(request)
+        if _SLOT in request.meta:
+            self._release(request)
 
-    def _leave(self, request: Request) -> None:
-        site: _Site = request.meta.pop(_SEAT)
-        site.seats.release()
-        site.visitors -= 1
-        if not site.visitors and not site.pauses and site.paused_until < time.monotonic():
+    def _release(self, request: Request) -> None:
+        site: _Site = request.meta.pop(_SLOT)
+        site.slots.release()
+        site.requests -= 1
+        if not site.requests and not site.pauses and site.paused_until < time.monotonic():
             del self._sites[site.name]
 
-    def _gap(self, request: Request) -> float:
+    def _delay(self, request: Request) -> float:
         delay = self._delays.get(channel_of(request), max(self._delays.values()))
         return max(delay, float(request.meta.get("crawl_delay", 0)))
 
-    def _wait(self, site: _Site, gap: float) -> float:
-        """Seconds until the site may be asked. At 0, the turn has been taken."""
+    def _wait(self, site: _Site, delay: float) -> float:
+        """Return the seconds until the site may be asked. At 0, this request has its turn."""
         if self._run.is_closing:
             raise ClosingError("the run ended")
-        self._run.standing.check(site.name)
+        self._run.blocked_sites.check(site.name)
         now = time.monotonic()
         if now - self._shared_at > _SHARED_EVERY:
             pauses = self._run.store.turns.pauses()
@@ -103,21 +103,23 @@ class BackoffMiddleware:
             self._shared_at = now
         wait = max(site.paused_until, self._shared.get(site.name, 0)) - now
         if wait <= 0:
-            wait = self._run.store.turns.take(site.name, gap) if gap else 0.0
+            wait = self._run.store.turns.take(site.name, delay) if delay else 0.0
         if wait > self._longest_wait:
             end = dt.datetime.now() + dt.timedelta(seconds=min(wait, _LONGEST_ASKED) + 60)
             cause = f"the site asked for a wait until {end:%Y-%m-%d %H:%M}"
-            self._run.standing.halt(site.name, cause)
+            self._run.blocked_sites.block(site.name, cause)
         return wait
 
-    def _back_off(self, site: _Site, response: Response, gap: float) -> None:
+    def _back_off(self, site: _Site, response: Response, delay: float) -> None:
         now = time.monotonic()
         site.pauses += now >= site.paused_until  # Answers to one burst count once.
         header = (response.headers.get("Retry-After") or b"").decode("latin-1")
         asked = retry_after(header, dt.datetime.now(dt.UTC))
-        own = min(max(gap, _FIRST_PAUSE) * 2 ** max(site.pauses - 1, 0), _LONGEST_PAUSE)
+        own = min(max(delay, _FIRST_PAUSE) * 2 ** max(site.pauses - 1, 0), _LONGEST_PAUSE)
         pause = own if asked is None else min(asked, _LONGEST_ASKED)
         site.paused_until = max(site.paused_until, now + pause)
         self._run.store.turns.pause(site.name, pause)
         if site.pauses >= _PAUSES_IN_A_ROW:
-            self._run.standing.halt(site.name, f"the site kept answering HTTP {response.status}")
+            self._run.blocked_sites.block(
+                site.name, f"the site kept answering HTTP {response.status}"
+            )

@@ -1,4 +1,4 @@
-"""Fetching a page once, although both the crawl and the classifier may ask for it."""
+"""Fetch a page once, although both the crawl and the classifier may ask for it."""
 
 import asyncio
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
-from wcproject.crawling.fetcher import page_of
+from wcproject.crawling.http import page_of
 from wcproject.crawling.run import Run
 from wcproject.errors import RefusedError
 from wcproject.pages.page import Page
@@ -31,9 +31,9 @@ class BorrowedMiddleware:
     or returns False if the budget cannot. A task's request may have `refund`, which is called if
     it needs no download after all."""
 
-    def __init__(self, run: Run, patience: float) -> None:
+    def __init__(self, run: Run, timeout: float) -> None:
         self._run = run
-        self._patience = patience
+        self._timeout = timeout
         self._under_way: dict[str, asyncio.Event] = {}
         self._recent: dict[str, Page | None] = {}
 
@@ -45,7 +45,7 @@ class BorrowedMiddleware:
         return cls(run, crawler.settings.getfloat("DOWNLOAD_TIMEOUT"))
 
     @cached_property
-    def _shelf(self) -> "Borrowed":
+    def _cache(self) -> "Borrowed":
         from wcproject.store.borrowed import Borrowed
 
         return Borrowed(self._run.store.database, self._run.job)
@@ -57,11 +57,11 @@ class BorrowedMiddleware:
         key = meta["link"].key
         if arrival := self._under_way.get(key):
             with suppress(TimeoutError):
-                await asyncio.wait_for(arrival.wait(), self._patience)
+                await asyncio.wait_for(arrival.wait(), self._timeout)
         if "borrow" in meta:
-            page = self._lend(key, meta["channel"], meta["borrow"])
+            page = self._borrow(key, meta["channel"], meta["borrow"])
         else:
-            page = self._shelf.take(key) or self._gone(key)
+            page = self._cache.take(key) or self._gone(key)
         if page is None:
             meta[_KEY] = key
             self._under_way[key] = asyncio.Event()
@@ -80,11 +80,11 @@ class BorrowedMiddleware:
         page = self._recent.get(key)
         return page if page and page.status in _GONE else None
 
-    def _lend(self, key: str, channel: str, pay: Callable[[], bool]) -> Page | None:
+    def _borrow(self, key: str, channel: str, pay: Callable[[], bool]) -> Page | None:
         """The page, if the job has it; None if it may be downloaded."""
-        if page := self._recent.get(key) or self._shelf.get(key):
+        if page := self._recent.get(key) or self._cache.get(key):
             return page
-        visited, page = self._shelf.visited(channel, key)
+        visited, page = self._cache.visited(channel, key)
         if page is None and (visited or key in self._recent):
             raise RefusedError("asked for already")
         if page is None and not pay():
@@ -95,7 +95,7 @@ class BorrowedMiddleware:
         if key := request.meta.get(_KEY):
             page = page_of(response, response.url) if response.status in (200, *_GONE) else None
             if page and page.status == 200 and "borrow" in request.meta:
-                self._shelf.put(key, page)
+                self._cache.put(key, page)
             self._remember(key, page)
         return response
 

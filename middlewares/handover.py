@@ -12,12 +12,10 @@ from wcproject.crawling.run import Run
 from wcproject.errors import FetchError, WcError
 from wcproject.store.values import Outcome, Result, Role
 
-_MUST_READ_PAGES = ("queue", "site", "focused", "records")
-
 
 class HandoverMiddleware:
     def __init__(self, crawler: Crawler) -> None:
-        if crawler.spidercls.name in _MUST_READ_PAGES:
+        if not getattr(crawler.spidercls, "can_hand_over", False):
             raise NotConfigured
         self._run = Run.of(crawler)
         self._publisher = publisher_for(crawler.settings, "WC_KAFKA_URLS")

@@ -1,11 +1,13 @@
-"""Following redirects, unless they lead to a request that would change the site."""
+"""Follow redirects, unless they lead to a request that would change the site."""
+
+from typing import Self
 
 from scrapy import Request
+from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.redirect import RedirectMiddleware
-from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
-from wcproject.crawling.fetcher import channel_of
+from wcproject.crawling.http import channel_of
 from wcproject.crawling.run import Run
 from wcproject.pages.links import Link
 from wcproject.policy.network_errors import HARMFUL_REDIRECT
@@ -13,13 +15,13 @@ from wcproject.policy.robots import robots_url
 from wcproject.scriptlinks.safety import RequestFilter
 
 
-def withheld(response: Response) -> str:
-    """Why this answer's redirect was not followed, if it was withheld."""
-    return next((flag for flag in response.flags if flag.startswith(HARMFUL_REDIRECT)), "")
-
-
 class CarefulRedirectMiddleware(RedirectMiddleware):
     """Also keeps the Referer, as browsers do, and sends a channel's headers to their site only."""
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        Run.of(crawler)  # A plain spider keeps Scrapy's own middleware.
+        return super().from_crawler(crawler)
 
     def process_response(  # type: ignore[override]  # Scrapy deprecates the third parameter.
         self, request: Request, response: Response
@@ -28,17 +30,14 @@ class CarefulRedirectMiddleware(RedirectMiddleware):
         if isinstance(onward, Request):
             source = request.meta.get("link") or Link(onward.meta["redirect_urls"][0])
             target = Link(onward.url, onward.method, onward.body)
-            if verdict := self._judge(request).redirect(source, target):
+            if refusal := self._request_filter(request).redirect(source, target):
                 # Not raised: a site may answer so when a session has expired, which can be mended.
-                return response.replace(flags=[HARMFUL_REDIRECT + verdict.reason])
+                return response.replace(flags=[HARMFUL_REDIRECT + refusal.reason])
         return onward
 
-    def _judge(self, request: Request) -> RequestFilter:
-        """By the lists of the request's channel, or of all channels if it has none."""
-        try:
-            options = Run.of(self.crawler).options
-        except NotConfigured:  # Not a job: Scrapy's own `fetch`, `shell` or `runspider`.
-            return RequestFilter()
+    def _request_filter(self, request: Request) -> RequestFilter:
+        """Return the filter of the request's channel, or of all channels if it has none."""
+        options = Run.of(self.crawler).options
         channel = channel_of(request)
         chosen = [options[channel]] if channel in options else options.values()
         return RequestFilter(
@@ -52,6 +51,3 @@ class CarefulRedirectMiddleware(RedirectMiddleware):
             for name in link.headers:
                 if name.lower() not in ("referer", "content-type"):
                     request.headers.pop(name, None)
-
-    def _engine_started(self) -> None:
-        """The base class warns here that Scrapy's Referer middleware is off."""

@@ -1,4 +1,4 @@
-"""Obeying robots.txt. Scrapy's own middleware crawls on where RFC 9309 says to stop."""
+"""Obey robots.txt. Scrapy's own middleware crawls on where RFC 9309 says to stop."""
 
 import asyncio
 from collections import OrderedDict
@@ -6,8 +6,6 @@ from typing import Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.downloadermiddlewares.robotstxt import RobotsTxtMiddleware
-from scrapy.exceptions import NotConfigured
 
 from wcproject.crawling.run import ClosingError, Run
 from wcproject.errors import StoreError
@@ -30,23 +28,18 @@ class RobotsMiddleware:
         self._reading: dict[str, asyncio.Task[Rules]] = {}
 
     @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self | RobotsTxtMiddleware:
-        try:
-            return cls(crawler)
-        except NotConfigured:  # Not a job: Scrapy's own `fetch`, `shell` or `runspider`.
-            return RobotsTxtMiddleware.from_crawler(crawler)
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
         if not self._obey:
             for channel in self._run.options:
                 self._run.note(_IGNORED, channel)
         elif not request.meta.get("dont_obey_robotstxt"):
-            request.meta["crawl_delay"] = await self.check(request.url)
+            request.meta["crawl_delay"] = await self._check(request.url)
 
-    async def check(self, url: str) -> float:
+    async def _check(self, url: str) -> float:
         """Raise FetchError unless `url` may be fetched. Return the site's Crawl-delay."""
-        if not self._obey:
-            return 0.0
         address = robots_url(url)
         rules = self._rules.get(address)
         if rules is None or rules.expired:

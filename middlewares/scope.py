@@ -1,4 +1,4 @@
-"""Where a request may go: http and https only, and no private address that was not named."""
+"""Refuse any request but http and https, and any private address that the user did not name."""
 
 import asyncio
 from typing import Self

@@ -1,4 +1,4 @@
-"""Keeping a session alive: stored requests get fresh cookies and tokens when they need them."""
+"""Renew a session, so that stored requests get fresh cookies and tokens when they need them."""
 
 import asyncio
 from collections import OrderedDict
@@ -9,29 +9,22 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from middlewares.redirects import withheld
-from wcproject.crawling.fetcher import page_of, request_of
+from wcproject.crawling.http import page_of, request_of, withheld
 from wcproject.crawling.run import Run
-from wcproject.errors import FetchError
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
+from wcproject.pages.tokens import tokens_in, tokens_on, with_tokens
 from wcproject.pages.urls import place_of, site_of
-from wcproject.pagetypes.blocked import check_answer, is_challenge
-from wcproject.pagetypes.redirects import check_destination
-from wcproject.scriptlinks.tokens import (
-    is_expiry_notice,
-    is_rejection,
-    tokens_in,
-    tokens_on,
-    with_tokens,
-)
+from wcproject.pagetypes.classify import PageType, page_type
+from wcproject.pagetypes.notices import may_need_session
+from wcproject.signals import session_page_read
 
 _ROUND = "session_round"
 """In a request's meta: how often its site's session had been renewed when it was sent."""
 _OWN = "session_own"
 _MOST_SITES = 1_000
 _MOST_TOKENS = 5_000
-_PATIENCE = 3
+_MOST_TRIES = 3
 _THEN_EVERY = 25
 
 
@@ -45,9 +38,9 @@ class _Session:
     round: int = 0
     spent: int = 0
     """How often a renewed token was rejected too. Then each token is good for one request."""
-    in_vain: int = 0
+    failed_renewals: int = 0
 
-    def see(self, page: Page) -> None:
+    def read_tokens(self, page: Page) -> None:
         self.is_open = True
         if tokens := tokens_on(page):
             self.tokens = tokens
@@ -61,14 +54,14 @@ class SessionMiddleware:
         Run.of(crawler)
         self._crawler = crawler
         self._sessions: OrderedDict[str, _Session] = OrderedDict()
+        crawler.signals.connect(self._read_tokens, session_page_read)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
-    def see(self, page: Page) -> None:
-        """Note a page whose links are about to be followed."""
-        self._session(page.url).see(page)
+    def _read_tokens(self, page: Page) -> None:
+        self._session(page.url).read_tokens(page)
 
     def _session(self, url: str) -> _Session:
         site = site_of(url)
@@ -102,34 +95,31 @@ class SessionMiddleware:
             return response
         if not _is_rejected(link, response):
             return response
-        response = await self._recover(link, request, response)
-        if tokens_in(link) and is_expiry_notice(page_of(response, link.url)):
-            raise FetchError("the site rejects the session")  # The notice must not pass for a post.
-        return response
+        return await self._recover(link, request, response)
 
     async def _recover(self, link: Link, request: Request, response: Response) -> Response:
         session = self._session(link.url)
         async with session.lock:
-            session.in_vain += 1
-            if session.in_vain > _PATIENCE and session.in_vain % _THEN_EVERY:
+            session.failed_renewals += 1
+            if session.failed_renewals > _MOST_TRIES and session.failed_renewals % _THEN_EVERY:
                 return response  # These pages are closed for some other reason.
             if session.round > request.meta[_ROUND] and session.spent < 2:
                 response = await self._send(session, link, request)
                 if not _is_rejected(link, response):
-                    session.in_vain = 0
+                    session.failed_renewals = 0
                     return response
                 second = True
             else:
                 second = session.round > 0 and bool(tokens_in(link))
             response = await self._send_afresh(session, link, request)
             if not _is_rejected(link, response):
-                session.in_vain = 0
+                session.failed_renewals = 0
                 session.spent += second
             return response
 
     async def _send_afresh(self, session: _Session, link: Link, request: Request) -> Response:
         # A request that was already under way may use the new token up.
-        for _ in range(_PATIENCE if session.spent else 1):
+        for _ in range(_MOST_TRIES if session.spent else 1):
             await self._renew(session, link)
             response = await self._send(session, link, request)
             if not _is_rejected(link, response):
@@ -146,7 +136,7 @@ class SessionMiddleware:
         session.round += 1
         session.valid.clear()
         if (page := page_of(response, response.url)).is_text:
-            session.see(page)
+            session.read_tokens(page)
 
     async def _send(self, session: _Session, link: Link, request: Request) -> Response:
         meta = {n: v for n, v in request.meta.items() if n in ("channel", "headers_only")}
@@ -164,13 +154,10 @@ def _is_rejected(link: Link, response: Response) -> bool:
         return True
     moved = place_of(response.url) != place_of(link.url)
     page = page_of(response, response.url if moved else link.url)
-    if is_rejection(page) or (tokens_in(link) and is_expiry_notice(page)):
-        return not is_challenge(page)
-    if not moved or page.status != 200:
+    kind = page_type(page, link, is_post=moved)
+    if kind is PageType.CHALLENGE:
         return False
-    try:
-        check_answer(page, link.url)
-        check_destination(page, link.url)
-    except FetchError:
-        return not is_challenge(page)
-    return place_of(page.url) == place_of(link.entry)
+    if kind is PageType.SESSION_EXPIRED or may_need_session(page):
+        return True
+    is_entry = place_of(page.url) == place_of(link.entry)
+    return moved and page.status == 200 and (kind is not PageType.CONTENT or is_entry)

@@ -13,12 +13,12 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from wcproject.crawling.chain import blame
 from wcproject.crawling.run import Run
 from wcproject.errors import StoreError
 from wcproject.jobs.documents import needs_text
 from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
+from wcproject.signals import pipelines_closing
 from wcproject.store.values import Note, Outcome, Result
 
 logger = logging.getLogger(__name__)
@@ -41,7 +41,7 @@ class WarmUpMiddleware:
         self._resting: Counter[str] = Counter()
         """How many more pages of a site go straight through, after a round that learnt nothing."""
         self._emptying: asyncio.Task[None] | None = None
-        self._run.drains.append(self._drain)
+        crawler.signals.connect(self._drain, pipelines_closing)
         crawler.signals.connect(self._idle, signals.spider_idle)
 
     @classmethod
@@ -56,11 +56,11 @@ class WarmUpMiddleware:
                 site = self._must_wait(item) if isinstance(item, Result) else ""
                 if site:
                     item.held_for = site
-                    self._run.settle(item.end(Outcome.WAITING, _WAITING))
+                    self._run.save(item.end(Outcome.WAITING, _WAITING))
                     self._waiting[site] += 1
             except Exception as error:  # noqa: BLE001
                 site = ""
-                blame(self._run, item, error)
+                self._run.fail_result(item, error)
             if not site:
                 yield item
             elif self._waiting[site] >= SAMPLE:

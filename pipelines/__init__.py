@@ -1,1 +1,1 @@
-"""What happens to a fetched page: body text, topic, nouns, storage and export."""
+"""The item pipelines of a job: body text, filters, class, nouns, storage and export."""

@@ -1,19 +1,21 @@
-"""Each document's class, for any spider that is given a model."""
+"""Classify each document, for any spider that is given a model."""
 
 from collections import Counter
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
+from pipelines.filter import match_keywords
 from wcproject.console import counted
 from wcproject.crawling.run import ClosingError, Run
 from wcproject.errors import InputError
 from wcproject.files.cells import cell_text
 from wcproject.items import Outcome, Result
 from wcproject.pages.links import Link
+from wcproject.signals import run_finishing
 from wcproject.store.values import Document
 
 if TYPE_CHECKING:
@@ -32,7 +34,6 @@ def _load(path: Path) -> "Model":
 class ClassifyPipeline:
     def __init__(self, crawler: Crawler) -> None:
         self._run = Run.of(crawler)
-        self._spider: Any = crawler.spider
         self._models: dict[str, tuple[Model, str]] = {}
         """By channel, the model and the only class to keep, if any."""
         self._borrowed: Counter[str] = Counter()
@@ -45,7 +46,7 @@ class ClassifyPipeline:
         for channel, path in paths.items():
             model, topic = load(path), self._run.options[channel].topic
             self._models[channel] = model, topic and model.classes[model.label_of(topic)].name
-        self._run.finishers.insert(0, self._account)
+        crawler.signals.connect(self._account, run_finishing)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -66,7 +67,7 @@ class ClassifyPipeline:
                 return item.end(Outcome.WAITING)
             record(item, verdict, "" if textless and not verdict.topic else wanted)
         if item.outcome == Outcome.EMPTY and item.document.topic:
-            self._spider.review(item.end(Outcome.STORED, _NO_TEXT))
+            match_keywords(self._run, item.end(Outcome.STORED, _NO_TEXT))
         return item
 
     async def _classify(self, model: "Model", item: Result, document: Document) -> "Classification":
@@ -81,9 +82,11 @@ class ClassifyPipeline:
         if verdict := by_own_text(model, reading):
             return verdict
         if page:
-            reading = read(page, document.title, text, await self._spider.anchors(item.task, page))
+            reading = read(
+                page, document.title, text, await self._run.fetcher.anchors(item.task, page)
+            )
         channel = item.task.channel
-        lend = lender(self._spider, channel, partial(self._pay, channel))
+        lend = lender(self._run, channel, partial(self._pay, channel))
         return await classify(model, reading, lend)
 
     def _pay(self, channel: str, link: Link) -> bool:

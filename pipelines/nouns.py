@@ -1,4 +1,4 @@
-"""Each document's nouns, and at the end of a run the job's new words."""
+"""Extract each document's nouns, and at the end of a run find the job's new words."""
 
 import asyncio
 from functools import cached_property
@@ -11,8 +11,8 @@ from wcproject.analysis.lexicon import Lexicon
 from wcproject.analysis.nouns import NounExtractor
 from wcproject.crawling.run import Run
 from wcproject.items import Outcome, Result
-from wcproject.jobs.failure import INTERRUPTED
 from wcproject.jobs.nouns import is_settled, lexicon_of, read_lists, redo_nouns
+from wcproject.signals import run_finishing
 
 _LONG_TEXT = 5000
 """Characters. A longer text goes to a thread, so that downloads go on meanwhile."""
@@ -26,7 +26,7 @@ class NounsPipeline:
         for options in wanted:  # A wrong list or a missing analyser stops the run before it starts.
             load_analyser(Lexicon.from_options(options).analyser)
         if wanted:
-            run.finishers.append(self._finish)
+            run.crawler.signals.connect(self._finish, run_finishing)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -52,10 +52,10 @@ class NounsPipeline:
             item.document.nouns = await asyncio.to_thread(nouns, text) if is_long else nouns(text)
         return item
 
-    def _finish(self) -> None:
+    def _finish(self, reason: str) -> None:
         """Make the nouns what they would be whatever order the pages came in."""
         store, job = self._run.store, self._run.job
-        if self._run.failures.get("") == INTERRUPTED:
+        if reason == "shutdown":
             return
         used = self._lexicon  # Another worker, or an edit, may have changed it since.
         off = [part.channel for part in store.jobs.parts(job) if part.options.get("nouns") == "off"]

@@ -7,10 +7,10 @@ from typing import Self
 
 from scrapy.crawler import Crawler
 
+from wcproject import signals
 from wcproject.crawling.brokers import publisher_for
 from wcproject.crawling.run import Run
 from wcproject.errors import WcError
-from wcproject.items import Result
 from wcproject.kafka import FORMAT
 
 _BATCH = 200
@@ -24,14 +24,14 @@ class PublishPipeline:
         self._run = Run.of(crawler)
         self._publisher = publisher_for(crawler.settings, "WC_KAFKA_DOCUMENTS")
         self._due = 0.0
-        self._run.on_stored.append(self._stored)
-        self._run.finishers.append(self._catch_up)
+        crawler.signals.connect(self._stored, signals.results_stored)
+        crawler.signals.connect(self._catch_up, signals.run_finished)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
-    def _stored(self, _: list[Result]) -> None:
+    def _stored(self) -> None:
         if time.monotonic() < self._due:
             return
         try:

@@ -1,35 +1,28 @@
-"""What every spider shares: checked arguments, guarded fetching, and a result for every task."""
+"""The base class of the spiders that run as jobs. docs/extending.md shows how to write one."""
 
 import datetime as dt
 from collections.abc import AsyncIterator, Iterable, Sequence
-from dataclasses import replace
 from typing import Any, ClassVar, Self
 
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.http import Response
+from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
-from middlewares.redirects import withheld
-from wcproject.boilerplate.frames import body_frame
 from wcproject.crawling import arguments
-from wcproject.crawling.browser.links import ScriptLinks
-from wcproject.crawling.chain import blame
-from wcproject.crawling.fetcher import page_of, request_of
-from wcproject.crawling.option_settings import tune
+from wcproject.crawling.fetcher import Fetcher
+from wcproject.crawling.http import request_of
+from wcproject.crawling.job_settings import apply_options, use_job_components
 from wcproject.crawling.run import ClosingError, Run
 from wcproject.errors import FetchError, RefusedError, StoreError
-from wcproject.jobs.documents import draft_of, needs_text
 from wcproject.options import Options
-from wcproject.pages.links import Anchor, Link
+from wcproject.pages.links import Link
 from wcproject.pages.page import Page
-from wcproject.pages.urls import site_of
-from wcproject.pagetypes.blocked import StatusError, check_answer
-from wcproject.pagetypes.redirects import check_destination, refresh_target
+from wcproject.pagetypes.blocked import StatusError
 from wcproject.policy.network_errors import as_fetch_error
-from wcproject.store.values import Note, Outcome, Result, Role, Task
-
-_MOST_REFRESHES = 3
+from wcproject.signals import run_started
+from wcproject.store.values import Note, Outcome, Result, Task
 
 
 class JobSpider(Spider):
@@ -38,11 +31,20 @@ class JobSpider(Spider):
     Arguments: ClassVar[type[arguments.Arguments]] = arguments.Arguments
     window: int | None = None
     """The most tasks that may be out at once, where their order matters."""
+    roams: ClassVar[bool] = False
+    """Whether it goes from host to host, so that being blocked by some is not a failure."""
+    can_hand_over: ClassVar[bool] = False
+    """Whether WC_KAFKA_URLS may leave its pages to downloaders, as it needs nothing from them."""
 
     arguments: Any
     """An instance of `Arguments`; a subclass narrows the type."""
     run: Run
-    scripts: ScriptLinks
+    fetcher: Fetcher
+
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        use_job_components(settings)
+        super().update_settings(settings)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -51,8 +53,9 @@ class JobSpider(Spider):
         spider.prepare()
         options = {channel: spider.options(channel) for channel in spider.channels()}
         spider.run = Run(crawler, spider.arguments, options)
-        spider.scripts = ScriptLinks(spider)
-        tune(crawler.settings, options)
+        spider.fetcher = spider.run.fetcher
+        apply_options(crawler.settings, options)
+        crawler.signals.connect(spider._add_seeds, run_started)
         return spider
 
     def prepare(self) -> None:
@@ -66,26 +69,23 @@ class JobSpider(Spider):
         return options
 
     def seeds(self) -> Iterable[Task]:
-        """The first tasks. Every run offers them again, and the job keeps the new ones."""
+        """Return the first tasks. Every run offers them again, and the job keeps the new ones."""
         raise NotImplementedError
 
     def named_urls(self) -> Iterable[str]:
-        """The addresses that the user named, whose hosts may therefore be private."""
+        """Return the addresses that the user named, whose hosts may therefore be private."""
         return (task.link.url for task in self.seeds())
 
     def outgoing(self, task: Task) -> Link | Result:
-        """The link to send for `task`, with any keys in it; or its result, if it needs no fetch."""
+        """Return the link to send for `task`, with any keys in it, or a result without a fetch."""
         return task.link
 
     async def visit(self, task: Task, page: Page) -> Result:
-        """Read a good answer. Raising FetchError hands the task to `missed`."""
+        """Return the result of a fetched page. Raising FetchError hands the task to `missed`."""
         raise NotImplementedError
 
-    def review(self, result: Result) -> None:
-        """Have a last word on a document whose text has been extracted."""
-
     def missed(self, task: Task, error: FetchError) -> Result:
-        """The result of a task that brought no usable page: another try later, or an end."""
+        """Return the result of a task that brought no usable page: a retry or a failure."""
         result = Result(task, reason=str(error))
         retries = self.settings.getint("RETRY_TIMES") * self.settings.getbool("RETRY_ENABLED")
         if isinstance(error, StatusError) and error.status == 429:
@@ -99,21 +99,12 @@ class JobSpider(Spider):
         result.outcome = Outcome.REFUSED if isinstance(error, RefusedError) else Outcome.FAILED
         return result
 
-    async def anchors(self, task: Task, page: Page) -> list[Anchor]:
-        """The page's links, script links included and harmful ones withheld."""
-        return await self.scripts.anchors(task, page)
+    @property
+    def scripts(self) -> Fetcher:
+        return self.fetcher
 
-    async def fetch(
-        self, link: Link, *, meta: dict[str, Any] | None = None, any_status: bool = False
-    ) -> Page:
-        """Fetch a page on the side, through every guard. Raise FetchError if that fails."""
-        try:
-            response = await self.crawler.engine.download_async(request_of(link, meta or {}))
-        except StoreError:
-            raise
-        except Exception as error:
-            raise as_fetch_error(error) from error
-        return self._page(response, link, any_status=any_status)
+    async def anchors(self, task: Task, page: Page) -> Any:
+        return await self.fetcher.anchors(task, page)
 
     async def start(self) -> AsyncIterator[Any]:
         """Every request comes from the frontier."""
@@ -129,23 +120,16 @@ class JobSpider(Spider):
                 return request_of(link, meta, callback=self._answered, errback=self._failed)
             ready = link
         except Exception as error:  # noqa: BLE001
-            ready = blame(self.run, Result(task), error)
+            ready = self.run.fail_result(Result(task), error)
         return Request("data:,", meta={**meta, "ready": ready}, callback=self._answered)
 
-    def _page(self, response: Response, link: Link, *, any_status: bool = False) -> Page:
-        assert response.request is not None
-        if reason := withheld(response):
-            raise RefusedError(reason)
-        moved = "redirect_urls" in response.request.meta
-        page = page_of(response, self.run.secrets.scrub(response.url if moved else link.url))
-        if not any_status:
-            try:
-                check_answer(page, link.url)
-            except FetchError as error:
-                self.run.standing.rebuffed(site_of(page.url), error)
-                raise
-            self.run.standing.welcomed(site_of(page.url))
-        return page
+    def _add_seeds(self) -> None:
+        try:
+            for url in self.named_urls():
+                self.run.guard.name(url)
+            self.run.frontier.add(self.seeds())
+        except Exception as error:  # noqa: BLE001  The command raises it again.
+            self.run.fail_to_start(error)
 
     async def _answered(self, response: Response) -> AsyncIterator[Result]:
         task: Task = response.meta["task"]
@@ -155,7 +139,7 @@ class JobSpider(Spider):
             except FetchError as error:
                 result = self.missed(task, error)
         except Exception as error:  # noqa: BLE001
-            result = blame(self.run, Result(task), error)
+            result = self.run.fail_result(Result(task), error)
         if (
             (deepest := self.settings.getint("DEPTH_LIMIT"))
             and task.depth >= deepest
@@ -169,29 +153,9 @@ class JobSpider(Spider):
         task: Task = failure.request.meta["task"]  # type: ignore[attr-defined]
         assert failure.value is not None
         if isinstance(failure.value, StoreError):
-            return [blame(self.run, Result(task), failure.value)]
+            return [self.run.fail_result(Result(task), failure.value)]
         return [self.missed(task, as_fetch_error(failure.value))]
 
     async def _read(self, task: Task, response: Response) -> Result:
-        page = self._page(response, task.link)
-        for _ in range(_MOST_REFRESHES):
-            target = refresh_target(page)
-            if not (target and self.scripts.may_follow(task, page, Link(target), "a refresh")):
-                break
-            page = await self.fetch(Link(target), meta={"channel": task.channel})
-        if task.depth and task.role == Role.PAGE:
-            check_destination(page, task.link.url)
-        result = await self.visit(task, await self.scripts.rendered(task, page))
-        # A page that a learnt layout fits has its body in it, which spares the search for a frame.
-        unfitted = needs_text(result) and not self.run.templates.fits(result)
-        if unfitted and result.page and (frame := body_frame(result.page)):
-            inner = Link(frame, headers={"Referer": result.page.url})
-            if self.scripts.may_follow(task, result.page, inner, "a frame"):
-                draft_of(result)  # The document keeps the address that readers know.
-                body = await self.fetch(inner, meta={"channel": task.channel})
-                result = replace(result, page=body)
-        await self.scripts.attach(result)
-        return result
-
-    async def closed(self, reason: str) -> None:
-        await self.scripts.close()
+        page = await self.fetcher.open(task, response)
+        return await self.fetcher.complete(await self.visit(task, page))

@@ -1,8 +1,9 @@
-"""Searching channels. Each channel file is a spider; `channel` runs several as one job."""
+"""Search channels. Each channel file is a spider; `channel` runs several as one job."""
 
 from collections.abc import Iterable, Sequence
 
 from pydantic import Field
+from scrapy.crawler import Crawler
 
 from spiders.base import JobSpider
 from wcproject.channels.catalogue import load_channel
@@ -10,6 +11,7 @@ from wcproject.channels.schema import Channel
 from wcproject.channels.search import Search
 from wcproject.channels.search_spec import SearchSpec
 from wcproject.crawling import arguments
+from wcproject.crawling.run import Run
 from wcproject.errors import FetchError
 from wcproject.options import Options, Words
 from wcproject.pages.links import Anchor, Link
@@ -30,15 +32,36 @@ class ChannelArguments(SearchArguments):
     """The codes of the channels, with commas between."""
 
 
+class _ListFetcher:
+    """Fetches and opens the result pages of one channel's search."""
+
+    def __init__(self, crawler: Crawler, channel: Channel) -> None:
+        self._crawler, self._channel = crawler, channel
+
+    async def opened(self, task: Task, page: Page) -> tuple[Page, Sequence[Anchor]]:
+        channel, fetcher = self._channel, Run.of(self._crawler).fetcher
+        if channel.more or not (channel.next or channel.is_counted):
+            page = await fetcher.expand(task, page, channel.more)
+        return page, await fetcher.anchors(task, page)
+
+    async def aside(self, task: Task, link: Link) -> Page:
+        fetcher = Run.of(self._crawler).fetcher
+        return await fetcher.render(task, await fetcher.fetch(link, task.channel))
+
+    def give_up(self, channel: str, cause: str) -> None:
+        Run.of(self._crawler).fail(cause, channel)
+
+
 class ChannelSpider(JobSpider):
     name = "channel"
     Arguments = ChannelArguments
+    can_hand_over = True
     channel: Channel | None = None
     """Set in the subclass that stands for one channel file."""
 
     def prepare(self) -> None:
         given, workspace = self.arguments, Workspace.from_settings(self.settings)
-        study = SearchSpec(given.keywords, given.since, given.until)
+        spec = SearchSpec(given.keywords, given.since, given.until)
         chosen = (
             [self.channel]
             if self.channel
@@ -48,7 +71,8 @@ class ChannelSpider(JobSpider):
         for channel in (each.overridden_by(given) for each in chosen):
             delay = self.settings.getfloat("DOWNLOAD_DELAY") * _DELAYS_BEFORE_ASKING_AGAIN
             pause = max(delay, 2 * self.settings.getfloat("WC_RETRY_DELAY"))
-            self._searches[channel.site_code] = Search(channel, study, self, pause)
+            fetcher = _ListFetcher(self.crawler, channel)
+            self._searches[channel.site_code] = Search(channel, spec, fetcher, pause)
 
     def channels(self) -> Sequence[str]:
         return list(self._searches)
@@ -63,6 +87,8 @@ class ChannelSpider(JobSpider):
     def seeds(self) -> Iterable[Task]:
         for code, search in self._searches.items():
             self.run.secrets.add(*search.requests.secrets.values())
+            if "keyword" not in search.channel.placeholders:
+                self.run.keywords_to_match[code] = self.arguments.keywords
             for note in search.remarks():
                 self.run.note(note, code)
             yield from search.seeds()
@@ -82,25 +108,9 @@ class ChannelSpider(JobSpider):
             self._searches[task.channel].missed(result, error) if task.role == Role.LIST else result
         )
 
-    def review(self, result: Result) -> None:
-        self._searches[result.task.channel].review(result)
-
-    async def opened(self, task: Task, page: Page) -> tuple[Page, Sequence[Anchor]]:
-        channel = self._searches[task.channel].channel
-        if channel.more or not (channel.next or channel.is_counted):
-            page = await self.scripts.unrolled(task, page, channel.more)
-        return page, await self.anchors(task, page)
-
-    async def aside(self, task: Task, link: Link) -> Page:
-        page = await self.fetch(link, meta={"channel": task.channel})
-        return await self.scripts.rendered(task, page)
-
-    def give_up(self, channel: str, cause: str) -> None:
-        self.run.fail(cause, channel)
-
 
 def channel_spider(code: str, workspace: Workspace) -> type[ChannelSpider]:
-    """The spider that the channel file with this code stands for."""
+    """Return the spider that the channel file with this code stands for."""
     return spider_for(load_channel(code, workspace))
 
 

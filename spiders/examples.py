@@ -1,4 +1,4 @@
-"""Fetching the examples that a user gave as addresses, and the hosts that lie around them."""
+"""Fetch the training examples that a user gave as addresses, and a page of each linked host."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -50,7 +50,7 @@ class ExamplesSpider(JobSpider):
         return {site_of(url) for url in self.named_urls()}
 
     async def visit(self, task: Task, page: Page) -> Result:
-        page, anchors = await unframed(self, task, page)
+        page, anchors = await unframed(self.run, task, page)
         if not page.is_text:
             return Result(task).end(Outcome.FAILED, "a file, not a page")
         # Training reads the kept originals, so no document is made.

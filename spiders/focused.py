@@ -1,4 +1,4 @@
-"""Following one topic across hosts, the most promising link first."""
+"""Follow one topic across hosts, the most promising link first."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -10,6 +10,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 
 from spiders.base import JobSpider
+from wcproject import signals
 from wcproject.classification.features import read
 from wcproject.classification.hybrid import MAX_BORROWED, classify
 from wcproject.classification.link_priority import START_PRIORITY, LinkPrioritiser
@@ -17,7 +18,7 @@ from wcproject.classification.model import Model
 from wcproject.crawling import arguments
 from wcproject.crawling.classifying import lender, record, unframed
 from wcproject.crawling.run import ClosingError
-from wcproject.errors import FetchError, InputError, RefusedError, StoreError
+from wcproject.errors import FetchError, InputError, RefusedError
 from wcproject.jobs.documents import draft_of
 from wcproject.options import Place
 from wcproject.pages.links import Link
@@ -53,6 +54,7 @@ class FocusedSpider(JobSpider):
     name = "focused"
     Arguments = FocusedArguments
     arguments: FocusedArguments
+    roams = True
 
     def prepare(self) -> None:
         self._model = Model.load(self.arguments.model)
@@ -75,18 +77,18 @@ class FocusedSpider(JobSpider):
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
-        spider.run.on_stored.append(spider._stored)
-        spider.run.finishers.append(spider._finish)
+        crawler.signals.connect(spider._stored, signals.results_stored)
+        crawler.signals.connect(spider._finish, signals.run_finishing)
         return spider
 
     @property
-    def _lessons(self) -> str:
+    def _state_name(self) -> str:
         """The name under which the job keeps what was learnt."""
         return f"links to {self.arguments.topic}"
 
     @cached_property
-    def _steering(self) -> LinkPrioritiser:
-        state = self.run.state(self._lessons)
+    def _prioritiser(self) -> LinkPrioritiser:
+        state = self.run.state(self._state_name)
         return LinkPrioritiser(self._model, self.arguments.topic, self.arguments.detour, state)
 
     @cached_property
@@ -95,7 +97,7 @@ class FocusedSpider(JobSpider):
         return Harvest(self.run.store.database, self.run.job, self.arguments.budget or enough)
 
     @cached_property
-    def _shelf(self) -> Borrowed:
+    def _borrowed(self) -> Borrowed:
         return Borrowed(self.run.store.database, self.run.job)
 
     @cached_property
@@ -103,7 +105,7 @@ class FocusedSpider(JobSpider):
         return Ranking(self.run.store.database, self.run.job, self.name)
 
     def outgoing(self, task: Task) -> Link | Result:
-        if self._shelf.has(task.link.key):
+        if self._borrowed.has(task.link.key):
             return task.link
         if self._harvest.spend():
             self._paid.add(task.id)
@@ -120,10 +122,10 @@ class FocusedSpider(JobSpider):
         self._visits += 1
         result = Result(task, page)
         draft_of(result)  # A framed page keeps the address that readers know.
-        page, anchors = await unframed(self, task, page)
+        page, anchors = await unframed(self.run, task, page)
         result.page = page
         if not page.is_text:
-            self._steering.disappointed(task)
+            self._prioritiser.disappointed(task)
             return Result(task).end(Outcome.FILTERED, "a file, not a page")
         article = self.run.templates.extractors[self.name].extract(page)
         reading = read(page, article.title, article.text, anchors)
@@ -136,13 +138,13 @@ class FocusedSpider(JobSpider):
 
         # A start page's links are followed whatever it is, so nothing is spent on finding out.
         is_start = task.link.key in self._starts or not task.depth
-        lend = lender(self, self.name, pay)
+        lend = lender(self.run, self.name, pay)
         verdict = await classify(self._model, reading, lend, 0 if is_start else MAX_BORROWED)
         # A start page that an earlier run met as a link sheds what was held against it.
         came_by = replace(task, data={}) if is_start else task
-        course = self._steering.follow(came_by, reading, verdict, borrowed)
+        course = self._prioritiser.follow(came_by, reading, verdict, borrowed)
         result.found, result.notes = course.tasks, course.notes
-        record(result, verdict, self._steering.topic)
+        record(result, verdict, self._prioritiser.topic)
         if is_start and (result.outcome or not article.text):
             result.end(Outcome.READ)
         return result
@@ -150,7 +152,7 @@ class FocusedSpider(JobSpider):
     def missed(self, task: Task, error: FetchError) -> Result:
         is_closing = isinstance(error, ClosingError)
         if not (task.attempts or is_closing):
-            self._steering.disappointed(task)
+            self._prioritiser.disappointed(task)
         # Or the retries of a few dead hosts would use up the budget.
         unanswered = error.passing and not isinstance(error, StatusError)
         if unanswered or is_closing or isinstance(error, RefusedError):
@@ -162,36 +164,35 @@ class FocusedSpider(JobSpider):
         self._paid.discard(task.id)
 
     def _stored(self, results: list[Result]) -> None:
-        """Bring the account and the frontier's order up to date, before more links are leased."""
+        """Bring the budget and the frontier's order up to date, before more links are leased."""
         self._paid -= {result.task.id for result in results}
-        try:
-            refunds, self._refunds = self._refunds, 0
-            if self._harvest.settle(refunds=refunds, under_way=len(self._paid)) and self._is_spent:
-                self._is_spent, self.run.leasing = False, True
-            for result in results:
-                if again := {task.link.key: task for task in result.found}:
-                    self._ranking.revise(list(again), partial(self._steering.reinforced, again))
-            soonest, latest = _PAGES_BETWEEN_REVISIONS
-            if self._visits - self._revised_at >= min(max(soonest, self._visits // 20), latest):
-                self._revised_at = self._visits
-                self._revise()
-        except StoreError as error:
-            self.run.abort(error)
+        refunds, self._refunds = self._refunds, 0
+        if self._harvest.settle(refunds=refunds, under_way=len(self._paid)) and self._is_spent:
+            self._is_spent, self.run.leasing = False, True
+        for result in results:
+            if again := {task.link.key: task for task in result.found}:
+                self._ranking.revise(list(again), partial(self._prioritiser.reinforced, again))
+        soonest, latest = _PAGES_BETWEEN_REVISIONS
+        if self._visits - self._revised_at >= min(max(soonest, self._visits // 20), latest):
+            self._revised_at = self._visits
+            self._revise()
 
     def _revise(self) -> None:
         """Apply what was learnt to the head of the queue, and to the next stretch of the rest."""
-        rank = self._steering.reconsidered
+        rank = self._prioritiser.reconsidered
         head_end = self._ranking.revise_best(_REVISED_AT_ONCE, rank)
         if head_end is not None:
             below = head_end if self._swept_to is None else min(head_end, self._swept_to)
             self._swept_to = self._ranking.revise_best(_REVISED_AT_ONCE, rank, below)
-        self._keep_lessons()
+        self._save_scorer()
 
-    def _keep_lessons(self) -> None:
-        self.run.store.jobs.set_state(self.run.job, self._lessons, self._steering.scorer.state())
+    def _save_scorer(self) -> None:
+        self.run.store.jobs.set_state(
+            self.run.job, self._state_name, self._prioritiser.scorer.state()
+        )
 
     def _finish(self) -> None:
-        self._keep_lessons()
+        self._save_scorer()
         self._harvest.settle(refunds=self._refunds)
         advice = (
             f"all {self._harvest.budget:,} fetches are used;"

@@ -1,16 +1,18 @@
-"""Finding spiders by name. Each channel file is one, and only the one asked for is imported."""
+"""Find a spider by name: one of the project's, one in SPIDER_MODULES, or a channel file."""
 
 import difflib
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Self
 
-from scrapy import Request, Spider
+from scrapy import Request, Spider, spiderloader
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
 from wcproject.errors import InputError
 from wcproject.workspace import Workspace
 
+# A table, so that only the spider that is asked for is imported.
 _SPIDERS = {
     "channel": "spiders.channel.ChannelSpider",
     "site": "spiders.site.SiteSpider",
@@ -21,29 +23,50 @@ _SPIDERS = {
 }
 
 
+class UnknownSpiderError(InputError, KeyError):
+    """Scrapy expects a KeyError from a loader, whose message would be shown in quotes."""
+
+    __str__ = InputError.__str__
+
+
 class SpiderLoader:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, settings: BaseSettings) -> None:
+        self._settings = settings
+        self._workspace = Workspace.from_settings(settings)
 
     @classmethod
     def from_settings(cls, settings: BaseSettings) -> Self:
-        return cls(Workspace.from_settings(settings))
+        return cls(settings)
+
+    @cached_property
+    def _modules(self) -> spiderloader.SpiderLoader:
+        try:
+            return spiderloader.SpiderLoader(self._settings)
+        except ModuleNotFoundError as error:
+            raise InputError(f"SPIDER_MODULES: {error}; add its folder to PYTHONPATH") from None
 
     def load(self, spider_name: str) -> type[Spider]:
         if spider_name in _SPIDERS:
             spider: type[Spider] = load_object(_SPIDERS[spider_name])
             return spider
+        if spider_name in (own := self._modules.list()):
+            return self._modules.load(spider_name)
         from spiders.channel import channel_spider
 
-        nearest = difflib.get_close_matches(spider_name, _SPIDERS, n=1, cutoff=0.75)
-        if nearest and spider_name not in self.list():
-            raise InputError(f"there is no spider {spider_name!r}; the nearest is {nearest[0]!r}")
-        return channel_spider(spider_name, self._workspace)
+        try:
+            return channel_spider(spider_name, self._workspace)
+        except InputError as error:
+            if spider_name in self.list():
+                raise
+            if nearest := difflib.get_close_matches(spider_name, [*_SPIDERS, *own], 1, 0.75):
+                message = f"there is no spider {spider_name!r}; the nearest is {nearest[0]!r}"
+                raise UnknownSpiderError(message) from None
+            raise UnknownSpiderError(*error.args) from None
 
     def find_by_request(self, request: Request) -> Sequence[str]:
-        return []
+        return self._modules.find_by_request(request)
 
     def list(self) -> Sequence[str]:
         from wcproject.channels.catalogue import channel_codes
 
-        return sorted({*_SPIDERS, *channel_codes(self._workspace)})
+        return sorted({*_SPIDERS, *self._modules.list(), *channel_codes(self._workspace)})

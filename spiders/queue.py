@@ -1,7 +1,6 @@
-"""Downloading the pages that collectors have published to Kafka."""
+"""Download the pages that collectors have published to Kafka."""
 
 import asyncio
-import datetime as dt
 from collections.abc import Iterable
 
 from pydantic import Field
@@ -12,11 +11,10 @@ from spiders.base import JobSpider
 from wcproject.crawling import arguments
 from wcproject.crawling.brokers import kafka_settings
 from wcproject.errors import InputError, StoreError
-from wcproject.jobs.documents import judge
 from wcproject.kafka.messages import NewerFormatError, TaskMessage
-from wcproject.pages.keywords import matching
 from wcproject.pages.page import Page
-from wcproject.store.values import Document, Note, Outcome, Result, Task
+from wcproject.signals import run_started
+from wcproject.store.values import Document, Note, Result, Task
 
 _POLL_SECONDS = 0.1
 _NEVER_FINISHED = "-"
@@ -41,9 +39,9 @@ class QueueSpider(JobSpider):
         settings = kafka_settings(self.settings)
         from wcproject.kafka.consumer import TopicConsumer
 
-        self._intake = TopicConsumer(settings, self.arguments.queue, self.arguments.group)
+        self._consumer = TopicConsumer(settings, self.arguments.queue, self.arguments.group)
         self._poller: asyncio.TimerHandle | None = None
-        self.crawler.signals.connect(self._poll, signals.spider_opened)
+        self.crawler.signals.connect(self._poll, run_started)
         self.crawler.signals.connect(self._idle, signals.spider_idle)
 
     def seeds(self) -> Iterable[Task]:
@@ -51,18 +49,6 @@ class QueueSpider(JobSpider):
 
     async def visit(self, task: Task, page: Page) -> Result:
         return Result(task, page, document=Document(channel=task.data["channel"]))
-
-    def review(self, result: Result) -> None:
-        """Apply the period and the keywords of the search that found the page."""
-        data, document = result.task.data, result.document
-        since, until = (
-            data[name] and dt.date.fromisoformat(data[name]) for name in ("since", "until")
-        )
-        judge(result, since, until, self.arguments.zone)
-        if document and data["wanted"] and result.outcome == Outcome.STORED:
-            document.keywords = matching(data["wanted"], f"{document.title}\n{document.text}")
-            if not document.keywords:
-                result.end(Outcome.FILTERED, "it has none of the keywords")
 
     def _poll(self) -> None:
         tasks: list[Task] = []
@@ -83,7 +69,7 @@ class QueueSpider(JobSpider):
         if self.run.is_broken:
             return
         try:
-            self._intake.read(take)
+            self._consumer.read(take)
             self.run.frontier.add(tasks)
             self._commit()
         except StoreError as error:
@@ -91,18 +77,18 @@ class QueueSpider(JobSpider):
         self._poller = asyncio.get_event_loop().call_later(_POLL_SECONDS, self._poll)
 
     def _commit(self) -> None:
-        self._intake.commit(self.run.frontier.finished(self._intake.open_keys))
+        self._consumer.commit(self.run.frontier.finished(self._consumer.open_keys))
 
     def _idle(self) -> None:
-        quiet = self.arguments.idle and self._intake.quiet_for >= self.arguments.idle
+        quiet = self.arguments.idle and self._consumer.quiet_for >= self.arguments.idle
         limit = self.arguments.limit
         if self.run.leasing and not quiet and not (limit and self.run.frontier.stored() >= limit):
             raise DontCloseSpider
 
-    async def closed(self, reason: str) -> None:
+    def closed(self, reason: str) -> None:
         if self._poller:
             self._poller.cancel()
+        self.run.flush()
         if not self.run.is_broken:
             self._commit()
-        self._intake.close()
-        await super().closed(reason)
+        self._consumer.close()

@@ -1,4 +1,4 @@
-"""Collecting the addresses in a file."""
+"""Collect the addresses in a file."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -24,6 +24,7 @@ class UrlsSpider(JobSpider):
     name = "urls"
     Arguments = UrlsArguments
     arguments: UrlsArguments
+    can_hand_over = True
 
     def prepare(self) -> None:
         self._list = AddressList(self.arguments.file)

@@ -1,5 +1,6 @@
-"""The item that passes through the pipelines, and the document it carries."""
+"""What a job spider and a pipeline work with: a task, its result, and the document in that."""
 
-from wcproject.store.values import Document, Outcome, Result
+from wcproject.pages.links import Link
+from wcproject.store.values import Document, Outcome, Result, Role, Task
 
-__all__ = ["Document", "Outcome", "Result"]
+__all__ = ["Document", "Link", "Outcome", "Result", "Role", "Task"]

@@ -1,28 +1,33 @@
 """Scrapy's scheduler, backed by the store's frontier."""
 
-import asyncio
 import time
 from collections import Counter, deque
-from typing import cast
+from typing import Protocol, cast
 
 from scrapy import Request, Spider
 from scrapy.core.scheduler import BaseScheduler, Scheduler
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider, NotConfigured
 from scrapy.signals import spider_idle
+from scrapy.utils.asyncio import create_looping_call
 
-from wcproject.console import StatusLine, say
-from wcproject.crawling.lifecycle import RunLifecycle
-from wcproject.crawling.protocols import TaskSpider
 from wcproject.crawling.run import Run
-from wcproject.errors import StoreError, WcError
-from wcproject.jobs.report import progress_line
+from wcproject.errors import StoreError
+from wcproject.signals import results_stored
 from wcproject.store.values import Result, Task
 
 _LEASE = 16
 _TICK = 0.25
 _RECOVER_EVERY = 2.0
-_MOST_RESCUES = 3
+_MOST_RECOVERIES = 3
+
+
+class TaskSpider(Protocol):
+    """What the scheduler needs of a `JobSpider` to turn tasks into requests."""
+
+    window: int | None
+
+    def request_for(self, task: Task) -> Request: ...
 
 
 class StoreScheduler(BaseScheduler):
@@ -30,50 +35,36 @@ class StoreScheduler(BaseScheduler):
 
     def __init__(self, crawler: Crawler) -> None:
         self._run = Run.of(crawler)
-        self._plan = cast(TaskSpider, crawler.spider)
+        self._spider = cast(TaskSpider, crawler.spider)
         self._repeats: deque[Request] = deque()
         self._leased: deque[Task] = deque()
-        self._out: dict[int, str] = {}
+        self._in_flight: dict[int, str] = {}
         """The channel of each task that has been leased and not yet stored."""
         self._channels = deque(self._run.options)
-        self._dry: set[str] = set()
+        self._empty_channels: set[str] = set()
         window = (
-            self._plan.window or (crawler.settings.getint("CONCURRENT_REQUESTS") or 32) + _LEASE
+            self._spider.window or (crawler.settings.getint("CONCURRENT_REQUESTS") or 32) + _LEASE
         )
         self._share = max(window // len(self._channels), 1)
-        self._shift: RunLifecycle | None = None
-        self._ticker: asyncio.TimerHandle | None = None
+        self._ticker = create_looping_call(self._tick)
         self._recovered_at = 0.0
-        self._rescues = 0
-        self._line = StatusLine()
-        self._has_told = False
-        self._run.on_stored.append(self._stored)
+        self._recoveries = 0
+        crawler.signals.connect(self._stored, results_stored)
         crawler.signals.connect(self._idle, spider_idle)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> BaseScheduler:  # type: ignore[override]
         try:
             return cls(crawler)
-        except NotConfigured:  # Not a job: Scrapy's own `fetch`, `shell` or `runspider`.
+        except NotConfigured:  # A plain Scrapy spider.
             return Scheduler.from_crawler(crawler)
 
     def open(self, spider: Spider) -> None:
-        try:
-            for url in self._plan.named_urls():
-                self._run.guard.name(url)
-            shift = RunLifecycle(self._run)
-            shift.begin(self._plan.seeds())
-            self._shift = shift
-        except WcError as error:  # Scrapy cannot close cleanly after an exception from here.
-            self._run.refuse(error)
-        self._ticker = asyncio.get_event_loop().call_later(_TICK, self._tick)
+        self._ticker.start(_TICK, now=False)
 
     def close(self, reason: str) -> None:
-        if self._ticker:
-            self._ticker.cancel()
-        self._line.clear()
-        if self._shift:
-            self._shift.end(reason)
+        if self._ticker.running:
+            self._ticker.stop()
 
     def enqueue_request(self, request: Request) -> bool:
         self._repeats.append(request)
@@ -92,48 +83,41 @@ class StoreScheduler(BaseScheduler):
                 self._refill()
             except StoreError as error:
                 self._run.abort(error)
-        return self._plan.request_for(self._leased.popleft()) if self._leased else None
+        return self._spider.request_for(self._leased.popleft()) if self._leased else None
 
     def _refill(self) -> None:
         """Lease from the channels in turn, so that a slow one does not hold up the others."""
-        busy = Counter(self._out.values())
+        busy = Counter(self._in_flight.values())
         for _ in range(len(self._channels)):
             self._channels.rotate(-1)
             channel = self._channels[0]
             count = min(self._share - busy[channel], _LEASE)
-            if count > 0 and channel not in self._dry:
+            if count > 0 and channel not in self._empty_channels:
                 tasks = self._run.frontier.lease(channel, count, self._run.arguments.limit)
                 if len(tasks) < count:
-                    self._dry.add(channel)
+                    self._empty_channels.add(channel)
                 if tasks:
                     self._leased.extend(tasks)
-                    self._out.update((task.id, channel) for task in tasks)
+                    self._in_flight.update((task.id, channel) for task in tasks)
                     return
 
     def _stored(self, results: list[Result]) -> None:
         for result in results:
-            self._out.pop(result.task.id, None)
+            self._in_flight.pop(result.task.id, None)
         if self._run.arguments.limit or any(result.found for result in results):
-            self._dry.clear()
+            self._empty_channels.clear()
 
     def _tick(self) -> None:
         run = self._run
-        self._ticker = asyncio.get_event_loop().call_later(_TICK, self._tick)
         if run.is_broken:
             return
-        if not run.crawler.crawling and not self._has_told:
-            self._has_told = True
-            self._line.clear()
-            say("Stopping once the requests under way have ended. Ctrl-C again stops at once.")
         try:
-            if self._dry or time.monotonic() - self._recovered_at > _RECOVER_EVERY:
+            if self._empty_channels or time.monotonic() - self._recovered_at > _RECOVER_EVERY:
                 run.frontier.recover()
                 self._recovered_at = time.monotonic()
-            if self._line.due:
-                self._line.show(progress_line(run.store.jobs.tallies(run.job)))
         except StoreError as error:
             run.abort(error)
-        self._dry.clear()
+        self._empty_channels.clear()
         run.wake()
 
     def _idle(self) -> None:
@@ -145,11 +129,13 @@ class StoreScheduler(BaseScheduler):
         if not run.leasing:
             return
         try:
-            if self._out and self._rescues < _MOST_RESCUES:  # Leased, yet no longer under way.
-                self._rescues += 1
-                self._out.clear()
+            if (
+                self._in_flight and self._recoveries < _MOST_RECOVERIES
+            ):  # Leased, yet no longer under way.
+                self._recoveries += 1
+                self._in_flight.clear()
                 run.frontier.recover(own_leases=True)
-            elif self._out:
+            elif self._in_flight:
                 run.fail("some requests were lost on their way; run the same command again")
                 return
             if not run.frontier.is_exhausted(run.arguments.limit):

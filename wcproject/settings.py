@@ -5,15 +5,11 @@ from wcproject import policy
 BOT_NAME = "wcproject"
 COMMANDS_MODULE = "wcproject.commands"
 SPIDER_LOADER_CLASS = "spiders.loader.SpiderLoader"
+
+# The components of a job. Each is off for a plain Scrapy spider.
 SCHEDULER = "wcproject.scheduler.StoreScheduler"
 ITEM_PROCESSOR = "wcproject.crawling.chain.Chain"
-
 DOWNLOADER_MIDDLEWARES = {
-    "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
-    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
-    "scrapy.downloadermiddlewares.redirect.RedirectMiddleware": None,
-    # It decodes each page a second time. The spiders follow refreshes themselves.
-    "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
     "middlewares.handover.HandoverMiddleware": 40,
     "middlewares.scope.ScopeMiddleware": 50,
     "middlewares.robots.RobotsMiddleware": 100,
@@ -22,11 +18,10 @@ DOWNLOADER_MIDDLEWARES = {
     "middlewares.redirects.CarefulRedirectMiddleware": 600,
     "middlewares.backoff.BackoffMiddleware": 950,
 }
-# Spiders yield results and never requests, so Scrapy's own spider middlewares have nothing to do.
-SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
 SPIDER_MIDDLEWARES = {"middlewares.warmup.WarmUpMiddleware": 100}
 ITEM_PIPELINES = {
     "pipelines.boilerplate.BoilerplatePipeline": 100,
+    "pipelines.filter.FilterPipeline": 150,
     "pipelines.classify.ClassifyPipeline": 200,
     "pipelines.nouns.NounsPipeline": 300,
     "pipelines.store.StorePipeline": 800,
@@ -34,11 +29,10 @@ ITEM_PIPELINES = {
     "pipelines.export.ExportPipeline": 900,
 }
 EXTENSIONS = {
-    "scrapy.extensions.feedexport.FeedExporter": None,
-    "scrapy.extensions.spiderstate.SpiderState": None,
+    "wcproject.crawling.lifecycle.RunLifecycle": 100,
+    "wcproject.crawling.progress.Progress": 200,
+    "wcproject.crawling.attachment_downloads.AttachmentDownloads": 300,
 }
-DOWNLOADER_STATS = False  # The report has the counts.
-CONCURRENT_ITEMS = 1  # A response gives one result.
 
 # Politeness
 USER_AGENT = policy.USER_AGENT
@@ -60,7 +54,6 @@ WC_LONGEST_WAIT = 600
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 DOWNLOAD_VERIFY_CERTIFICATES = True
-DOWNLOAD_HANDLERS = {"data": None, "file": None, "ftp": None, "s3": None}
 DOWNLOAD_MAXSIZE = policy.MAX_RESPONSE_BYTES
 DOWNLOAD_WARNSIZE = 0
 DOWNLOAD_TIMEOUT = policy.TIMEOUT

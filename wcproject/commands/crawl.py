@@ -4,13 +4,18 @@ import argparse
 import asyncio
 import logging
 import warnings
-from typing import Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from scrapy import Spider
 from scrapy.settings import Settings
+from scrapy.utils.conf import feed_process_params_from_cli
 
 from wcproject.command import WcCommand, add_spider_arguments, pairs
+from wcproject.crawling.settings_check import check_settings
 from wcproject.errors import WcError
+
+if TYPE_CHECKING:
+    from scrapy.crawler import Crawler
 
 logger = logging.getLogger(__name__)
 
@@ -26,19 +31,66 @@ class Command(WcCommand):
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         add_spider_arguments(parser)
         parser.add_argument(
-            *("-O", "-o", "--overwrite-output", "--output"),
-            dest="outputs",
+            *("-O", "--overwrite-output"),
             action="append",
             default=[],
             metavar="FILE",
-            help="write the whole job to FILE (.csv, .xml, .jsonl, .xlsx or .warc.gz)",
+            help="write the whole job to FILE (.csv, .xml, .jsonl, .xlsx or .warc.gz),"
+            " which may be an address such as s3://bucket/out.csv",
+        )
+        parser.add_argument(
+            *("-o", "--output"),
+            action="append",
+            default=[],
+            metavar="FILE",
+            help="the same; a plain Scrapy spider appends its items",
         )
 
+    def load_spider(self, settings: Settings, name: str) -> type[Spider]:
+        from scrapy.spiderloader import get_spider_loader
+
+        return get_spider_loader(settings).load(name)
+
     def execute(self, opts: argparse.Namespace) -> None:
-        assert self.settings is not None
-        if opts.outputs:
-            self.settings.set("FEEDS", {name: {} for name in opts.outputs}, "cmdline")
-        run_spider(self.settings, opts.spider, pairs(opts.arguments))
+        from spiders.base import JobSpider
+
+        settings = self.settings
+        assert settings is not None
+        spider = self.load_spider(settings, opts.spider)
+        if issubclass(spider, JobSpider):
+            if outputs := opts.overwrite_output + opts.output:
+                settings.set("FEEDS", {name: {} for name in outputs}, "cmdline")
+            run_spider(settings, spider, pairs(opts.arguments))
+            return
+        if opts.output or opts.overwrite_output:
+            feeds = feed_process_params_from_cli(
+                settings, opts.output, overwrite_output=opts.overwrite_output
+            )
+            settings.set("FEEDS", feeds, "cmdline")
+        check_settings(settings)
+        settings.set("LOG_LEVEL", "INFO", "project")  # A plain spider has no report but its log.
+        _crawl(settings, spider, pairs(opts.arguments))
+
+
+def _crawl(settings: Settings, spider: str | type[Spider], arguments: dict[str, Any]) -> "Crawler":
+    from scrapy.crawler import AsyncCrawlerProcess
+
+    process = AsyncCrawlerProcess(settings)
+    _quiet_twisted()
+    crawler = process.create_crawler(spider)
+    crawling: asyncio.Task[None] = process.crawl(crawler, **arguments)
+    process.start()
+    if not crawling.done():
+        raise KeyboardInterrupt
+    if error := None if crawling.cancelled() else crawling.exception():
+        _log_and_raise(error)
+    return crawler
+
+
+def _log_and_raise(error: BaseException) -> NoReturn:
+    if isinstance(error, WcError):
+        logger.info("%s", error)
+    raise error
 
 
 def run_spider(
@@ -49,29 +101,16 @@ def run_spider(
     quiet: bool = False,
 ) -> str:
     """Run one crawl to its end and return the job's name. A process can do this once."""
-    from scrapy.crawler import AsyncCrawlerProcess
-
     from wcproject.crawling.run import Run
-    from wcproject.crawling.settings_check import check_settings
     from wcproject.jobs.report import build_report
     from wcproject.jobs.summary import summary
 
     check_settings(settings)
     if settings.get("LOG_FILE"):  # As under Scrapyd, where the log is all that a user sees.
         settings.set("LOG_LEVEL", "INFO", "project")
-    process = AsyncCrawlerProcess(settings)
-    _quiet_twisted()
-    crawler = process.create_crawler(spider)
-    crawling: asyncio.Task[None] = process.crawl(crawler, **arguments)
-    process.start()
-    if not crawling.done():
-        raise KeyboardInterrupt
-    error = None if crawling.cancelled() else crawling.exception()
-    if error := error or Run.of(crawler).refusal:
-        if isinstance(error, WcError):
-            logger.info("%s", error)
-        raise error
-    run = Run.of(crawler)
+    run = Run.of(_crawl(settings, spider, arguments))
+    if run.start_error:
+        _log_and_raise(run.start_error)
     if not run.is_broken and not quiet:
         text = "\n".join([summary(build_report(run.store, run.job)), *run.written])
         logger.info("%s", text)

@@ -1,7 +1,6 @@
 """`dispatch`: one job on several Scrapyd nodes."""
 
 import argparse
-from typing import cast
 
 from wcproject.command import WcCommand, add_spider_arguments, pairs
 from wcproject.errors import InputError, WcError
@@ -29,9 +28,12 @@ class Command(WcCommand):
             raise InputError("name the job with -a job=NAME, so that the nodes meet in it")
         if not self.workspace.store_url.startswith("postgres"):
             raise InputError("set WC_STORE_URL to the PostgreSQL database that the nodes share")
-        loader = SpiderLoader(self.workspace)
+        assert self.settings is not None
+        loader = SpiderLoader(self.settings)
         if opts.spider in loader.list():  # A channel may be on the nodes alone.
-            cast(type[JobSpider], loader.load(opts.spider)).Arguments.parse(arguments)
+            if not issubclass(spider := loader.load(opts.spider), JobSpider):
+                raise InputError(f"{opts.spider} is not a JobSpider, so nodes cannot share it")
+            spider.Arguments.parse(arguments)
         self.workspace.open_store().close()
         # Scrapyd shows settings in its log and its job list, so the password stays here.
         settings["WC_STORE_URL"] = self.workspace.public_store_url

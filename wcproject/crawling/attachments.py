@@ -1,159 +1,72 @@
-"""Fetching the attachments of stored documents: to save them, or just to learn their names.
+"""List a document's attachments during a crawl."""
 
-It works from the store, so that pages which were left out cost no download, and a run that was
-killed or met a failure is completed by the next one.
-"""
-
-import asyncio
 import dataclasses
-from itertools import islice
-from typing import Any
 
-from scrapy import Request, signals
-from scrapy.exceptions import DontCloseSpider, StopDownload
-
-from wcproject.attachments.links import has_ending, name_from, save
-from wcproject.crawling.browser.network import Fetcher
-from wcproject.crawling.run import ClosingError, Run
-from wcproject.errors import FetchError, RefusedError, StoreError, WcError
-from wcproject.files.atomic import check_writable
+from wcproject.attachments import links
+from wcproject.crawling.run import Run
+from wcproject.jobs.documents import draft_of
+from wcproject.lists.items import LinkItem
 from wcproject.pages.links import Link
-from wcproject.pages.urls import digest, site_of
-from wcproject.pagetypes.blocked import StatusError
-from wcproject.store.values import Document, Note, Result
+from wcproject.pages.page import Page
+from wcproject.pages.urls import digest
+from wcproject.scriptlinks.clickables import Clickables
+from wcproject.store.values import Result
 
-_HAS_FILES = "has attachments"
-_FIELDS = ("url", "channel", "attachments")
-_BATCH = 200
-
-
-def remember(result: Result, entry: dict[str, str], link: Link) -> None:
-    """Keep with the job what it takes to ask for a file, if its address is not enough."""
-    result.state[_HAS_FILES] = True
-    if link.body or link.entry:
-        stored = dataclasses.asdict(link) | {"body": link.body.decode("latin-1")}
-        result.state[_state_name(entry)] = stored
+HAS_FILES = "has attachments"
+"""The name of the job's state that says so."""
+_MOST_FALSE_SIGNS = 10_000
 
 
-def _state_name(entry: dict[str, str]) -> str:
+def request_state_name(entry: dict[str, str]) -> str:
+    """Return the name of the job's state that holds an attachment's whole request."""
     return f"attachment {digest(entry['url'].encode())}"
 
 
-class AttachmentFetcher:
-    def __init__(self, spider: Fetcher, run: Run) -> None:
-        self._spider, self._run = spider, run
-        self._work: asyncio.Task[None] | None = None
-        self._after = 0
-        self._is_behind = False
-        self._later: list[int] = []
-        self._is_done = False
-        for options in run.options.values():
-            if options.file_save_path:
-                check_writable(options.file_save_path / "attachment")
-        run.on_stored.append(self._stored)
-        spider.crawler.signals.connect(self._idle, signals.spider_idle)
-        spider.crawler.signals.connect(self._headers, signals.headers_received)
+class AttachmentFinder:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._false_signs: set[int] = set()
+        """Links that look like files and were no attachments, such as a brochure in the footer."""
 
-    def _headers(self, request: Request, headers: Any) -> None:
-        if request.meta.get("headers_only") and b"Location" not in headers:
-            raise StopDownload(fail=False)
+    async def add_to(self, result: Result) -> None:
+        """List a document's attachments. An answer that is itself a file is its one attachment."""
+        page = result.page
+        if result.outcome is not None or page is None:
+            return
+        if not page.is_text or "attachment" in page.headers.get("content-disposition", ""):
+            self._take_file(result, page)
+        elif (signs := links.signs_of_files(page)) - self._false_signs:
+            layout = Clickables.of(page).layout
+            entries: dict[str, dict[str, str]] = {}
+            for anchor in await self._run.fetcher.anchors(result.task, page, _is_attachment):
+                entry = links.describe(anchor.link, layout.spot(anchor.node))
+                known = entries.setdefault(entry["url"], entry)
+                if not links.has_ending(known["name"]):
+                    known["name"] = entry["name"]
+                _keep_request(result, entry, anchor.link)
+            if entries:
+                draft_of(result).attachments = list(entries.values())
+            elif len(self._false_signs) < _MOST_FALSE_SIGNS:
+                self._false_signs |= signs
 
-    def _stored(self, results: list[Result]) -> None:
-        if any(each.document and each.document.id and self._due(each.document) for each in results):
-            self._is_behind, self._is_done = True, False
-            if self._work is None or self._work.done():
-                self._work = asyncio.ensure_future(self._guarded(finish=False))
+    def _take_file(self, result: Result, page: Page) -> None:
+        task = result.task
+        entry = links.describe(dataclasses.replace(task.link, url=page.url))
+        entry["name"] = links.name_from(page, entry["name"])
+        if folder := self._run.options[task.channel].file_save_path:
+            entry["path"] = str(links.save(folder, entry["name"], page.body))
+        document = draft_of(result)
+        document.attachments = [entry]
+        document.title = document.title or task.data.get("title") or entry["name"]
 
-    def _idle(self) -> None:
-        if self._work is not None and not self._work.done():
-            raise DontCloseSpider
-        if not self._is_done and not self._run.is_broken and self._run.state(_HAS_FILES):
-            self._is_behind = self._is_done = True
-            self._work = asyncio.ensure_future(self._guarded(finish=True))
-            raise DontCloseSpider
 
-    def close(self) -> None:
-        if self._work is not None:
-            self._work.cancel()
+def _is_attachment(item: LinkItem) -> bool:
+    return links.offers_file(item) and not item.in_chrome
 
-    def _due(self, document: Document) -> list[dict[str, str]]:
-        options = self._run.options.get(document.channel)
-        if options is None:
-            return []
-        if options.file_save_path:
-            return [entry for entry in document.attachments if "path" not in entry]
-        return [entry for entry in document.attachments if not has_ending(entry["name"])]
 
-    async def _guarded(self, finish: bool) -> None:
-        try:
-            await self._catch_up()
-            if finish:
-                await self._try_again()
-        except ClosingError:
-            pass
-        except StoreError as error:
-            self._run.abort(error)
-        except WcError as error:  # The folder cannot be written.
-            self._run.fail(str(error))
-        self._run.wake()
-
-    async def _catch_up(self) -> None:
-        run = self._run
-        while self._is_behind:
-            self._is_behind = False
-            stored = run.store.documents.of_job(run.job, fields=_FIELDS, after=self._after)
-            for document in list(islice(stored, _BATCH)):
-                self._after, self._is_behind = document.id, True
-                if not await self._complete(document, last=False):
-                    self._later.append(document.id)
-
-    async def _try_again(self) -> None:
-        settings, run = self._spider.crawler.settings, self._run
-        tries = max(settings.getint("RETRY_TIMES"), 1)
-        for number in range(tries):
-            later, self._later = self._later, []
-            if later:
-                await asyncio.sleep(settings.getfloat("WC_RETRY_DELAY") * 3 ** min(number, 2))
-            for id_ in later:
-                for document in run.store.documents.get(run.job, [id_]):
-                    if not await self._complete(document, last=number == tries - 1):
-                        self._later.append(id_)
-
-    async def _complete(self, document: Document, last: bool) -> bool:
-        """False if something failed that is worth another try in this run."""
-        run, settled = self._run, True
-        due = self._due(document)
-        for entry in due:
-            try:
-                await self._fetch(entry, document)
-            except ClosingError:
-                raise
-            except FetchError as error:
-                if error.passing and not last:
-                    settled = False
-                elif run.options[document.channel].file_save_path:
-                    text = f"{entry['name']} ({entry['url']}): {error}"
-                    run.note(Note("attachment not saved", text, gap=True), document.channel)
-        if due:
-            run.store.documents.update(run.job, [document], ["attachments"])
-        return settled
-
-    async def _fetch(self, entry: dict[str, str], document: Document) -> None:
-        folder = self._run.options[document.channel].file_save_path
-        if stored := self._run.state(_state_name(entry)):
-            link = Link(**stored | {"body": stored["body"].encode("latin-1")})
-        else:
-            own = site_of(entry["url"]) == site_of(document.url)
-            link = Link(entry["url"], headers={"Referer": document.url} if own else {})
-            if not own and folder is None:
-                return
-        meta = {"channel": document.channel, "headers_only": folder is None}
-        answer = await self._spider.fetch(link, meta=meta, any_status=True)
-        if answer.status != 200:
-            raise StatusError(answer.status)
-        is_page = "html" in answer.content_type and answer.is_text
-        if is_page and "content-disposition" not in answer.headers:
-            raise RefusedError("the site answered with a page, not a file")
-        entry["name"] = name_from(answer, entry["name"])
-        if folder is not None:
-            entry["path"] = str(save(folder, entry["name"], answer.body))
+def _keep_request(result: Result, entry: dict[str, str], link: Link) -> None:
+    """Keep with the job what it takes to ask for a file, if its address is not enough."""
+    result.state[HAS_FILES] = True
+    if link.body or link.entry:
+        stored = dataclasses.asdict(link) | {"body": link.body.decode("latin-1")}
+        result.state[request_state_name(entry)] = stored

@@ -1,4 +1,4 @@
-"""Which sites have told the crawler to stay away."""
+"""A circuit breaker for each site that keeps refusing the crawler."""
 
 from collections import Counter
 
@@ -13,22 +13,22 @@ class BlockedSites:
     """A site that keeps turning the crawler away is left alone for the rest of the run."""
 
     def __init__(self) -> None:
-        self._rebuffs: Counter[str] = Counter()
-        self._halted: dict[str, str] = {}
+        self._refusals: Counter[str] = Counter()
+        self._blocked: dict[str, str] = {}
 
-    def welcomed(self, site: str) -> None:
-        self._rebuffs.pop(site, None)
+    def record_success(self, site: str) -> None:
+        self._refusals.pop(site, None)
 
-    def rebuffed(self, site: str, error: FetchError) -> None:
+    def record_error(self, site: str, error: FetchError) -> None:
         forbidden = isinstance(error, StatusError) and error.status in (401, 403)
         if forbidden or str(error) == CHALLENGE:
-            self._rebuffs[site] += 1
-            if self._rebuffs[site] >= (_REFUSALS_IN_A_ROW if forbidden else _CHALLENGES_IN_A_ROW):
-                self.halt(site, f"the site kept answering {error}" if forbidden else str(error))
+            self._refusals[site] += 1
+            if self._refusals[site] >= (_REFUSALS_IN_A_ROW if forbidden else _CHALLENGES_IN_A_ROW):
+                self.block(site, f"the site kept answering {error}" if forbidden else str(error))
 
-    def halt(self, site: str, cause: str) -> None:
-        self._halted.setdefault(site, cause)
+    def block(self, site: str, cause: str) -> None:
+        self._blocked.setdefault(site, cause)
 
     def check(self, site: str) -> None:
-        if cause := self._halted.get(site):
+        if cause := self._blocked.get(site):
             raise BlockedError(f"{NOT_ASKED}{cause}")

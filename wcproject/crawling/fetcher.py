@@ -1,40 +1,127 @@
-"""Links as Scrapy's requests, and its responses as pages."""
+"""Make the Page of a response, and send every side request of a crawl."""
 
-import datetime as dt
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
-from scrapy import Request
 from scrapy.http import Response
 
-from wcproject.pages.links import Link
+from wcproject.boilerplate.frames import body_frame
+from wcproject.crawling.attachments import AttachmentFinder
+from wcproject.crawling.browser.links import LinkResolver
+from wcproject.crawling.browser.render_policy import RenderPolicy
+from wcproject.crawling.browser.session import BrowserSession
+from wcproject.crawling.http import page_of, request_of, withheld
+from wcproject.crawling.run import Run
+from wcproject.errors import FetchError, RefusedError, StoreError
+from wcproject.jobs.documents import draft_of, needs_text
+from wcproject.lists.items import LinkItem
+from wcproject.pages.links import Anchor, Link
 from wcproject.pages.page import Page
+from wcproject.pages.urls import site_of
+from wcproject.pagetypes.classify import check_page
+from wcproject.pagetypes.redirects import refresh_target
+from wcproject.policy.network_errors import as_fetch_error
+from wcproject.store.values import Result, Role, Task
 
-_UNKEPT_HEADERS = (b"Set-Cookie", b"Content-Length", b"Content-Encoding", b"Transfer-Encoding")
-
-
-def request_of(link: Link, meta: dict[str, Any], **options: Any) -> Request:
-    return Request(
-        link.url,
-        method=link.method,
-        body=link.body,
-        headers=link.headers or None,
-        meta={"link": link, **meta},
-        **options,
-    )
+_MOST_REFRESHES = 3
 
 
-def channel_of(request: Request) -> str:
-    """The channel that a request is sent for, or "" if it serves them all, as robots.txt does."""
-    task = request.meta.get("task")
-    return str(task.channel if task else request.meta.get("channel", ""))
+class Fetcher:
+    """Its methods raise FetchError when a request brings no usable page."""
 
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._browser = BrowserSession(run)
+        self._rendering = RenderPolicy(self._browser)
+        self._links = LinkResolver(self._browser)
+        self._attachments = AttachmentFinder(run)
 
-def page_of(response: Response, url: str) -> Page:
-    """Scrapy's own decoding is never used: it believes a wrong header."""
-    headers = {
-        name.decode("latin-1").lower(): values[-1].decode("latin-1")
-        for name, values in dict.items(response.headers)
-        if values and name not in _UNKEPT_HEADERS
-    }
-    now = dt.datetime.now(dt.UTC).replace(microsecond=0)
-    return Page(url, response.body, headers.get("content-type", ""), now, response.status, headers)
+    async def open(self, task: Task, response: Response) -> Page:
+        """Return the page that a visitor would see: after any refresh, and rendered if need be."""
+        is_post = bool(task.depth) and task.role == Role.PAGE
+        page = self._page(response, task.link, task.channel)
+        self._check(page, task.link, is_post=is_post)
+        for _ in range(_MOST_REFRESHES):
+            target = refresh_target(page)
+            if not (target and self._browser.may_follow(task, page, Link(target), "a refresh")):
+                break
+            page = await self.fetch(Link(target), task.channel)
+            self._check(page, task.link, is_post=is_post)
+        return await self.render(task, page)
+
+    async def fetch(
+        self, link: Link, channel: str = "", *, any_status: bool = False, **meta: Any
+    ) -> Page:
+        """Download a page through all the downloader middlewares, without making it a task."""
+        request = request_of(link, {"channel": channel, **meta})
+        try:
+            response = await self._run.crawler.engine.download_async(request)
+        except StoreError:
+            raise
+        except Exception as error:
+            raise as_fetch_error(error) from error
+        page = self._page(response, link, channel)
+        if not any_status:
+            self._check(page, link)
+        return page
+
+    async def render(self, task: Task, page: Page) -> Page:
+        """Return the page as a browser shows it, if that is asked for or it seems to need that."""
+        return await self._rendering.render(task, page)
+
+    async def expand(self, task: Task, page: Page, more: str = "") -> Page:
+        """Return a list with all the rows that "more", scrolling or an Ajax pager would bring.
+
+        `more` is a CSS selector of what to click, or "scroll". Without it the page is only opened
+        in the browser when it shows signs of growing.
+        """
+        return await self._rendering.expand(task, page, more)
+
+    unrolled = expand
+
+    async def anchors(
+        self, task: Task, page: Page, wanted: Callable[[LinkItem], bool] = lambda item: True
+    ) -> list[Anchor]:
+        """Return the `wanted` links of a page, script links included, without harmful ones."""
+        return await self._links.anchors(task, page, wanted)
+
+    async def note_controls(self, task: Task, page: Page) -> None:
+        """Report the harmful controls of a page whose links are not followed anyway."""
+        await self._links.note_controls(task, page)
+
+    async def body_frame(self, task: Task, page: Page) -> Page | None:
+        """Return the frame that holds the page's body, as on a blog host, if there is one."""
+        if not (url := body_frame(page)):
+            return None
+        link = Link(url, headers={"Referer": page.url})
+        allowed = self._browser.may_follow(task, page, link, "a frame")
+        return await self.fetch(link, task.channel) if allowed else None
+
+    async def complete(self, result: Result) -> Result:
+        """Give a document's result its body frame and its list of attachments.
+
+        This follows the spider's `visit`, as only the spider knows which pages are documents.
+        """
+        # A page that fits a template has its body in it, which spares the search for a frame.
+        unfitted = needs_text(result) and not self._run.templates.fits(result)
+        if unfitted and result.page and (frame := await self.body_frame(result.task, result.page)):
+            draft_of(result)  # The document keeps the address that readers know.
+            result = replace(result, page=frame)
+        await self._attachments.add_to(result)
+        return result
+
+    def _page(self, response: Response, link: Link, channel: str) -> Page:
+        assert response.request is not None
+        if reason := withheld(response):
+            raise RefusedError(reason)
+        moved = "redirect_urls" in response.request.meta
+        return page_of(response, self._run.secrets.scrub(response.url if moved else link.url))
+
+    def _check(self, page: Page, asked_for: Link, *, is_post: bool = False) -> None:
+        try:
+            check_page(page, asked_for, is_post=is_post)
+        except FetchError as error:
+            self._run.blocked_sites.record_error(site_of(page.url), error)
+            raise
+        self._run.blocked_sites.record_success(site_of(page.url))

@@ -1,29 +1,36 @@
-"""One process's run of a job: what its spider, scheduler, middlewares and pipelines share."""
+"""One process's run of a job: the state that its Scrapy components share."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping
+import logging
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from scrapy.crawler import Crawler
-from scrapy.exceptions import NotConfigured
+from scrapy.exceptions import DropItem, NotConfigured
+from twisted.python.failure import Failure
 
+from wcproject import signals
+from wcproject.crawling import compat
 from wcproject.crawling.arguments import Arguments
 from wcproject.crawling.blocked_sites import BlockedSites
 from wcproject.crawling.secrets import Secrets
-from wcproject.errors import FetchError, StoreError, WcError
+from wcproject.errors import FetchError, PageError, StoreError, WcError
 from wcproject.options import Options
 from wcproject.policy.addresses import AddressGuard
-from wcproject.store.values import Job, Note, Result
+from wcproject.store.values import Job, Note, Outcome, Result
 from wcproject.store.workers import Worker
 from wcproject.workspace import Workspace, setting
 
 if TYPE_CHECKING:
+    from wcproject.crawling.fetcher import Fetcher
     from wcproject.crawling.templates import SiteTemplates
     from wcproject.store.frontier import Frontier
     from wcproject.store.results import ResultWriter
     from wcproject.store.store import Store
+
+logger = logging.getLogger(__name__)
 
 _BATCH = 16
 _BATCH_SECONDS = 0.1
@@ -46,17 +53,13 @@ class Run:
         self.worker = Worker(tuple(options))
         self.guard = AddressGuard(setting(crawler.settings, "WC_ALLOW_NETWORKS").split(","))
         self.secrets = Secrets()
-        self.standing = BlockedSites()
+        self.blocked_sites = BlockedSites()
         self.failures: dict[str, str] = {}
         """Why the run could not do its work, by channel; under "" for the whole run."""
         self.leasing = True
         """Set to False to end the run once the requests under way are done."""
-        self.on_stored: list[Callable[[list[Result]], None]] = []
-        """Called after each commit."""
-        self.drains: list[Callable[[], Awaitable[None]]] = []
-        """Awaited at the end, while the pipelines are still open."""
-        self.finishers: list[Callable[[], None]] = []
-        """Called in order once every result is stored. The exports come last."""
+        self.keywords_to_match: dict[str, Sequence[str]] = {}
+        """By channel, for sources that cannot search: a document must have one of these."""
         self.written: list[str] = []
         """A line for each file that the run has written."""
         self._pending: list[Result] = []
@@ -64,12 +67,12 @@ class Run:
         self._noted: set[tuple[str, Note]] = set()
         self.is_broken = False
         """Whether the store has failed, so that nothing more can be recorded."""
-        self.refusal: WcError | None = None
+        self.start_error: Exception | None = None
         """Why the run could not begin."""
 
     @staticmethod
     def of(crawler: Crawler) -> "Run":
-        """The crawler's run. For a spider from elsewhere, the component declines to load."""
+        """Return the crawler's run. Raise NotConfigured for a plain Scrapy spider."""
         run = getattr(crawler.spider, "run", None)
         if not isinstance(run, Run):
             raise NotConfigured
@@ -95,7 +98,13 @@ class Run:
         return SiteTemplates(self.store.templates, self.options)
 
     @cached_property
-    def _ledger(self) -> "ResultWriter":
+    def fetcher(self) -> "Fetcher":
+        from wcproject.crawling.fetcher import Fetcher
+
+        return Fetcher(self)
+
+    @cached_property
+    def _writer(self) -> "ResultWriter":
         return self.store.ledger(self.job)
 
     def note(self, note: Note, channel: str = "") -> None:
@@ -121,11 +130,48 @@ class Run:
         self.is_broken, self.leasing = True, False
         self.wake()
 
-    def refuse(self, error: WcError) -> None:
+    def fail_to_start(self, error: Exception) -> None:
         """End a run that could not begin, without a report or an export."""
-        self.refusal, self.is_broken, self.leasing = error, True, False
+        self.start_error, self.is_broken, self.leasing = error, True, False
 
-    def settle(self, result: Result) -> None:
+    def fail_result(self, result: Result, error: BaseException) -> Result:
+        """Give `result` the outcome that `error` stands for. One bad page never ends a job."""
+        if isinstance(error, StoreError):
+            self.abort(error)
+            return result.end(Outcome.WAITING)
+        if isinstance(error, DropItem):
+            return result.end(Outcome.FILTERED, f"dropped by a pipeline: {error}")
+        if isinstance(error, PageError):
+            return result.end(Outcome.REFUSED, str(error))
+        if isinstance(error, WcError):
+            return result.end(Outcome.FAILED, str(error))
+        logger.warning("Could not process %s", result.task.link.url, exc_info=error)
+        return result.end(
+            Outcome.FAILED, f"an internal error ({type(error).__name__}; see -L WARNING)"
+        )
+
+    def send(self, signal: object, **arguments: Any) -> None:
+        """Send a signal. Scrapy would only log a handler's error; here it fails the run."""
+        send = self.crawler.signals.send_catch_log
+        self._fail_on_errors(send(signal, dont_log=Exception, **arguments))
+
+    async def send_async(self, signal: object, **arguments: Any) -> None:
+        """Like `send`, for a signal whose handlers may be coroutines."""
+        send = self.crawler.signals.send_catch_log_async
+        self._fail_on_errors(await send(signal, dont_log=Exception, **arguments))
+
+    def _fail_on_errors(self, answers: list[tuple[Any, Any]]) -> None:
+        for _, answer in answers:
+            error = answer.value if isinstance(answer, Failure) else answer
+            if isinstance(error, StoreError):
+                self.abort(error)
+            elif isinstance(error, WcError):
+                self.fail(str(error))
+            elif isinstance(error, Exception):
+                logger.warning("A signal handler failed", exc_info=error)
+                self.fail(f"an internal error: {error!r}")
+
+    def save(self, result: Result) -> None:
         """Store `result` within moments, in one transaction with its neighbours."""
         if self.secrets:
             result.reason = self.secrets.scrub(result.reason)
@@ -155,22 +201,16 @@ class Run:
         if not results or self.is_broken:
             return
         try:
-            self._ledger.record_each(results)
+            self._writer.record_each(results)
         except StoreError as error:
             self.abort(error)
             return
-        for listener in self.on_stored:
-            listener(results)
+        self.send(signals.results_stored, results=results)
         self.wake()
 
-    # Scrapy has no public way to do the next two things.
-
     def wake(self) -> None:
-        """Have the engine ask the scheduler again now, not at its next heartbeat."""
-        if slot := self.crawler.engine._slot:
-            slot.nextcall.schedule()
+        compat.wake_engine(self.crawler)
 
     @property
     def is_closing(self) -> bool:
-        slot = self.crawler.engine._slot
-        return self.is_broken or slot is None or slot.closing is not None
+        return self.is_broken or compat.is_engine_closing(self.crawler)

@@ -1,4 +1,4 @@
-"""Keeping keys out of logs, reports and the store."""
+"""Keep API keys out of logs, reports and the store."""
 
 import logging
 from urllib.parse import quote, quote_plus

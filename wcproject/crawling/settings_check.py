@@ -1,4 +1,4 @@
-"""Checking the settings that a user typed, before Scrapy trips over them."""
+"""Check the settings that a user typed, so that a wrong one gets a clear error."""
 
 import logging
 import math

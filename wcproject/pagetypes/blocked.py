@@ -1,4 +1,4 @@
-"""Recognising an answer that is not the page: an error, a challenge, a login, a call to wait."""
+"""Recognise a bot challenge, a redirect to a login form, an error status and Retry-After."""
 
 import datetime as dt
 import re
@@ -6,7 +6,7 @@ from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
-from wcproject.errors import BlockedError, FetchError
+from wcproject.errors import FetchError
 from wcproject.pages.page import Page
 
 CHALLENGE = "the site answered with a bot challenge or block page"
@@ -94,15 +94,18 @@ def is_challenge(page: Page) -> bool:
     return len(text) < most and bool(coded or words)
 
 
+def is_sent_to_login(page: Page, asked_for: str) -> bool:
+    """Return whether the request for `asked_for` was redirected to a login form."""
+    if page.url == asked_for or not _is_login(page.url) or _is_login(asked_for):
+        return False
+    return len(page.body) < 2000 or page.tree.css_first("input[type=password]") is not None
+
+
 def check_answer(page: Page, asked_for: str) -> None:
-    """Raise unless `page` is a real answer to the request for the address `asked_for`."""
-    if is_challenge(page):
-        raise BlockedError(CHALLENGE)
-    if not 200 <= page.status < 300:
-        raise StatusError(page.status)
-    sent_to_login = page.url != asked_for and _is_login(page.url) and not _is_login(asked_for)
-    if sent_to_login and (len(page.body) < 2000 or page.tree.css_first("input[type=password]")):
-        raise BlockedError(LOGIN)
+    from wcproject.pages.links import Link
+    from wcproject.pagetypes.classify import check_page
+
+    check_page(page, Link(asked_for))
 
 
 def _is_login(url: str) -> bool:

@@ -1,9 +1,8 @@
-"""Answers that lead somewhere else than the page that was asked for."""
+"""Recognise a `<meta>` refresh and the address of a home page."""
 
 import re
 from urllib.parse import urlsplit
 
-from wcproject.errors import FetchError
 from wcproject.pages.page import Page
 
 _MAY_REFRESH = re.compile(rb"""http-equiv\s*=\s*["']?refresh""", re.IGNORECASE)
@@ -15,7 +14,7 @@ _LONGEST_PAUSE = 10
 
 
 def refresh_target(page: Page) -> str | None:
-    """Where a `<meta>` refresh sends the visitor at once. A slow one only reloads a news page."""
+    """Return the target of a prompt `<meta>` refresh. A slow one only reloads a news page."""
     if not _MAY_REFRESH.search(page.body, 0, 4096) or not page.is_text:
         return None
     for meta in page.tree.css("meta[http-equiv=refresh i]:not(noscript *)"):
@@ -26,12 +25,7 @@ def refresh_target(page: Page) -> str | None:
     return None
 
 
-def check_destination(page: Page, asked_for: str) -> None:
-    """Sites send a request for a removed post to their home page, which is not the post."""
-    if page.url != asked_for and _is_home(page.url) and not _is_home(asked_for):
-        raise FetchError("the site sent the request to its home page")
-
-
-def _is_home(url: str) -> bool:
+def is_home(url: str) -> bool:
+    """Return whether `url` is a site's home page, such as `/`, `/index.do` or `/main/`."""
     parts = urlsplit(url)
     return not parts.query and bool(_HOME.fullmatch(parts.path))

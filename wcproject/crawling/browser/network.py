@@ -1,4 +1,4 @@
-"""The crawler as the browser's network: its guards, its pace and its cookies."""
+"""Send the browser's requests through the crawler, and share the crawler's cookies with it."""
 
 import json
 import re
@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from http.cookiejar import Cookie as JarCookie
 from http.cookiejar import CookieJar
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 from urllib.parse import urlsplit
 
-from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
 
+from wcproject.crawling.run import Run
 from wcproject.errors import InputError
 from wcproject.files.text import read_text
 from wcproject.pages.links import Link
@@ -21,25 +21,17 @@ from wcproject.scriptlinks.gateway import Cookie
 _HOW_TO_SAVE = "make one with `python -m playwright open --save-storage=FILE URL`"
 
 
-class Fetcher(Protocol):
-    crawler: Crawler
-
-    async def fetch(
-        self, link: Link, *, meta: dict[str, Any] | None = None, any_status: bool = False
-    ) -> Page: ...
-
-
 class CrawlerNetwork:
-    def __init__(self, spider: Fetcher) -> None:
-        self._spider = spider
+    def __init__(self, run: Run) -> None:
+        self._run = run
 
     async def fetch(self, link: Link, with_cookies: bool) -> Page:
-        meta = {"dont_merge_cookies": not with_cookies}
-        return await self._spider.fetch(link, meta=meta, any_status=True)
+        fetcher = self._run.fetcher
+        return await fetcher.fetch(link, any_status=True, dont_merge_cookies=not with_cookies)
 
     @property
     def _jar(self) -> CookieJar:
-        middleware = self._spider.crawler.get_downloader_middleware(CookiesMiddleware)
+        middleware = self._run.crawler.get_downloader_middleware(CookiesMiddleware)
         return middleware.jars[None].jar if middleware else CookieJar()
 
     def _held_for(self, url: str) -> list[JarCookie]:

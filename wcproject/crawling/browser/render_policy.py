@@ -1,11 +1,11 @@
-"""Deciding which pages are opened in the browser: empty shells, and lists that grow in place."""
+"""Decide which pages are opened in the browser: empty shells, and lists that grow in place."""
 
 from collections import Counter
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from wcproject.crawling.browser.session import Browsing
+from wcproject.crawling.browser.session import BrowserSession
 from wcproject.errors import FetchError
 from wcproject.pages.fields import shape_of
 from wcproject.pages.page import Page
@@ -25,14 +25,14 @@ if TYPE_CHECKING:
 _NOT_RENDERED = "not rendered"
 _FRUITLESS = 2
 """After so many renderings that added nothing, pages of that shape are taken as they come."""
-_MOST_DETOURS = 3
-_LARGEST_SIGNPOST = 200
+_MOST_SCRIPT_REDIRECTS = 3
+_LARGEST_REDIRECT_PAGE = 200
 _MOST_SCRIPT_FILES = 10
 
 
-class Renderings:
-    def __init__(self, browsing: Browsing) -> None:
-        self._browsing = browsing
+class RenderPolicy:
+    def __init__(self, session: BrowserSession) -> None:
+        self._session = session
         self._fruitless: Counter[str] = Counter()
         self._fruitful: set[str] = set()
 
@@ -40,32 +40,34 @@ class Renderings:
     def _handler(self) -> "RenderingHandler":
         from wcproject.crawling.browser.handler import RenderingHandler
 
-        return RenderingHandler(self._browsing.spider.crawler, self._browsing.browser())
+        return RenderingHandler(self._session.run.crawler, self._session.browser())
 
-    async def rendered(self, task: Task, page: Page) -> Page:
-        browsing = self._browsing
-        options = browsing.options(task)
-        for _ in range(_MOST_DETOURS):
+    async def render(self, task: Task, page: Page) -> Page:
+        session = self._session
+        options = session.options(task)
+        for _ in range(_MOST_SCRIPT_REDIRECTS):
             if options.render == "off" or (options.render == "auto" and not options.scripts):
                 break
             if options.render == "auto" and not is_shell(page, task.role == Role.LIST):
                 break
-            kind, judge = shape_of(task.link), browsing.judge(task)
+            kind, request_filter = shape_of(task.link), session.request_filter(task)
             if not has_scripts(page) or (options.render == "auto" and not self._may_gain(kind)):
                 break
             if (
-                rendering := await self._render(task, page, RenderOptions(judge, options.scripts))
+                rendering := await self._render(
+                    task, page, RenderOptions(request_filter, options.scripts)
+                )
             ) is None:
                 break
             before, after = PageShape(page), PageShape(rendering.page)
             size, onward = after.prose + after.listed, rendering.onward
             if (
                 onward
-                and size < _LARGEST_SIGNPOST
-                and browsing.permits(task, onward, "a move by script", needed=is_blank(after))
+                and size < _LARGEST_REDIRECT_PAGE
+                and session.may_follow(task, rendering.page, onward, "a move by script")
             ):
                 self._fruitful.add(kind)
-                page = await browsing.spider.fetch(onward, meta={"channel": task.channel})
+                page = await session.run.fetcher.fetch(onward, task.channel)
                 continue
             gained = size > before.prose + before.listed + 10
             self._tally(kind, gained)
@@ -83,18 +85,18 @@ class Renderings:
         else:
             self._fruitless[kind] += 1
 
-    async def unrolled(self, task: Task, page: Page, more: str) -> Page:
-        browsing = self._browsing
-        options, kind = browsing.options(task), f"more {shape_of(task.link)}"
+    async def expand(self, task: Task, page: Page, more: str) -> Page:
+        session = self._session
+        options, kind = session.options(task), f"more {shape_of(task.link)}"
         if not has_scripts(page) or Clickables.of(page).is_unrolled:
             return page
         if not more:
             is_off = options.render == "off" or not options.scripts
             if is_off or not self._may_gain(kind) or not await self._grows(task, page):
                 return page
-        steps, limit = browsing.limits.steps, browsing.run.arguments.limit
+        steps, limit = session.limits.steps, session.run.arguments.limit
         order = RenderOptions(
-            browsing.judge(task), options.scripts, steps, more, limit and 2 * limit
+            session.request_filter(task), options.scripts, steps, more, limit and 2 * limit
         )
         if (
             rendering := await self._render(task, Clickables.of(page).source or page, order)
@@ -106,49 +108,51 @@ class Renderings:
         if rendering.is_cut_short:
             cause = "the job has a limit" if limit else f"{steps:,} steps (WC_MORE_STEPS)"
             text = f"{without_session(page.url)} was not read to its end: {cause}"
-            browsing.note(task, Note("limit", text, gap=True))
+            session.note(task, Note("limit", text, gap=True))
         return rendering.page
 
     async def _grows(self, task: Task, page: Page) -> bool:
-        survey, judge = Clickables.of(page), self._browsing.judge(task)
-        spots = {each: survey.spot(each) for each in survey.candidates}
+        clickables, request_filter = Clickables.of(page), self._session.request_filter(task)
+        spots = {each: clickables.spot(each) for each in clickables.candidates}
         if turning := [each for each, spot in spots.items() if spot.turns]:
-            allowed = [each for each, spot in spots.items() if not judge.before(spot, each.code)]
+            allowed = [
+                each for each, spot in spots.items() if not request_filter.before(spot, each.code)
+            ]
             try:  # All of its links at once, so that the page is loaded once.
-                await self._browsing.runner.run(page, allowed, judge)
+                await self._session.runner.run(page, allowed, request_filter)
             except BrowserError:
                 return False  # It is reported with the page's links.
-            tried = [survey.attempts[each] for each in turning if each in survey.attempts]
+            tried = [clickables.attempts[each] for each in turning if each in clickables.attempts]
             if any(each.stays for each in tried):
                 return True
-        if any(spot.is_pager for spot in survey.spots()) or len(PageShape(page).titles) < 3:
+        if any(spot.is_pager for spot in clickables.spots()) or len(PageShape(page).titles) < 3:
             return False
-        scripts = [survey.sources.inline]
-        for url in survey.sources.own_files(page.url)[:_MOST_SCRIPT_FILES]:
+        scripts = [clickables.sources.inline]
+        for url in clickables.sources.own_files(page.url)[:_MOST_SCRIPT_FILES]:
             with suppress(FetchError):
-                scripts.append((await self._browsing.gateway.script(url, page.url)).text)
+                scripts.append((await self._session.gateway.script(url, page.url)).text)
         return any(map(loads_on_scroll, scripts))
 
     async def _render(self, task: Task, page: Page, order: RenderOptions) -> Rendering | None:
-        browsing = self._browsing
+        session = self._session
         is_needed = task.role == Role.LIST or bool(order.steps) or is_blank(PageShape(page))
         try:
-            browsing.browser()
-            rendering = await self._handler.render(page, order, browsing.logins.get(task.channel))
+            session.browser()
+            rendering = await self._handler.render(page, order, session.logins.get(task.channel))
         except NoBrowserError as error:
-            browsing.trouble = str(error)
+            session.browser_error = str(error)
             text = f"pages of {site_of(page.url)} need a browser, but {error}: {HOW_TO_INSTALL}"
-            browsing.note(task, Note(_NOT_RENDERED, text, gap=is_needed))
+            session.note(task, Note(_NOT_RENDERED, text, gap=is_needed))
             return None
         except BrowserError as error:
             if is_blank(PageShape(page)):
                 raise  # The request counts as failed, so the next run tries it again.
             text = f"{without_session(page.url)}: {error}"
-            browsing.note(task, Note(_NOT_RENDERED, text, gap=True))
+            session.note(task, Note(_NOT_RENDERED, text, gap=True))
             return None
         for url, reason in rendering.withheld.items():
             text = f"a background request ({last_step(url)}): {reason}"
-            browsing.note(task, Note(WITHHELD, text))
+            session.note(task, Note(WITHHELD, text))
         return rendering
 
     def _note_missing(self, task: Task, rendering: Rendering, gained: bool) -> None:
@@ -156,4 +160,4 @@ class Renderings:
             is_the_end = gained and reason == "HTTP 404"
             if site_of(url) == site_of(rendering.page.url) and not is_the_end:
                 text = f"{without_session(url).partition('?')[0]} did not load: {reason}"
-                self._browsing.note(task, Note(_NOT_RENDERED, text, gap=True))
+                self._session.note(task, Note(_NOT_RENDERED, text, gap=True))

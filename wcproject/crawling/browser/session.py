@@ -1,17 +1,19 @@
-"""What script links, rendering and attachments share in one run: the browser, and the report."""
+"""Start and close a run's browser, and report the requests that are withheld as harmful."""
 
 from functools import cached_property
-from typing import Protocol
 
 from scrapy import signals
 
-from wcproject.crawling.browser.network import CrawlerNetwork, Fetcher, read_login
+from wcproject.crawling.browser.network import CrawlerNetwork, read_login
 from wcproject.crawling.run import Run
 from wcproject.options import Options
 from wcproject.pages.links import Link
+from wcproject.pages.page import Page
+from wcproject.pagetypes.list_or_post import PageShape
 from wcproject.scriptlinks.browser import find_browser
 from wcproject.scriptlinks.chromium import Chromium, Limits, NoBrowserError
 from wcproject.scriptlinks.gateway import Gateway
+from wcproject.scriptlinks.js_shell import is_blank
 from wcproject.scriptlinks.resolver import WITHHELD, last_step
 from wcproject.scriptlinks.runner import Runner
 from wcproject.scriptlinks.safety import RequestFilter
@@ -20,26 +22,23 @@ from wcproject.store.values import Note, Task
 _MOST_WITHHELD = 200
 
 
-class RunningSpider(Fetcher, Protocol):
-    run: Run
-
-
-class Browsing:
-    def __init__(self, spider: RunningSpider) -> None:
-        self.spider, self.run = spider, spider.run
-        self.network = CrawlerNetwork(spider)
+class BrowserSession:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.network = CrawlerNetwork(run)
         self.runner = Runner(self.browser)
         self.logins = {
             channel: read_login(options.browser_login)
             for channel, options in self.run.options.items()
             if options.browser_login
         }
-        self.trouble = ""
+        self.browser_error = ""
         """Why there is no browser, once one has been needed."""
-        self._path = find_browser(spider.crawler.settings.get("WC_BROWSER") or "")
+        self._path = find_browser(run.crawler.settings.get("WC_BROWSER") or "")
         self._chromium: Chromium | None = None
         self._withheld: set[Note] = set()
-        spider.crawler.signals.connect(self._log_in, signals.spider_opened)
+        run.crawler.signals.connect(self._log_in, signals.spider_opened)
+        run.crawler.signals.connect(self._close, signals.spider_closed)
 
     def _log_in(self) -> None:
         for login in self.logins.values():
@@ -48,15 +47,18 @@ class Browsing:
     def options(self, task: Task) -> Options:
         return self.run.options[task.channel]
 
-    def judge(self, task: Task) -> RequestFilter:
+    def request_filter(self, task: Task) -> RequestFilter:
         return RequestFilter(self.options(task).allow, self.options(task).deny)
 
-    def permits(self, task: Task, link: Link, what: str, needed: bool) -> bool:
-        """Judge a request that a page makes by itself. Withholding a `needed` one leaves a gap."""
-        if verdict := self.judge(task).request(link):
-            text = f"{what} ({last_step(link.url)}): {verdict.reason}"
-            self.note(task, Note(WITHHELD, text, gap=needed))
-        return verdict is None
+    def may_follow(self, task: Task, page: Page, link: Link, what: str) -> bool:
+        """Return whether a request that `page` makes by itself is harmless.
+
+        If not, it is reported: as a gap when the page has nothing to read without it.
+        """
+        if refusal := self.request_filter(task).request(link):
+            text = f"{what} ({last_step(link.url)}): {refusal.reason}"
+            self.note(task, Note(WITHHELD, text, gap=is_blank(PageShape(page))))
+        return refusal is None
 
     def note(self, task: Task, note: Note) -> None:
         # A crawl across many sites would otherwise list every share button that it meets.
@@ -73,7 +75,7 @@ class Browsing:
 
     @cached_property
     def limits(self) -> Limits:
-        settings, usual = self.spider.crawler.settings, Limits()
+        settings, usual = self.run.crawler.settings, Limits()
         return Limits(
             settings.getfloat("WC_SCRIPT_TIMEOUT", usual.script_seconds),
             settings.getfloat("WC_PAGE_TIMEOUT", usual.page_seconds),
@@ -82,16 +84,16 @@ class Browsing:
         )
 
     def browser(self) -> Chromium:
-        if self._path is None or self.trouble:
-            raise NoBrowserError(self.trouble or "no browser was found")
+        if self._path is None or self.browser_error:
+            raise NoBrowserError(self.browser_error or "no browser was found")
         if self._chromium is None:
-            agent = self.spider.crawler.settings["USER_AGENT"]
+            agent = self.run.crawler.settings["USER_AGENT"]
             self._chromium = Chromium(self._path, self.gateway, self.limits, agent)
         return self._chromium
 
-    async def close(self) -> None:
+    async def _close(self) -> None:
         if (chromium := self._chromium) is not None:
             await chromium.close()
             counts = {"browser_starts": chromium.starts, "browser_pages": chromium.pages}
             for name, count in (counts | self.runner.counts).items():
-                self.spider.crawler.stats.set_value(f"scriptlinks/{name}", count)
+                self.run.crawler.stats.set_value(f"scriptlinks/{name}", count)

@@ -7,8 +7,9 @@ from tests.support.board import page, paragraphs_of
 from wcproject.pages.fields import fields_of, key_of
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
+from wcproject.pages.tokens import tokens_on, with_tokens
+from wcproject.pagetypes.notices import is_expiry_notice, may_need_session
 from wcproject.scriptlinks.attempts import Sent
-from wcproject.scriptlinks.tokens import is_expiry_notice, is_rejection, tokens_on, with_tokens
 
 PAGE = Page.from_html("", "http://a.test/list.do")
 values = st.text(alphabet='ab1 +&=%/"가', min_size=1, max_size=8)
@@ -45,8 +46,8 @@ def test_a_form_and_an_address_for_one_post_have_one_key():
 
 
 def test_a_post_about_sessions_is_no_rejection():
-    assert is_rejection(Page.from_html("<script>alert('잘못된 접근입니다')</script>"))
-    assert not is_rejection(Page.from_html("<p>세션이 만료되면 다시 로그인하세요.</p>" * 50))
+    assert may_need_session(Page.from_html("<script>alert('잘못된 접근입니다')</script>"))
+    assert not may_need_session(Page.from_html("<p>세션이 만료되면 다시 로그인하세요.</p>" * 50))
 
 
 def test_an_expiry_notice_is_told_from_a_post_that_speaks_of_one():

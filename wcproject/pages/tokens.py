@@ -8,19 +8,9 @@ from urllib.parse import quote_plus
 from wcproject.pages.fields import TOKEN, fields_of
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
-from wcproject.pagetypes.list_or_post import PageShape
 
 _IN_PATH = re.compile(r";jsessionid=([\w.!-]*)", re.IGNORECASE)
 _PATH_NAME = ";jsessionid"
-_REJECTING = (400, 401, 403, 419, 440)
-_EXPIRED = re.compile(
-    r"(세션|토큰)[이가]? ?(\S+ )?(만료|종료|없|유효|일치|올바르)"
-    r"|(잘못된|비정상적인) ?(접근|요청|경로)|invalid (csrf|token|session)"
-    r"|(session|token)( \w+){0,2} (expired|timed out|invalid|mismatch)",
-    re.IGNORECASE,
-)
-_LARGEST_NOTICE = 1_500
-_MOST_PROSE = 150
 
 
 def tokens_on(page: Page) -> dict[str, str]:
@@ -69,22 +59,3 @@ def _with_field(query: str, name: str, value: str) -> str:
         f"{part.partition('=')[0]}={quote_plus(value)}" if part.startswith(starts) else part
         for part in query.split("&")
     )
-
-
-def is_rejection(page: Page) -> bool:
-    """Whether an answer is what sites give to a request whose session has ended."""
-    if page.status in _REJECTING:
-        return True
-    if page.status != 200 or len(page.body) > _LARGEST_NOTICE or not page.is_text:
-        return False
-    return _EXPIRED.search(page.text) is not None and not page.tree.css_first(
-        "article, a[href] ~ a"
-    )
-
-
-def is_expiry_notice(page: Page) -> bool:
-    """Whether a page in the site's usual dress says little but that the session has ended."""
-    if page.status != 200 or not page.is_text or not _EXPIRED.search(page.text):
-        return False
-    listing = PageShape(page)
-    return listing.prose < _MOST_PROSE and any(map(_EXPIRED.search, listing.own_text))

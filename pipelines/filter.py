@@ -1,0 +1,43 @@
+"""Keep a document only if it has content, lies in the period and has a wanted keyword."""
+
+import datetime as dt
+from typing import Self
+
+from scrapy.crawler import Crawler
+
+from wcproject.crawling.run import Run
+from wcproject.items import Outcome, Result
+from wcproject.jobs.documents import judge
+from wcproject.pages.keywords import matching
+
+
+class FilterPipeline:
+    def __init__(self, crawler: Crawler) -> None:
+        self._run = Run.of(crawler)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def process_item(self, item: Result) -> Result:
+        """Give the result its outcome: STORED, or the reason why not."""
+        if item.outcome is not None:
+            return item
+        arguments, data = self._run.arguments, item.task.data
+        zone = self._run.options[item.task.channel].zone
+        judge(item, arguments.since, arguments.until, zone)
+        if item.outcome == Outcome.STORED and "wanted" in data:
+            # A task from Kafka carries the period and the keywords of the search that found it.
+            since, until = (data[n] and dt.date.fromisoformat(data[n]) for n in ("since", "until"))
+            judge(item, since, until, zone)
+        return match_keywords(self._run, item)
+
+
+def match_keywords(run: Run, item: Result) -> Result:
+    """Where the source cannot search, leave out a document that has none of the keywords."""
+    wanted = item.task.data.get("wanted") or run.keywords_to_match.get(item.task.channel)
+    if wanted and item.outcome == Outcome.STORED and (document := item.document):
+        document.keywords = matching(wanted, f"{document.title}\n{document.text}")
+        if not document.keywords:
+            item.end(Outcome.FILTERED, "it has none of the keywords")
+    return item

@@ -1,0 +1,34 @@
+"""Every use of Scrapy's private members, for what Scrapy 2.19 offers no public way to do."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from scrapy.crawler import Crawler
+
+if TYPE_CHECKING:
+    from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
+
+
+def wake_engine(crawler: Crawler) -> None:
+    """Make the engine ask the scheduler for requests now, not at its next heartbeat."""
+    if slot := crawler.engine._slot:
+        slot.nextcall.schedule()
+
+
+def is_engine_closing(crawler: Crawler) -> bool:
+    slot = crawler.engine._slot
+    return slot is None or slot.closing is not None
+
+
+class _AnyStrength:
+    """Twisted drops the security level from a cipher setting, so it is added to the result."""
+
+    def selectCiphers(self, available: Sequence[Any]) -> list[Any]:  # noqa: N802
+        from twisted.internet._sslverify import OpenSSLCipher
+
+        named = [each for each in available if not each.fullName.startswith(("ADH", "AECDH"))]
+        return [*named, OpenSSLCipher("@SECLEVEL=0")]
+
+
+def allow_weak_ciphers(handler: "HTTP11DownloadHandler") -> None:
+    handler._contextFactory.tls_ciphers = _AnyStrength()
