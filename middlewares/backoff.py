@@ -18,6 +18,7 @@ from wcproject.crawling.http import channel_of
 from wcproject.crawling.run import ClosingError, Run
 from wcproject.pages.urls import site_of
 from wcproject.pagetypes.blocked import retry_after
+from wcproject.reasons import Reason
 
 _FIRST_PAUSE = 0.25
 _LONGEST_PAUSE = 120.0
@@ -94,19 +95,19 @@ class BackoffMiddleware:
     def _wait(self, site: _Site, delay: float) -> float:
         """Return the seconds until the site may be asked. At 0, this request has its turn."""
         if self._run.is_closing:
-            raise ClosingError("the run ended")
+            raise ClosingError(Reason("run_ended"))
         self._run.blocked_sites.check(site.name)
         now = time.monotonic()
         if now - self._shared_at > _SHARED_EVERY:
-            pauses = self._run.store.turns.pauses()
+            pauses = self._run.store.rate_limits.pauses()
             self._shared = {name: now + seconds for name, seconds in pauses.items()}
             self._shared_at = now
         wait = max(site.paused_until, self._shared.get(site.name, 0)) - now
         if wait <= 0:
-            wait = self._run.store.turns.take(site.name, delay) if delay else 0.0
+            wait = self._run.store.rate_limits.take(site.name, delay) if delay else 0.0
         if wait > self._longest_wait:
             end = dt.datetime.now() + dt.timedelta(seconds=min(wait, _LONGEST_ASKED) + 60)
-            cause = f"the site asked for a wait until {end:%Y-%m-%d %H:%M}"
+            cause = Reason("asked_to_wait", time=f"{end:%Y-%m-%d %H:%M}")
             self._run.blocked_sites.block(site.name, cause)
         return wait
 
@@ -118,8 +119,8 @@ class BackoffMiddleware:
         own = min(max(delay, _FIRST_PAUSE) * 2 ** max(site.pauses - 1, 0), _LONGEST_PAUSE)
         pause = own if asked is None else min(asked, _LONGEST_ASKED)
         site.paused_until = max(site.paused_until, now + pause)
-        self._run.store.turns.pause(site.name, pause)
+        self._run.store.rate_limits.pause(site.name, pause)
         if site.pauses >= _PAUSES_IN_A_ROW:
             self._run.blocked_sites.block(
-                site.name, f"the site kept answering HTTP {response.status}"
+                site.name, Reason("kept_throttling", status=response.status)
             )

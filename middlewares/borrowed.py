@@ -15,6 +15,7 @@ from wcproject.crawling.http import page_of
 from wcproject.crawling.run import Run
 from wcproject.errors import RefusedError
 from wcproject.pages.page import Page
+from wcproject.reasons import Reason
 
 if TYPE_CHECKING:
     from wcproject.store.borrowed import Borrowed
@@ -86,9 +87,9 @@ class BorrowedMiddleware:
             return page
         visited, page = self._cache.visited(channel, key)
         if page is None and (visited or key in self._recent):
-            raise RefusedError("asked for already")
+            raise RefusedError(Reason("already_requested"))
         if page is None and not pay():
-            raise RefusedError("the budget is used up")
+            raise RefusedError(Reason("budget_used_up"))
         return page
 
     def process_response(self, request: Request, response: Response) -> Response:

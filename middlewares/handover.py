@@ -10,6 +10,7 @@ from scrapy.exceptions import NotConfigured
 from wcproject.crawling.brokers import publisher_for
 from wcproject.crawling.run import Run
 from wcproject.errors import FetchError, WcError
+from wcproject.reasons import Reason
 from wcproject.store.values import Outcome, Result, Role
 
 
@@ -35,8 +36,8 @@ class HandoverMiddleware:
         try:
             await asyncio.to_thread(self._publisher.publish, [message])
         except WcError as error:
-            self._run.fail(str(error))
+            self._run.fail(error.reason)
             self._run.leasing = False
-            raise FetchError(str(error)) from None
-        reason = f"handed to the downloaders of {self._publisher.topic}"
+            raise FetchError(error.reason) from None
+        reason = Reason("handed_to_kafka", topic=self._publisher.topic)
         request.meta["ready"] = Result(task).end(Outcome.QUEUED, reason)

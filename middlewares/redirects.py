@@ -7,11 +7,11 @@ from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.redirect import RedirectMiddleware
 from scrapy.http import Response
 
-from wcproject.crawling.http import channel_of
+from wcproject.crawling.http import WITHHELD, channel_of
 from wcproject.crawling.run import Run
 from wcproject.pages.links import Link
-from wcproject.policy.network_errors import HARMFUL_REDIRECT
 from wcproject.policy.robots import robots_url
+from wcproject.reasons import Reason
 from wcproject.scriptlinks.safety import RequestFilter
 
 
@@ -32,7 +32,8 @@ class CarefulRedirectMiddleware(RedirectMiddleware):
             target = Link(onward.url, onward.method, onward.body)
             if refusal := self._request_filter(request).redirect(source, target):
                 # Not raised: a site may answer so when a session has expired, which can be mended.
-                return response.replace(flags=[HARMFUL_REDIRECT + refusal.reason])
+                request.meta[WITHHELD] = Reason("redirect_withheld", cause=refusal.reason)
+                return response
         return onward
 
     def _request_filter(self, request: Request) -> RequestFilter:

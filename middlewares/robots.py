@@ -12,10 +12,11 @@ from wcproject.errors import StoreError
 from wcproject.policy import PRODUCT_TOKEN
 from wcproject.policy.network_errors import as_fetch_error
 from wcproject.policy.robots import Rules, robots_url
+from wcproject.reasons import Reason
 from wcproject.store.values import Note
 
 _KEPT_SITES = 10_000
-_IGNORED = Note("robots.txt", "robots.txt was turned off for a run (ROBOTSTXT_OBEY)")
+_IGNORED = Note("robots_txt", Reason("robots_ignored"))
 
 
 class RobotsMiddleware:

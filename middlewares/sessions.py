@@ -9,7 +9,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from wcproject.crawling.http import page_of, request_of, withheld
+from wcproject.crawling.http import WITHHELD, page_of, request_of
 from wcproject.crawling.run import Run
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
@@ -93,7 +93,7 @@ class SessionMiddleware:
         link: Link | None = request.meta.get("link")
         if link is None or _ROUND not in request.meta or _OWN in request.meta:
             return response
-        if not _is_rejected(link, response):
+        if not _is_rejected(link, request, response):
             return response
         return await self._recover(link, request, response)
 
@@ -105,14 +105,14 @@ class SessionMiddleware:
                 return response  # These pages are closed for some other reason.
             if session.round > request.meta[_ROUND] and session.spent < 2:
                 response = await self._send(session, link, request)
-                if not _is_rejected(link, response):
+                if not _is_rejected(link, request, response):
                     session.failed_renewals = 0
                     return response
                 second = True
             else:
                 second = session.round > 0 and bool(tokens_in(link))
             response = await self._send_afresh(session, link, request)
-            if not _is_rejected(link, response):
+            if not _is_rejected(link, request, response):
                 session.failed_renewals = 0
                 session.spent += second
             return response
@@ -122,7 +122,7 @@ class SessionMiddleware:
         for _ in range(_MOST_TRIES if session.spent else 1):
             await self._renew(session, link)
             response = await self._send(session, link, request)
-            if not _is_rejected(link, response):
+            if not _is_rejected(link, request, response):
                 break
         return response
 
@@ -143,14 +143,15 @@ class SessionMiddleware:
         again = request_of(with_tokens(link, session.tokens), {**meta, _OWN: True})
         response = await self._crawler.engine.download_async(again)
         request.meta[_OWN] = True
-        request.meta.pop("redirect_urls", None)
-        if "redirect_urls" in response.meta:
-            request.meta["redirect_urls"] = response.meta["redirect_urls"]
+        for name in ("redirect_urls", WITHHELD):
+            request.meta.pop(name, None)
+            if name in response.meta:
+                request.meta[name] = response.meta[name]
         return response.replace(request=request)
 
 
-def _is_rejected(link: Link, response: Response) -> bool:
-    if withheld(response):  # Such as to the log-out page.
+def _is_rejected(link: Link, request: Request, response: Response) -> bool:
+    if WITHHELD in request.meta:  # Such as to the log-out page.
         return True
     moved = place_of(response.url) != place_of(link.url)
     page = page_of(response, response.url if moved else link.url)

@@ -18,6 +18,7 @@ from wcproject.errors import StoreError
 from wcproject.jobs.documents import needs_text
 from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
+from wcproject.reasons import Reason
 from wcproject.signals import pipelines_closing
 from wcproject.store.values import Note, Outcome, Result
 
@@ -26,9 +27,9 @@ logger = logging.getLogger(__name__)
 SAMPLE = 20
 """How many waiting pages of a site start a round of learning."""
 _LARGEST_SAMPLE = 60
-_LONGEST_REST = 200
+_MOST_SKIPS = 200
 _SITES_AT_ONCE = 200
-_WAITING = "waiting for the site's template"
+_WAITING = Reason("awaiting_template")
 
 
 class WarmUpMiddleware:
@@ -37,8 +38,8 @@ class WarmUpMiddleware:
         self._run = Run.of(crawler)
         self._templates = self._run.templates
         self._waiting: Counter[str] = Counter()
-        self._fruitless: Counter[str] = Counter()
-        self._resting: Counter[str] = Counter()
+        self._failed_rounds: Counter[str] = Counter()
+        self._skips: Counter[str] = Counter()
         """How many more pages of a site go straight through, after a round that learnt nothing."""
         self._emptying: asyncio.Task[None] | None = None
         crawler.signals.connect(self._drain, pipelines_closing)
@@ -71,8 +72,8 @@ class WarmUpMiddleware:
         if not needs_text(result) or result.page is None or self._templates.fits(result):
             return ""
         site = site_of(result.page.url)
-        if self._resting[site]:
-            self._resting[site] -= 1
+        if self._skips[site]:
+            self._skips[site] -= 1
             return ""
         return site
 
@@ -114,15 +115,13 @@ class WarmUpMiddleware:
         if learnt.layouts:
             self._templates.put(site, learnt)
         if len(learnt.layouts) > (len(known.layouts) if known else 0):
-            self._fruitless.pop(site, None)
+            self._failed_rounds.pop(site, None)
             if known and known.layouts:
-                text = (
-                    f"{site} has a new layout or a redesign, learnt from pages like {pages[0].url}"
-                )
-                self._run.note(Note("new layout", text), channel)
+                text = Reason("new_layout", site=site, url=pages[0].url)
+                self._run.note(Note("new_layout", text), channel)
         elif len(pages) >= SAMPLE:
-            self._resting[site] = min(SAMPLE * self._fruitless[site], _LONGEST_REST)
-            self._fruitless[site] += 1
+            self._skips[site] = min(SAMPLE * self._failed_rounds[site], _MOST_SKIPS)
+            self._failed_rounds[site] += 1
 
     def _idle(self) -> None:
         """The scheduler keeps the crawl open for as long as any page is held."""

@@ -9,12 +9,12 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
 from pipelines.filter import match_keywords
-from wcproject.console import counted
 from wcproject.crawling.run import ClosingError, Run
 from wcproject.errors import InputError
 from wcproject.files.cells import cell_text
 from wcproject.items import Outcome, Result
 from wcproject.pages.links import Link
+from wcproject.reasons import Reason
 from wcproject.signals import run_finishing
 from wcproject.store.values import Document
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from wcproject.classification.hybrid import Classification
     from wcproject.classification.model import Model
 
-_NO_TEXT = "it has no body text, and is kept for its topic"
+_NO_TEXT = Reason("kept_for_topic")
 
 
 def _load(path: Path) -> "Model":
@@ -62,10 +62,10 @@ class ClassifyPipeline:
         if not item.document.topic_step:  # The focused spider has classified its pages already.
             model, wanted = self._models[item.task.channel]
             try:
-                verdict = await self._classify(model, item, item.document)
+                classification = await self._classify(model, item, item.document)
             except ClosingError:
                 return item.end(Outcome.WAITING)
-            record(item, verdict, "" if textless and not verdict.topic else wanted)
+            record(item, classification, "" if textless and not classification.topic else wanted)
         if item.outcome == Outcome.EMPTY and item.document.topic:
             match_keywords(self._run, item.end(Outcome.STORED, _NO_TEXT))
         return item
@@ -73,21 +73,21 @@ class ClassifyPipeline:
     async def _classify(self, model: "Model", item: Result, document: Document) -> "Classification":
         from wcproject.classification.features import PageFeatures, read
         from wcproject.classification.hybrid import by_own_text, classify
-        from wcproject.crawling.classifying import lender
+        from wcproject.crawling.classifying import link_fetcher
 
         page = item.page if item.page and item.page.is_text else None
         values = (cell_text(value) for record in document.records for value in record.values())
         text = document.text or "\n".join(values)
-        reading = PageFeatures(text, document.title, size=len(page.body) if page else 0)
-        if verdict := by_own_text(model, reading):
-            return verdict
+        features = PageFeatures(text, document.title, size=len(page.body) if page else 0)
+        if classification := by_own_text(model, features):
+            return classification
         if page:
-            reading = read(
+            features = read(
                 page, document.title, text, await self._run.fetcher.anchors(item.task, page)
             )
         channel = item.task.channel
-        lend = lender(self._run, channel, partial(self._pay, channel))
-        return await classify(model, reading, lend)
+        fetch_linked = link_fetcher(self._run, channel, partial(self._pay, channel))
+        return await classify(model, features, fetch_linked)
 
     def _pay(self, channel: str, link: Link) -> bool:
         self._borrowed[channel] += 1
@@ -101,6 +101,5 @@ class ClassifyPipeline:
         for channel, count in self._borrowed.items():
             total = count + run.state(f"borrowed by {channel}", 0)
             run.store.jobs.set_state(run.job, f"borrowed by {channel}", total)
-            pages = counted(total, "linked page was", "linked pages were")
-            text = f"{pages} fetched to classify pages with little text"
+            text = Reason("pages_borrowed", count=total)
             restate(run.store.database, run.job, channel, "borrowed", text)

@@ -7,8 +7,9 @@ from scrapy.crawler import Crawler
 
 from wcproject.crawling.run import Run
 from wcproject.items import Outcome, Result
-from wcproject.jobs.documents import judge
+from wcproject.jobs.documents import decide_outcome
 from wcproject.pages.keywords import matching
+from wcproject.reasons import Reason
 
 
 class FilterPipeline:
@@ -25,11 +26,11 @@ class FilterPipeline:
             return item
         arguments, data = self._run.arguments, item.task.data
         zone = self._run.options[item.task.channel].zone
-        judge(item, arguments.since, arguments.until, zone)
+        decide_outcome(item, arguments.since, arguments.until, zone)
         if item.outcome == Outcome.STORED and "wanted" in data:
             # A task from Kafka carries the period and the keywords of the search that found it.
             since, until = (data[n] and dt.date.fromisoformat(data[n]) for n in ("since", "until"))
-            judge(item, since, until, zone)
+            decide_outcome(item, since, until, zone)
         return match_keywords(self._run, item)
 
 
@@ -39,5 +40,5 @@ def match_keywords(run: Run, item: Result) -> Result:
     if wanted and item.outcome == Outcome.STORED and (document := item.document):
         document.keywords = matching(wanted, f"{document.title}\n{document.text}")
         if not document.keywords:
-            item.end(Outcome.FILTERED, "it has none of the keywords")
+            item.end(Outcome.FILTERED, Reason("no_keyword"))
     return item

@@ -21,6 +21,7 @@ from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pagetypes.blocked import StatusError
 from wcproject.policy.network_errors import as_fetch_error
+from wcproject.reasons import Reason
 from wcproject.signals import run_started
 from wcproject.store.values import Note, Outcome, Result, Task
 
@@ -86,7 +87,7 @@ class JobSpider(Spider):
 
     def missed(self, task: Task, error: FetchError) -> Result:
         """Return the result of a task that brought no usable page: a retry or a failure."""
-        result = Result(task, reason=str(error))
+        result = Result(task, reason=error.reason)
         retries = self.settings.getint("RETRY_TIMES") * self.settings.getbool("RETRY_ENABLED")
         if isinstance(error, StatusError) and error.status == 429:
             retries *= 2  # Being told to slow down says nothing against the page.
@@ -95,7 +96,7 @@ class JobSpider(Spider):
         if error.passing and task.attempts < retries:
             wait = dt.timedelta(seconds=self.settings.getfloat("WC_RETRY_DELAY"))
             result.retry_at = dt.datetime.now(dt.UTC) + wait * 3 ** min(task.attempts, 2)
-            return result.end(Outcome.WAITING, "to be tried again")
+            return result.end(Outcome.WAITING, Reason("retrying"))
         result.outcome = Outcome.REFUSED if isinstance(error, RefusedError) else Outcome.FAILED
         return result
 
@@ -146,7 +147,7 @@ class JobSpider(Spider):
             and result.found
         ):
             result.found = []
-            result.notes.append(Note("limit", "links past DEPTH_LIMIT were not followed", gap=True))
+            result.notes.append(Note("limit", Reason("depth_limit"), gap=True))
         yield result
 
     def _failed(self, failure: Failure) -> Iterable[Result]:

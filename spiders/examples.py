@@ -12,6 +12,7 @@ from wcproject.crawling.classifying import unframed
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
+from wcproject.reasons import Reason
 from wcproject.store.values import Outcome, Result, Task
 
 _DEEPEST = 3
@@ -52,9 +53,9 @@ class ExamplesSpider(JobSpider):
     async def visit(self, task: Task, page: Page) -> Result:
         page, anchors = await unframed(self.run, task, page)
         if not page.is_text:
-            return Result(task).end(Outcome.FAILED, "a file, not a page")
+            return Result(task).end(Outcome.FAILED, Reason("file_not_page"))
         # Training reads the kept originals, so no document is made.
-        result = Result(task, page, Outcome.FILTERED, "kept as an example")
+        result = Result(task, page, Outcome.FILTERED, Reason("kept_as_example"))
         if task.depth >= _DEEPEST or not self.arguments.outward:
             return result
         links = read(page, "", "", anchors).links

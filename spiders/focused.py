@@ -16,7 +16,7 @@ from wcproject.classification.hybrid import MAX_BORROWED, classify
 from wcproject.classification.link_priority import START_PRIORITY, LinkPrioritiser
 from wcproject.classification.model import Model
 from wcproject.crawling import arguments
-from wcproject.crawling.classifying import lender, record, unframed
+from wcproject.crawling.classifying import link_fetcher, record, unframed
 from wcproject.crawling.run import ClosingError
 from wcproject.errors import FetchError, InputError, RefusedError
 from wcproject.jobs.documents import draft_of
@@ -24,6 +24,7 @@ from wcproject.options import Place
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pagetypes.blocked import StatusError
+from wcproject.reasons import NO_REASON, Reason
 from wcproject.store.borrowed import Borrowed
 from wcproject.store.harvest import Harvest
 from wcproject.store.notes import restate
@@ -125,10 +126,10 @@ class FocusedSpider(JobSpider):
         page, anchors = await unframed(self.run, task, page)
         result.page = page
         if not page.is_text:
-            self._prioritiser.disappointed(task)
-            return Result(task).end(Outcome.FILTERED, "a file, not a page")
+            self._prioritiser.learn_from_failure(task)
+            return Result(task).end(Outcome.FILTERED, Reason("file_not_page"))
         article = self.run.templates.extractors[self.name].extract(page)
-        reading = read(page, article.title, article.text, anchors)
+        features = read(page, article.title, article.text, anchors)
         borrowed: set[str] = set()
 
         def pay(link: Link) -> bool:
@@ -138,13 +139,15 @@ class FocusedSpider(JobSpider):
 
         # A start page's links are followed whatever it is, so nothing is spent on finding out.
         is_start = task.link.key in self._starts or not task.depth
-        lend = lender(self.run, self.name, pay)
-        verdict = await classify(self._model, reading, lend, 0 if is_start else MAX_BORROWED)
+        fetch_linked = link_fetcher(self.run, self.name, pay)
+        classification = await classify(
+            self._model, features, fetch_linked, 0 if is_start else MAX_BORROWED
+        )
         # A start page that an earlier run met as a link sheds what was held against it.
-        came_by = replace(task, data={}) if is_start else task
-        course = self._prioritiser.follow(came_by, reading, verdict, borrowed)
-        result.found, result.notes = course.tasks, course.notes
-        record(result, verdict, self._prioritiser.topic)
+        inlink = replace(task, data={}) if is_start else task
+        followed = self._prioritiser.follow(inlink, features, classification, borrowed)
+        result.found, result.notes = followed.tasks, followed.notes
+        record(result, classification, self._prioritiser.topic)
         if is_start and (result.outcome or not article.text):
             result.end(Outcome.READ)
         return result
@@ -152,7 +155,7 @@ class FocusedSpider(JobSpider):
     def missed(self, task: Task, error: FetchError) -> Result:
         is_closing = isinstance(error, ClosingError)
         if not (task.attempts or is_closing):
-            self._prioritiser.disappointed(task)
+            self._prioritiser.learn_from_failure(task)
         # Or the retries of a few dead hosts would use up the budget.
         unanswered = error.passing and not isinstance(error, StatusError)
         if unanswered or is_closing or isinstance(error, RefusedError):
@@ -171,7 +174,7 @@ class FocusedSpider(JobSpider):
             self._is_spent, self.run.leasing = False, True
         for result in results:
             if again := {task.link.key: task for task in result.found}:
-                self._ranking.revise(list(again), partial(self._prioritiser.reinforced, again))
+                self._ranking.revise(list(again), partial(self._prioritiser.with_inlink, again))
         soonest, latest = _PAGES_BETWEEN_REVISIONS
         if self._visits - self._revised_at >= min(max(soonest, self._visits // 20), latest):
             self._revised_at = self._visits
@@ -179,7 +182,7 @@ class FocusedSpider(JobSpider):
 
     def _revise(self) -> None:
         """Apply what was learnt to the head of the queue, and to the next stretch of the rest."""
-        rank = self._prioritiser.reconsidered
+        rank = self._prioritiser.rescored
         head_end = self._ranking.revise_best(_REVISED_AT_ONCE, rank)
         if head_end is not None:
             below = head_end if self._swept_to is None else min(head_end, self._swept_to)
@@ -194,8 +197,11 @@ class FocusedSpider(JobSpider):
     def _finish(self) -> None:
         self._save_scorer()
         self._harvest.settle(refunds=self._refunds)
-        advice = (
-            f"all {self._harvest.budget:,} fetches are used;"
-            f" to go on, give a higher -a budget= and -a job={self.run.job.name}"
+        spent = Reason("budget_spent", count=self._harvest.budget, job=self.run.job.name)
+        restate(
+            self.run.store.database,
+            self.run.job,
+            self.name,
+            "budget",
+            spent if self._is_spent else NO_REASON,
         )
-        restate(self.run.store.database, self.run.job, self.name, "budget", advice * self._is_spent)

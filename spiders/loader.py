@@ -59,9 +59,12 @@ class SpiderLoader:
             if spider_name in self.list():
                 raise
             if nearest := difflib.get_close_matches(spider_name, [*_SPIDERS, *own], 1, 0.75):
-                message = f"there is no spider {spider_name!r}; the nearest is {nearest[0]!r}"
-                raise UnknownSpiderError(message) from None
-            raise UnknownSpiderError(*error.args) from None
+                raise UnknownSpiderError(
+                    "there is no spider {name!r}; the nearest is {nearest!r}",
+                    name=spider_name,
+                    nearest=nearest[0],
+                ) from None
+            raise UnknownSpiderError(error) from None
 
     def find_by_request(self, request: Request) -> Sequence[str]:
         return self._modules.find_by_request(request)

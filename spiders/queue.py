@@ -57,12 +57,12 @@ class QueueSpider(JobSpider):
             try:
                 tasks.append(TaskMessage.model_validate_json(message).task())
             except NewerFormatError as error:
-                self.run.fail(str(error))
+                self.run.fail(error.reason)
                 self.run.leasing = False
                 return _NEVER_FINISHED
             except (ValueError, InputError):
                 shown = message[:80].decode(errors="replace")
-                self.run.note(Note("unreadable message", shown, gap=True))
+                self.run.note(Note("unreadable_message", shown, gap=True))
                 return ""
             return tasks[-1].key
 

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable
 
 from spiders.base import JobSpider
-from wcproject.console import counted
 from wcproject.crawling import arguments
 from wcproject.options import Place
 from wcproject.pages.addresslist import AddressList
@@ -12,6 +11,7 @@ from wcproject.pages.dates import parse_published
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import digest, site_of
+from wcproject.reasons import Reason
 from wcproject.store.values import Note, Result, Task
 
 
@@ -34,14 +34,12 @@ class UrlsSpider(JobSpider):
 
     def seeds(self) -> Iterable[Task]:
         if self._list.passed_over:
-            self.run.note(Note("no address", self._list.passed_over, gap=True))
+            self.run.note(Note("no_address", self._list.passed_over, gap=True))
         if self._list.repeats:
-            rows = counted(self._list.repeats, "row repeats", "rows repeat")
-            self.run.note(Note("repeated", f"{rows} an earlier address"))
+            self.run.note(Note("repeated", Reason("rows_repeated", count=self._list.repeats)))
         if self._list.routed:
-            routed = counted(self._list.routed, "address names its", "addresses name their")
-            text = f"{routed} page after a #, which was ignored"
-            self.run.note(Note("no address", text, gap=True))
+            text = Reason("fragments_ignored", count=self._list.routed)
+            self.run.note(Note("no_address", text, gap=True))
         turns: Counter[str] = Counter()
         dates: Counter[str] = Counter()
         for url, known in self._list:
@@ -54,9 +52,9 @@ class UrlsSpider(JobSpider):
         if unread := [
             each for each in dates if each and not parse_published(each, self.arguments.zone)
         ]:
-            rows = counted(sum(dates[each] for each in unread), "row")
-            text = f"{rows}, such as {unread[0][:40]!r}; write dates as 2021-03-05"
-            self.run.note(Note("date not read", text))
+            rows = sum(dates[each] for each in unread)
+            text = Reason("dates_unread", count=rows, example=unread[0][:40])
+            self.run.note(Note("date_not_read", text))
 
     async def visit(self, task: Task, page: Page) -> Result:
         return Result(task, page)

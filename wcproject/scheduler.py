@@ -13,6 +13,7 @@ from scrapy.utils.asyncio import create_looping_call
 
 from wcproject.crawling.run import Run
 from wcproject.errors import StoreError
+from wcproject.reasons import Reason
 from wcproject.signals import results_stored
 from wcproject.store.values import Result, Task
 
@@ -136,7 +137,7 @@ class StoreScheduler(BaseScheduler):
                 self._in_flight.clear()
                 run.frontier.recover(own_leases=True)
             elif self._in_flight:
-                run.fail("some requests were lost on their way; run the same command again")
+                run.fail(Reason("requests_lost"))
                 return
             if not run.frontier.is_exhausted(run.arguments.limit):
                 raise DontCloseSpider

@@ -21,10 +21,11 @@ import scrapy
 
 class Quotes(scrapy.Spider):
     name, allowed_domains = "quotes", ["127.0.0.1"]
-    start_urls = ["{url}/refresh", "{url}/missing", "{url}/closed"]
+    start_urls = ["{url}/closed", "{url}/refresh", "{url}/missing"]
 
     def parse(self, response):
-        yield {{"url": response.url, "referer": response.request.headers.get("Referer", b"").decode()}}
+        referer = response.request.headers.get("Referer", b"").decode()
+        yield {{"url": response.url, "referer": referer}}
         yield from response.follow_all(css="a.on")
 """
 

@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import logging
 import warnings
+from functools import reduce
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from scrapy import Spider
@@ -13,6 +14,7 @@ from scrapy.utils.conf import feed_process_params_from_cli
 from wcproject.command import WcCommand, add_spider_arguments, pairs
 from wcproject.crawling.settings_check import check_settings
 from wcproject.errors import WcError
+from wcproject.reasons import Reason
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
@@ -118,8 +120,13 @@ def run_spider(
     run.store.close()
     if run.failures:
         named = len(run.options) > 1
-        causes = (f"{name}: {why}" if name and named else why for name, why in run.failures.items())
-        raise WcError("; ".join(causes))
+        causes = (
+            Reason("about", subject=name, cause=why) if name and named else why
+            for name, why in run.failures.items()
+        )
+        raise WcError(
+            reduce(lambda first, second: Reason("both", first=first, second=second), causes)
+        )
     return run.job.name
 
 

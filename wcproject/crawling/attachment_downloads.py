@@ -20,6 +20,7 @@ from wcproject.files.atomic import check_writable
 from wcproject.pages.links import Link
 from wcproject.pages.urls import site_of
 from wcproject.pagetypes.blocked import StatusError
+from wcproject.reasons import Reason
 from wcproject.signals import results_stored
 from wcproject.store.values import Document, Note, Result
 
@@ -89,7 +90,7 @@ class AttachmentDownloads:
         except StoreError as error:
             self._run.abort(error)
         except WcError as error:  # The folder cannot be written.
-            self._run.fail(str(error))
+            self._run.fail(error.reason)
         self._run.wake()
 
     async def _catch_up(self) -> None:
@@ -127,8 +128,10 @@ class AttachmentDownloads:
                 if error.passing and not last:
                     settled = False
                 elif run.options[document.channel].file_save_path:
-                    text = f"{entry['name']} ({entry['url']}): {error}"
-                    run.note(Note("attachment not saved", text, gap=True), document.channel)
+                    text = Reason(
+                        "attachment_not_saved", name=entry["name"], url=entry["url"], cause=error
+                    )
+                    run.note(Note("attachment_not_saved", text, gap=True), document.channel)
         if due:
             run.store.documents.update(run.job, [document], ["attachments"])
         return settled
@@ -149,7 +152,7 @@ class AttachmentDownloads:
             raise StatusError(answer.status)
         is_page = "html" in answer.content_type and answer.is_text
         if is_page and "content-disposition" not in answer.headers:
-            raise RefusedError("the site answered with a page, not a file")
+            raise RefusedError(Reason("page_not_file"))
         entry["name"] = name_from(answer, entry["name"])
         if folder is not None:
             entry["path"] = str(save(folder, entry["name"], answer.body))

@@ -36,10 +36,10 @@ class AttachmentFinder:
         if not page.is_text or "attachment" in page.headers.get("content-disposition", ""):
             self._take_file(result, page)
         elif (signs := links.signs_of_files(page)) - self._false_signs:
-            layout = Clickables.of(page).layout
+            index = Clickables.of(page).index
             entries: dict[str, dict[str, str]] = {}
             for anchor in await self._run.fetcher.anchors(result.task, page, _is_attachment):
-                entry = links.describe(anchor.link, layout.spot(anchor.node))
+                entry = links.describe(anchor.link, index.item(anchor.node))
                 known = entries.setdefault(entry["url"], entry)
                 if not links.has_ending(known["name"]):
                     known["name"] = entry["name"]
@@ -61,7 +61,7 @@ class AttachmentFinder:
 
 
 def _is_attachment(item: LinkItem) -> bool:
-    return links.offers_file(item) and not item.in_chrome
+    return links.offers_file(item) and not item.in_landmark
 
 
 def _keep_request(result: Result, entry: dict[str, str], link: Link) -> None:

@@ -3,7 +3,8 @@
 from collections import Counter
 
 from wcproject.errors import BlockedError, FetchError
-from wcproject.pagetypes.blocked import CHALLENGE, NOT_ASKED, StatusError
+from wcproject.pagetypes.blocked import StatusError
+from wcproject.reasons import Reason
 
 _CHALLENGES_IN_A_ROW = 3
 _REFUSALS_IN_A_ROW = 25
@@ -14,21 +15,23 @@ class BlockedSites:
 
     def __init__(self) -> None:
         self._refusals: Counter[str] = Counter()
-        self._blocked: dict[str, str] = {}
+        self._blocked: dict[str, Reason] = {}
 
     def record_success(self, site: str) -> None:
         self._refusals.pop(site, None)
 
     def record_error(self, site: str, error: FetchError) -> None:
         forbidden = isinstance(error, StatusError) and error.status in (401, 403)
-        if forbidden or str(error) == CHALLENGE:
+        if forbidden or error.reason.code == "bot_challenge":
             self._refusals[site] += 1
             if self._refusals[site] >= (_REFUSALS_IN_A_ROW if forbidden else _CHALLENGES_IN_A_ROW):
-                self.block(site, f"the site kept answering {error}" if forbidden else str(error))
+                self.block(
+                    site, Reason("kept_refusing", cause=error) if forbidden else error.reason
+                )
 
-    def block(self, site: str, cause: str) -> None:
+    def block(self, site: str, cause: Reason) -> None:
         self._blocked.setdefault(site, cause)
 
     def check(self, site: str) -> None:
         if cause := self._blocked.get(site):
-            raise BlockedError(f"{NOT_ASKED}{cause}")
+            raise BlockedError(Reason("site_halted", cause=cause))

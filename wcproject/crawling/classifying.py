@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 from wcproject.boilerplate.frames import body_frame
 from wcproject.classification.features import Outlink, PageFeatures, read
-from wcproject.classification.hybrid import Classification, Lender
+from wcproject.classification.hybrid import Classification, LinkFetcher
 from wcproject.crawling.run import ClosingError, Run
 from wcproject.errors import FetchError, PageError
 from wcproject.pages.links import Anchor, Link
 from wcproject.pages.page import Page
+from wcproject.reasons import Reason
 from wcproject.store.values import Document, Outcome, Result, Task
 
 
@@ -24,11 +25,11 @@ async def unframed(run: Run, task: Task, page: Page) -> tuple[Page, list[Anchor]
     return frame, around + (await run.fetcher.anchors(task, frame) if frame.is_text else [])
 
 
-def lender(run: Run, channel: str, pay: Callable[[Link], bool]) -> Lender:
+def link_fetcher(run: Run, channel: str, pay: Callable[[Link], bool]) -> LinkFetcher:
     """Return a function that fetches a linked page. `pay` is asked before each real download."""
     extractor = run.templates.extractors[channel]
 
-    async def lend(outlink: Outlink) -> PageFeatures | None:
+    async def fetch_linked(outlink: Outlink) -> PageFeatures | None:
         link = outlink.link
         if link.method != "GET":
             return None
@@ -43,15 +44,18 @@ def lender(run: Run, channel: str, pay: Callable[[Link], bool]) -> Lender:
             return None
         return read(page, article.title, article.text)
 
-    return lend
+    return fetch_linked
 
 
-def record(result: Result, verdict: Classification, wanted: str) -> None:
+def record(result: Result, classification: Classification, wanted: str) -> None:
     """Put the verdict in the result's document, and leave that out unless it is `wanted`."""
     document = result.document = result.document or Document()
-    document.topic, document.topic_confidence = verdict.topic, verdict.confidence
-    document.topic_step = verdict.step.value
-    if wanted and verdict.topic != wanted:
+    document.topic, document.topic_confidence = classification.topic, classification.confidence
+    document.topic_step = classification.step.value
+    if wanted and classification.topic != wanted:
         result.end(
-            Outcome.FILTERED, f"classed as {verdict.topic}" if verdict.topic else "unclassified"
+            Outcome.FILTERED,
+            Reason("other_topic", topic=classification.topic)
+            if classification.topic
+            else Reason("unclassified"),
         )

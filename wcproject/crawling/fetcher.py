@@ -11,7 +11,7 @@ from wcproject.crawling.attachments import AttachmentFinder
 from wcproject.crawling.browser.links import LinkResolver
 from wcproject.crawling.browser.render_policy import RenderPolicy
 from wcproject.crawling.browser.session import BrowserSession
-from wcproject.crawling.http import page_of, request_of, withheld
+from wcproject.crawling.http import WITHHELD, page_of, request_of
 from wcproject.crawling.run import Run
 from wcproject.errors import FetchError, RefusedError, StoreError
 from wcproject.jobs.documents import draft_of, needs_text
@@ -44,7 +44,7 @@ class Fetcher:
         self._check(page, task.link, is_post=is_post)
         for _ in range(_MOST_REFRESHES):
             target = refresh_target(page)
-            if not (target and self._browser.may_follow(task, page, Link(target), "a refresh")):
+            if not (target and self._browser.may_follow(task, page, Link(target), "refresh")):
                 break
             page = await self.fetch(Link(target), task.channel)
             self._check(page, task.link, is_post=is_post)
@@ -95,7 +95,7 @@ class Fetcher:
         if not (url := body_frame(page)):
             return None
         link = Link(url, headers={"Referer": page.url})
-        allowed = self._browser.may_follow(task, page, link, "a frame")
+        allowed = self._browser.may_follow(task, page, link, "frame")
         return await self.fetch(link, task.channel) if allowed else None
 
     async def complete(self, result: Result) -> Result:
@@ -113,10 +113,12 @@ class Fetcher:
 
     def _page(self, response: Response, link: Link, channel: str) -> Page:
         assert response.request is not None
-        if reason := withheld(response):
+        if reason := response.request.meta.get(WITHHELD):
             raise RefusedError(reason)
         moved = "redirect_urls" in response.request.meta
-        return page_of(response, self._run.secrets.scrub(response.url if moved else link.url))
+        page = page_of(response, self._run.secrets.scrub(response.url if moved else link.url))
+        options = self._run.options.get(channel)
+        return page.pinned(options.encoding) if options else page
 
     def _check(self, page: Page, asked_for: Link, *, is_post: bool = False) -> None:
         try:

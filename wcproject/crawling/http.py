@@ -8,8 +8,9 @@ from scrapy.http import Response
 
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
-from wcproject.policy.network_errors import HARMFUL_REDIRECT
 
+WITHHELD = "redirect_withheld"
+"""The key in a request's meta for the reason why its redirect was not followed."""
 _UNKEPT_HEADERS = (b"Set-Cookie", b"Content-Length", b"Content-Encoding", b"Transfer-Encoding")
 
 
@@ -39,8 +40,3 @@ def page_of(response: Response, url: str) -> Page:
     }
     now = dt.datetime.now(dt.UTC).replace(microsecond=0)
     return Page(url, response.body, headers.get("content-type", ""), now, response.status, headers)
-
-
-def withheld(response: Response) -> str:
-    """Return why the response's redirect was not followed, or "" if it has none."""
-    return next((flag for flag in response.flags if flag.startswith(HARMFUL_REDIRECT)), "")

@@ -11,7 +11,8 @@ from scrapy.crawler import Crawler
 from wcproject import signals
 from wcproject.crawling.run import Run
 from wcproject.errors import StoreError
-from wcproject.jobs.failure import INTERRUPTED, verdict
+from wcproject.jobs.failure import run_failure
+from wcproject.reasons import NO_REASON, Reason
 from wcproject.store.values import Outcome, Part, Result, Status, Tally
 from wcproject.store.workers import HEARTBEAT
 
@@ -22,8 +23,8 @@ class RunLifecycle:
     def __init__(self, crawler: Crawler) -> None:
         self._run = Run.of(crawler)
         self._over = threading.Event()
-        self._start_errors: dict[str, str] = {}
-        """By channel: why this run's start pages failed, or "" once one of them has been read."""
+        self._start_errors: dict[str, Reason] = {}
+        """By channel: why this run's start pages failed, or none once one of them has been read."""
         crawler.signals.connect(self._begin, scrapy.signals.spider_opened)
         crawler.signals.connect(self._watch_start_pages, signals.results_stored)
         crawler.signals.connect(self._end, scrapy.signals.spider_closed)
@@ -39,7 +40,7 @@ class RunLifecycle:
         spider, given = run.crawler.spidercls.name, run.arguments.given()
         parts = [Part(name, spider, given, each.chosen()) for name, each in run.options.items()]
         try:
-            self._registry = run.store.attendance(run.job, run.worker)
+            self._registry = run.store.worker_registry(run.job, run.worker)
             self._registry.join(parts)
             # In a thread, so that a long export or a slow page is not taken for a dead worker.
             threading.Thread(target=self._send_heartbeats, daemon=True).start()
@@ -52,23 +53,23 @@ class RunLifecycle:
     def _send_heartbeats(self) -> None:
         while not self._over.wait(HEARTBEAT):
             with suppress(StoreError):  # The crawl meets the same fault, and reports it.
-                self._registry.show_life()
+                self._registry.heartbeat()
 
     def _watch_start_pages(self, results: list[Result]) -> None:
         for result in results:
             if result.task.depth == 0 and (result.outcome != Outcome.WAITING or result.held_for):
                 if result.outcome in (Outcome.FAILED, Outcome.REFUSED):
-                    self._start_errors.setdefault(result.task.channel, result.reason)
+                    self._start_errors.setdefault(result.task.channel, Reason.of(result.reason))
                 else:
-                    self._start_errors[result.task.channel] = ""
+                    self._start_errors[result.task.channel] = NO_REASON
 
-    def _failure(self, channel: str, tallies: list[Tally]) -> str:
+    def _failure(self, channel: str, tallies: list[Tally]) -> Reason:
         mine = [each for each in tallies if each.channel == channel]
         roams = getattr(self._run.crawler.spidercls, "roams", False)
         # The counts include earlier runs, and so hide a site that has gone since.
         unread = self._start_errors.get(channel)
-        return verdict(mine, roams=roams) or (
-            f"no start page could be read: {unread}" if unread else ""
+        return run_failure(mine, roams=roams) or (
+            Reason("no_start_page", cause=unread) if unread else NO_REASON
         )
 
     async def _end(self, reason: str) -> None:
@@ -90,11 +91,11 @@ class RunLifecycle:
         for channel in run.options:
             if reason == "finished" and (cause := self._failure(channel, tallies)):
                 run.fail(cause, channel)
-            error = run.failures.get(channel) or run.failures.get("", "")
+            error = run.failures.get(channel) or run.failures.get("", NO_REASON)
             status = Status.FAILED if error else Status.FINISHED
             endings[channel] = (status if reason == "finished" else Status.STOPPED), error
         if reason == "shutdown":
-            run.fail(INTERRUPTED)
+            run.fail(Reason("interrupted"))
         await run.send_async(signals.run_finishing, reason=reason)
         await run.send_async(signals.run_finished)
         self._over.set()

@@ -11,6 +11,7 @@ from wcproject.console import StatusLine, say
 from wcproject.crawling.run import Run
 from wcproject.errors import StoreError
 from wcproject.jobs.report import progress_line
+from wcproject.reasons import Reason
 from wcproject.store.values import Outcome, Result
 
 _INTERVAL = 0.25
@@ -60,4 +61,4 @@ class Progress:
             if result.outcome != Outcome.WAITING:
                 stats.inc_value(f"wcproject/outcome/{result.outcome}")
                 if result.reason:
-                    stats.inc_value(f"wcproject/reason/{result.reason}")
+                    stats.inc_value(f"wcproject/reason/{Reason.of(result.reason).code}")

@@ -19,6 +19,7 @@ from wcproject.crawling.secrets import Secrets
 from wcproject.errors import FetchError, PageError, StoreError, WcError
 from wcproject.options import Options
 from wcproject.policy.addresses import AddressGuard
+from wcproject.reasons import Reason
 from wcproject.store.values import Job, Note, Outcome, Result
 from wcproject.store.workers import Worker
 from wcproject.workspace import Workspace, setting
@@ -54,7 +55,7 @@ class Run:
         self.guard = AddressGuard(setting(crawler.settings, "WC_ALLOW_NETWORKS").split(","))
         self.secrets = Secrets()
         self.blocked_sites = BlockedSites()
-        self.failures: dict[str, str] = {}
+        self.failures: dict[str, Reason] = {}
         """Why the run could not do its work, by channel; under "" for the whole run."""
         self.leasing = True
         """Set to False to end the run once the requests under way are done."""
@@ -105,13 +106,13 @@ class Run:
 
     @cached_property
     def _writer(self) -> "ResultWriter":
-        return self.store.ledger(self.job)
+        return self.store.result_writer(self.job)
 
     def note(self, note: Note, channel: str = "") -> None:
         """Put a note in the report at once. `Result.notes` are stored with their result."""
         entry = (
             channel or self.worker.channels[0],
-            replace(note, text=self.secrets.scrub(note.text)),
+            replace(note, text=self.secrets.scrub(Reason.of(note.text))),
         )
         if entry not in self._noted:
             self.store.jobs.add_notes(self.job, [entry])
@@ -120,13 +121,13 @@ class Run:
     def state(self, name: str, default: Any = None) -> Any:
         return self.store.jobs.state(self.job, name, default)
 
-    def fail(self, message: str, channel: str = "") -> None:
-        """Make the run end with status 1 and this message. What is waiting is still fetched."""
-        self.failures.setdefault(channel, self.secrets.scrub(message))
+    def fail(self, cause: Reason | str, channel: str = "") -> None:
+        """Make the run end with status 1 and this cause. What is waiting is still fetched."""
+        self.failures.setdefault(channel, self.secrets.scrub(Reason.of(cause)))
 
     def abort(self, error: StoreError) -> None:
         """Stop, because nothing more can be stored."""
-        self.fail(f"{error}. Mend that and run the same command again: nothing stored is lost")
+        self.fail(Reason("store_failed", cause=error))
         self.is_broken, self.leasing = True, False
         self.wake()
 
@@ -140,15 +141,13 @@ class Run:
             self.abort(error)
             return result.end(Outcome.WAITING)
         if isinstance(error, DropItem):
-            return result.end(Outcome.FILTERED, f"dropped by a pipeline: {error}")
+            return result.end(Outcome.FILTERED, Reason("dropped_by_pipeline", cause=error))
         if isinstance(error, PageError):
-            return result.end(Outcome.REFUSED, str(error))
+            return result.end(Outcome.REFUSED, error.reason)
         if isinstance(error, WcError):
-            return result.end(Outcome.FAILED, str(error))
+            return result.end(Outcome.FAILED, error.reason)
         logger.warning("Could not process %s", result.task.link.url, exc_info=error)
-        return result.end(
-            Outcome.FAILED, f"an internal error ({type(error).__name__}; see -L WARNING)"
-        )
+        return result.end(Outcome.FAILED, Reason("internal_error", error=type(error).__name__))
 
     def send(self, signal: object, **arguments: Any) -> None:
         """Send a signal. Scrapy would only log a handler's error; here it fails the run."""
@@ -165,18 +164,21 @@ class Run:
             error = answer.value if isinstance(answer, Failure) else answer
             if isinstance(error, StoreError):
                 self.abort(error)
-            elif isinstance(error, WcError):
-                self.fail(str(error))
             elif isinstance(error, Exception):
                 logger.warning("A signal handler failed", exc_info=error)
-                self.fail(f"an internal error: {error!r}")
+                is_known = isinstance(error, WcError)
+                cause = Reason.of(error) if is_known else Reason("finish_failed", error=repr(error))
+                first = self.failures.pop("", cause)
+                is_new = first != cause and first.params.get("second") != cause
+                self.fail(Reason("both", first=first, second=cause) if is_new else first)
 
     def save(self, result: Result) -> None:
         """Store `result` within moments, in one transaction with its neighbours."""
         if self.secrets:
-            result.reason = self.secrets.scrub(result.reason)
+            result.reason = self.secrets.scrub(Reason.of(result.reason))
             result.notes = [
-                replace(note, text=self.secrets.scrub(note.text)) for note in result.notes
+                replace(note, text=self.secrets.scrub(Reason.of(note.text)))
+                for note in result.notes
             ]
         self._pending.append(result)
         if len(self._pending) >= _BATCH:

@@ -1,9 +1,14 @@
 """Keep API keys out of logs, reports and the store."""
 
 import logging
+from typing import TypeVar
 from urllib.parse import quote, quote_plus
 
+from wcproject.reasons import Reason
+
 _MASK = "***"
+
+Words = TypeVar("Words", str, Reason)
 
 
 class Secrets(logging.Filter):
@@ -18,7 +23,7 @@ class Secrets(logging.Filter):
         for value in filter(None, values):
             self._spellings |= {value, quote(value), quote(value, safe=""), quote_plus(value)}
 
-    def scrub(self, text: str) -> str:
+    def scrub(self, text: Words) -> Words:
         for spelling in sorted(self._spellings, key=len, reverse=True):
             text = text.replace(spelling, _MASK)
         return text

@@ -3,15 +3,11 @@
 import datetime as dt
 import re
 from email.utils import parsedate_to_datetime
-from http import HTTPStatus
 from urllib.parse import urlsplit
 
 from wcproject.errors import FetchError
 from wcproject.pages.page import Page
-
-CHALLENGE = "the site answered with a bot challenge or block page"
-LOGIN = "the site asks for a login"
-NOT_ASKED = "not asked for, because "
+from wcproject.reasons import Reason
 
 _PASSING = {408, 425, 429, 500, 502, 503, 504, 522, 524}
 _LARGEST_CHALLENGE = 40_000
@@ -116,6 +112,5 @@ class StatusError(FetchError):
     """An answer with an error status."""
 
     def __init__(self, status: int) -> None:
-        phrase = next((each.phrase for each in HTTPStatus if each == status), "")
-        super().__init__(f"HTTP {status} {phrase}".strip(), passing=status in _PASSING)
+        super().__init__(Reason("http_status", status=status), passing=status in _PASSING)
         self.status = status

@@ -7,14 +7,13 @@ from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.tokens import tokens_in
 from wcproject.pagetypes.blocked import (
-    CHALLENGE,
-    LOGIN,
     StatusError,
     is_challenge,
     is_sent_to_login,
 )
 from wcproject.pagetypes.notices import is_expiry_notice
 from wcproject.pagetypes.redirects import is_home
+from wcproject.reasons import Reason
 
 
 class PageType(Enum):
@@ -47,12 +46,12 @@ def check_page(page: Page, asked_for: Link, *, is_post: bool = False) -> None:
     """Raise FetchError, with the reason for the report, unless `page` is what was asked for."""
     match page_type(page, asked_for, is_post=is_post):
         case PageType.CHALLENGE:
-            raise BlockedError(CHALLENGE)
+            raise BlockedError(Reason("bot_challenge"))
         case PageType.HTTP_ERROR:
             raise StatusError(page.status)
         case PageType.LOGIN:
-            raise BlockedError(LOGIN)
+            raise BlockedError(Reason("login_required"))
         case PageType.SESSION_EXPIRED:
-            raise FetchError("the site rejects the session")
+            raise FetchError(Reason("session_rejected"))
         case PageType.HOME_PAGE:
-            raise FetchError("the site sent the request to its home page")
+            raise FetchError(Reason("sent_to_home_page"))

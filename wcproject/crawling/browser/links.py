@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Callable
 
 from wcproject import signals
-from wcproject.console import counted
 from wcproject.crawling.browser.session import BrowserSession
 from wcproject.lists.items import LinkItem
 from wcproject.pages.links import Anchor, Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import without_session
 from wcproject.policy import MAX_LINKS
-from wcproject.scriptlinks.browser import HOW_TO_INSTALL
+from wcproject.reasons import Reason
 from wcproject.scriptlinks.resolver import NOT_FOLLOWED, WITHHELD, resolve
 from wcproject.store.values import Note, Task
 
@@ -28,13 +27,13 @@ class LinkResolver:
         session = self._session
         runner = session.runner if session.options(task).scripts else None
         found = await resolve(page, task.link, runner, session.request_filter(task), wanted)
-        session.browser_error = session.browser_error or found.trouble
+        session.browser_error = session.browser_error or Reason.of(found.trouble)
         if found.left and (found.trouble or runner is None):
             self._left[task.channel] += found.left
         for note in found.notes:
             session.note(task, note)
         if len(found.anchors) > MAX_LINKS:
-            text = f"only the first {MAX_LINKS:,} links of {page.url} were read"
+            text = Reason("too_many_links", count=MAX_LINKS, url=page.url)
             session.note(task, Note("limit", text, gap=True))
         return self._with_referer(task, page, found.anchors[:MAX_LINKS])
 
@@ -67,11 +66,9 @@ class LinkResolver:
         return done
 
     def _count_left(self) -> None:
-        run, trouble = self._session.run, self._session.browser_error
+        run, cause = self._session.run, self._session.browser_error
         for channel, count in self._left.items():
-            links = f"{counted(count, 'script link was', 'script links were')} left"
-            if run.options[channel].scripts:
-                note = Note(NOT_FOLLOWED, f"{links}, as {trouble}: {HOW_TO_INSTALL}", gap=True)
-            else:
-                note = Note(NOT_FOLLOWED, f"{links}, as scripts are off")
-            run.note(note, channel)
+            is_on = run.options[channel].scripts
+            no_browser = Reason("script_links_need_browser", count=count, cause=cause)
+            text = no_browser if is_on else Reason("scripts_off", count=count)
+            run.note(Note(NOT_FOLLOWED, text, gap=is_on), channel)

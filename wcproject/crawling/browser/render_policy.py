@@ -10,10 +10,9 @@ from wcproject.errors import FetchError
 from wcproject.pages.fields import shape_of
 from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of, without_session
-from wcproject.pagetypes.list_or_post import PageShape
-from wcproject.scriptlinks.browser import HOW_TO_INSTALL
+from wcproject.reasons import Reason
 from wcproject.scriptlinks.chromium import BrowserError, NoBrowserError
-from wcproject.scriptlinks.clickables import Clickables
+from wcproject.scriptlinks.clickables import Clickables, page_shape
 from wcproject.scriptlinks.js_shell import has_scripts, is_blank, is_shell, loads_on_scroll
 from wcproject.scriptlinks.rendering import Rendering, RenderOptions
 from wcproject.scriptlinks.resolver import WITHHELD, last_step
@@ -22,7 +21,7 @@ from wcproject.store.values import Note, Role, Task
 if TYPE_CHECKING:
     from wcproject.crawling.browser.handler import RenderingHandler
 
-_NOT_RENDERED = "not rendered"
+_NOT_RENDERED = "not_rendered"
 _FRUITLESS = 2
 """After so many renderings that added nothing, pages of that shape are taken as they come."""
 _MOST_SCRIPT_REDIRECTS = 3
@@ -59,12 +58,12 @@ class RenderPolicy:
                 )
             ) is None:
                 break
-            before, after = PageShape(page), PageShape(rendering.page)
+            before, after = page_shape(page), page_shape(rendering.page)
             size, onward = after.prose + after.listed, rendering.onward
             if (
                 onward
                 and size < _LARGEST_REDIRECT_PAGE
-                and session.may_follow(task, rendering.page, onward, "a move by script")
+                and session.may_follow(task, rendering.page, onward, "script")
             ):
                 self._fruitful.add(kind)
                 page = await session.run.fetcher.fetch(onward, task.channel)
@@ -102,21 +101,22 @@ class RenderPolicy:
             rendering := await self._render(task, Clickables.of(page).source or page, order)
         ) is None:
             return page
-        gained = len(Clickables.of(rendering.page).spots()) > len(Clickables.of(page).spots())
+        gained = len(Clickables.of(rendering.page).items()) > len(Clickables.of(page).items())
         self._tally(kind, gained)
         self._note_missing(task, rendering, gained)
         if rendering.is_cut_short:
-            cause = "the job has a limit" if limit else f"{steps:,} steps (WC_MORE_STEPS)"
-            text = f"{without_session(page.url)} was not read to its end: {cause}"
+            url = without_session(page.url)
+            by_steps = Reason("list_cut_by_steps", url=url, count=steps)
+            text = Reason("list_cut_by_limit", url=url) if limit else by_steps
             session.note(task, Note("limit", text, gap=True))
         return rendering.page
 
     async def _grows(self, task: Task, page: Page) -> bool:
         clickables, request_filter = Clickables.of(page), self._session.request_filter(task)
-        spots = {each: clickables.spot(each) for each in clickables.candidates}
-        if turning := [each for each, spot in spots.items() if spot.turns]:
+        items = {each: clickables.item(each) for each in clickables.candidates}
+        if turning := [each for each, item in items.items() if item.turns]:
             allowed = [
-                each for each, spot in spots.items() if not request_filter.before(spot, each.code)
+                each for each, item in items.items() if not request_filter.before(item, each.code)
             ]
             try:  # All of its links at once, so that the page is loaded once.
                 await self._session.runner.run(page, allowed, request_filter)
@@ -125,7 +125,7 @@ class RenderPolicy:
             tried = [clickables.attempts[each] for each in turning if each in clickables.attempts]
             if any(each.stays for each in tried):
                 return True
-        if any(spot.is_pager for spot in clickables.spots()) or len(PageShape(page).titles) < 3:
+        if any(item.is_pager for item in clickables.items()) or len(page_shape(page).titles) < 3:
             return False
         scripts = [clickables.sources.inline]
         for url in clickables.sources.own_files(page.url)[:_MOST_SCRIPT_FILES]:
@@ -135,29 +135,31 @@ class RenderPolicy:
 
     async def _render(self, task: Task, page: Page, order: RenderOptions) -> Rendering | None:
         session = self._session
-        is_needed = task.role == Role.LIST or bool(order.steps) or is_blank(PageShape(page))
+        is_needed = task.role == Role.LIST or bool(order.steps) or is_blank(page_shape(page))
         try:
             session.browser()
             rendering = await self._handler.render(page, order, session.logins.get(task.channel))
         except NoBrowserError as error:
-            session.browser_error = str(error)
-            text = f"pages of {site_of(page.url)} need a browser, but {error}: {HOW_TO_INSTALL}"
+            session.browser_error = error.reason
+            text = Reason("browser_needed", site=site_of(page.url), cause=error)
             session.note(task, Note(_NOT_RENDERED, text, gap=is_needed))
             return None
         except BrowserError as error:
-            if is_blank(PageShape(page)):
+            if is_blank(page_shape(page)):
                 raise  # The request counts as failed, so the next run tries it again.
-            text = f"{without_session(page.url)}: {error}"
+            text = Reason("about", subject=without_session(page.url), cause=error)
             session.note(task, Note(_NOT_RENDERED, text, gap=True))
             return None
         for url, reason in rendering.withheld.items():
-            text = f"a background request ({last_step(url)}): {reason}"
+            text = Reason("background_withheld", path=last_step(url), cause=reason)
             session.note(task, Note(WITHHELD, text))
         return rendering
 
     def _note_missing(self, task: Task, rendering: Rendering, gained: bool) -> None:
         for url, reason in rendering.missing.items():
-            is_the_end = gained and reason == "HTTP 404"
+            is_the_end = gained and Reason.of(reason) == Reason("http_status", status=404)
             if site_of(url) == site_of(rendering.page.url) and not is_the_end:
-                text = f"{without_session(url).partition('?')[0]} did not load: {reason}"
+                text = Reason(
+                    "resource_not_loaded", url=without_session(url).partition("?")[0], cause=reason
+                )
                 self._session.note(task, Note(_NOT_RENDERED, text, gap=True))

@@ -1,6 +1,7 @@
 """Start and close a run's browser, and report the requests that are withheld as harmful."""
 
 from functools import cached_property
+from typing import Literal
 
 from scrapy import signals
 
@@ -9,9 +10,10 @@ from wcproject.crawling.run import Run
 from wcproject.options import Options
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
-from wcproject.pagetypes.list_or_post import PageShape
+from wcproject.reasons import NO_REASON, Reason
 from wcproject.scriptlinks.browser import find_browser
 from wcproject.scriptlinks.chromium import Chromium, Limits, NoBrowserError
+from wcproject.scriptlinks.clickables import page_shape
 from wcproject.scriptlinks.gateway import Gateway
 from wcproject.scriptlinks.js_shell import is_blank
 from wcproject.scriptlinks.resolver import WITHHELD, last_step
@@ -32,7 +34,7 @@ class BrowserSession:
             for channel, options in self.run.options.items()
             if options.browser_login
         }
-        self.browser_error = ""
+        self.browser_error = NO_REASON
         """Why there is no browser, once one has been needed."""
         self._path = find_browser(run.crawler.settings.get("WC_BROWSER") or "")
         self._chromium: Chromium | None = None
@@ -50,14 +52,21 @@ class BrowserSession:
     def request_filter(self, task: Task) -> RequestFilter:
         return RequestFilter(self.options(task).allow, self.options(task).deny)
 
-    def may_follow(self, task: Task, page: Page, link: Link, what: str) -> bool:
+    def may_follow(
+        self, task: Task, page: Page, link: Link, how: Literal["refresh", "frame", "script"]
+    ) -> bool:
         """Return whether a request that `page` makes by itself is harmless.
 
         If not, it is reported: as a gap when the page has nothing to read without it.
         """
         if refusal := self.request_filter(task).request(link):
-            text = f"{what} ({last_step(link.url)}): {refusal.reason}"
-            self.note(task, Note(WITHHELD, text, gap=is_blank(PageShape(page))))
+            path, cause = last_step(link.url), refusal.reason
+            text = {
+                "refresh": Reason("refresh_withheld", path=path, cause=cause),
+                "frame": Reason("frame_withheld", path=path, cause=cause),
+                "script": Reason("script_move_withheld", path=path, cause=cause),
+            }[how]
+            self.note(task, Note(WITHHELD, text, gap=is_blank(page_shape(page))))
         return refusal is None
 
     def note(self, task: Task, note: Note) -> None:
@@ -66,7 +75,7 @@ class BrowserSession:
             if len(self._withheld) < _MOST_WITHHELD:
                 self._withheld.add(note)
             else:
-                note = Note(WITHHELD, "more, which are not listed")
+                note = Note(WITHHELD, Reason("more_withheld"))
         self.run.note(note, task.channel)
 
     @cached_property
@@ -85,7 +94,7 @@ class BrowserSession:
 
     def browser(self) -> Chromium:
         if self._path is None or self.browser_error:
-            raise NoBrowserError(self.browser_error or "no browser was found")
+            raise NoBrowserError(self.browser_error or Reason("no_browser"))
         if self._chromium is None:
             agent = self.run.crawler.settings["USER_AGENT"]
             self._chromium = Chromium(self._path, self.gateway, self.limits, agent)
