@@ -11,14 +11,12 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
-import psutil
 
+from benchmarks.measuring import cost_of
 from wcproject.files.rows import write_rows
 from wcproject.store import schema
 from wcproject.store.documents import document_row
@@ -66,18 +64,10 @@ def as_table(folder, made):
 
 
 def measure(folder, source):
-    """The CPU seconds and the peak resident megabytes of one run of the real program."""
+    """The cost of one run of the real program."""
     command = [sys.executable, "-m", "wcproject", "analyze", source, "-O", folder / "out"]
     environment = os.environ | {"WC_HOME": str(folder), "WC_STORE_URL": "", "OMP_NUM_THREADS": "1"}
-    seconds = peak = 0
-    with psutil.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                peak = max(peak, process.memory_info().rss)
-                seconds = sum(process.cpu_times()[:2])
-            time.sleep(0.02)
-        assert process.wait() == 0
-    return seconds, peak / 2**20
+    return cost_of(subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL))
 
 
 def main():
@@ -92,7 +82,7 @@ def main():
         with tempfile.TemporaryDirectory() as scratch:
             save = as_table if args.table else as_job
             source = save(Path(scratch), documents(count, args.nouns))
-            seconds, megabytes = measure(Path(scratch), source)
+            seconds, _, megabytes = measure(Path(scratch), source)
         times.append(seconds)
         print(f"{count:>9,} documents: {seconds:6.1f} CPU s, {megabytes:,.0f} MB", flush=True)
     print(f"Ten times the documents take {times[1] / times[0]:.1f} times as long.")

@@ -9,10 +9,8 @@ loopback site, every page of which has 30 links, half of them to pages that are 
 import argparse
 import random
 import tempfile
-import time
 
-import psutil
-
+from benchmarks.measuring import QUIET, cost_of
 from tests.classification.web import WORDS, article, prose
 from tests.support.program import Program
 from tests.support.server import serving
@@ -57,16 +55,10 @@ def measure(links, fetches):
         fill(wc, site, links)
         arguments = {"model": "model", "topic": "space", "url": f"{site.url}/p/0", "job": "big"}
         line = wc.crawl_line("focused", budget=fetches, nouns="off", **arguments)
-        peak = seconds = 0
-        with wc.start(*line) as crawl:
-            process = psutil.Process(crawl.pid)
-            while crawl.poll() is None:
-                peak, seconds = max(peak, process.memory_info().rss), sum(process.cpu_times()[:2])
-                time.sleep(0.05)
-            assert crawl.returncode == 0, crawl.stderr.read()
+        seconds, _, peak = cost_of(wc.start(*line, **QUIET))
         assert len(site.targets("/p/")) == fetches
         waiting = wc.report("big")["total"]["waiting"]
-    print(f"{waiting:>10,} waiting: peak {peak / 2**20:.0f} MiB, {seconds:.1f} CPU s", flush=True)
+    print(f"{waiting:>10,} waiting: peak {peak:.0f} MiB, {seconds:.1f} CPU s", flush=True)
     return peak, seconds
 
 

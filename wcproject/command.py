@@ -5,8 +5,11 @@ import gc
 import os
 import sys
 from abc import abstractmethod
+from pathlib import Path
+from typing import Any
 
 from scrapy.commands import ScrapyCommand
+from scrapy.settings import Settings
 
 from wcproject.console import one_line_errors
 from wcproject.errors import InputError
@@ -26,6 +29,15 @@ def add_spider_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME=VALUE",
         help="an argument, such as keywords=A,B, since=2021-03-01 or until=2021-03-31",
     )
+
+
+def add_output(
+    parser: argparse.ArgumentParser,
+    metavar: str = "FILE",
+    meaning: str = ".csv, .xml, .jsonl or .xlsx",
+    **more: Any,
+) -> None:
+    parser.add_argument("-O", "-o", "--output", type=Path, metavar=metavar, help=meaning, **more)
 
 
 def pairs(given: list[str]) -> dict[str, str]:
@@ -58,6 +70,9 @@ class WcCommand(ScrapyCommand):
     requires_project = True
     requires_crawler_process = False
     usage = "[options]"
+    trailing = ""
+    """The list argument that also takes the values that argparse leaves after an option."""
+    settings: Settings
 
     def syntax(self) -> str:
         return self.usage
@@ -79,11 +94,14 @@ class WcCommand(ScrapyCommand):
 
     @property
     def workspace(self) -> Workspace:
-        assert self.settings is not None
         return Workspace.from_settings(self.settings)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         gc.set_threshold(_GC_THRESHOLD)
+        if hasattr(opts, self.trailing):
+            values = [each for each in args if not each.startswith("-")]
+            setattr(opts, self.trailing, [*getattr(opts, self.trailing), *values])
+            args = [each for each in args if each not in values]
         with one_line_errors():
             if args:
                 raise InputError(f"unexpected argument {args[0]!r}; see --help")

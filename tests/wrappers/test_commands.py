@@ -2,9 +2,9 @@ import json
 
 import openpyxl
 import pytest
+from scrapy.settings import Settings
 
 from tests.wrappers.shops import BOARD_WRAPPER, board, product
-from wcproject.client import Client
 from wcproject.errors import InputError
 from wcproject.wrappers.recordfiles import write_records
 from wcproject.wrappers.records import Record
@@ -56,7 +56,7 @@ def test_tied_sections_from_the_command_line(wc):
 )
 def test_examples_as_people_save_them(wc, content):
     wc.write("a.html", "<p>")
-    (example,) = read_examples(wc.write("e.jsonl", content), opener(Client()))
+    (example,) = read_examples(wc.write("e.jsonl", content), opener(Settings()))
     assert example.fields == {"제목": "노래", "쪽": "320"}
 
 
@@ -73,7 +73,7 @@ def test_examples_as_people_save_them(wc, content):
 def test_faulty_examples(wc, content, message):
     wc.write("a.html", "<p>")
     with pytest.raises(InputError, match=message):
-        read_examples(wc.write("e.jsonl", content), opener(Client()))
+        read_examples(wc.write("e.jsonl", content), opener(Settings()))
 
 
 def test_a_wrapper_does_not_replace_its_examples(wc):

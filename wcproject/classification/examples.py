@@ -61,9 +61,7 @@ def example_files(topic: str, path: Path) -> tuple[list[Path], list[Path]]:
     usable = {file for file in page_files(path, ENDINGS) if file.stat().st_size}
     if usable.isdisjoint(files):
         raise InputError(f"the class {topic!r} is empty: {path} holds no .html or .txt example")
-    return [each for each in files if each in usable], [
-        each for each in files if each not in usable
-    ]
+    return [f for f in files if f in usable], [f for f in files if f not in usable]
 
 
 def file_examples(files: Mapping[str, Sequence[Path]]) -> Iterator[Example]:

@@ -7,7 +7,8 @@ Punera and Subramanyam (2002).
 """
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from statistics import fmean
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
@@ -149,14 +150,14 @@ class LinkScorer:
         )
         host = self._model.hosts.by_class.get(site_of(link.url), self._label)
         return LinkFeatures(
-            label_in_texts=_mean(in_texts),
+            label_in_texts=fmean(in_texts),
             best_word=max(in_texts),
             label_in_titles=in_titles / math.sqrt(_length(evidence.label, label)),
             inlinks=inlinks,
             near=evidence.near,
             address=sum(in_address) / math.sqrt(len(address) or 1),
             neighbourhood=self._example_lift(*host) / 2
-            + _mean(map(self._crawl_log_odds, _neighbourhoods(link.url))),
+            + fmean(map(self._crawl_log_odds, _neighbourhoods(link.url))),
             marginal=evidence.marginal,
         )
 
@@ -184,11 +185,6 @@ class LinkScorer:
         """The log-odds of the topic among the fetches that had `name`."""
         good, bad = self._counts.get(name, (0.0, 0.0))
         return math.log((good + 1) / (bad + 1))
-
-
-def _mean(values: Iterable[float]) -> float:
-    values = list(values)
-    return sum(values) / len(values)
 
 
 def _length(label: str, label_terms: set[str]) -> float:

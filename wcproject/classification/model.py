@@ -5,7 +5,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any
 from unicodedata import normalize
@@ -54,11 +54,8 @@ class Model:
     @property
     def accuracy(self) -> float | None:
         """The cross-validated accuracy, or None if it could not be measured."""
-        if any(each.right is None for each in self.classes):
-            return None
-        return sum(each.right or 0 for each in self.classes) / sum(
-            each.examples for each in self.classes
-        )
+        right = [each.right for each in self.classes if each.right is not None]
+        return sum(right) / sum(each.examples for each in self.classes) if right else None
 
     def label_of(self, name: str) -> int:
         """Return the index of the class with this name. Raises InputError if there is none."""
@@ -73,9 +70,7 @@ class Model:
         header = {
             "kind": _KIND,
             "version": VERSION,
-            "classes": [
-                [each.name, each.examples, each.right, each.words] for each in self.classes
-            ],
+            "classes": list(map(astuple, self.classes)),
             "floor": self.floor,
             "host_pages": list(self.hosts.pages),
             "vote_reliability": self.hosts.reliability,

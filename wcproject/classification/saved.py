@@ -42,7 +42,9 @@ def read_file(path: Path, extractor: Extractor) -> PageFeatures:
     if not page.is_text:
         raise InputError(f"{path} is not a web page; save it as HTML or as UTF-8 text")
     try:
-        body = _saved_frame(path, page) or page
+        # A browser saves the frame that holds the body beside the page.
+        frame = (source := frame_source(page)) and saved_frame(path, source)
+        body = _load(frame) if frame else page
         article = extractor.extract(body)
         features = read(body, article.title, article.text)
     except PageError as error:
@@ -54,12 +56,6 @@ def read_file(path: Path, extractor: Extractor) -> PageFeatures:
 
 def _load(path: Path) -> Page:
     return load_page(path, f"http://{_DISK}{urlsplit(path.absolute().as_uri()).path}")
-
-
-def _saved_frame(path: Path, page: Page) -> Page | None:
-    """The frame that holds the page's body, if a browser saved it beside the page."""
-    frame = (source := frame_source(page)) and saved_frame(path, source)
-    return _load(frame) if frame else None
 
 
 def _origin(page: Page) -> str:

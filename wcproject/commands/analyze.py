@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from wcproject.analysis.arguments import add_lexicon_arguments, apply_arguments, list_files
 from wcproject.analysis.method import INTERVALS, UNITS, Method
-from wcproject.command import WcCommand
+from wcproject.command import WcCommand, add_output
 from wcproject.console import counted, say
 from wcproject.errors import InputError
 from wcproject.files.atomic import check_writable
@@ -37,7 +37,7 @@ class Command(WcCommand):
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         add, usual = parser.add_argument, Method()
         add("source", metavar="JOB|FILE")
-        add("-O", "-o", "--output", type=Path, required=True, metavar="FOLDER")
+        add_output(parser, "FOLDER", "where the results go", required=True)
         add("--unit", choices=UNITS, help="what co-occurring terms share (default: document)")
         for name, meaning in _NUMBERS.items():
             default = getattr(usual, name.replace("-", "_"))

@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-from wcproject.command import WcCommand
+from wcproject.command import WcCommand, add_output
 from wcproject.errors import WcError
 from wcproject.files.atomic import write_file
 
@@ -19,14 +19,7 @@ class Command(WcCommand):
     """Collect and analyse a small made-up Korean site that runs on this computer."""
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
-        parser.add_argument(
-            *("-O", "-o"),
-            dest="folder",
-            type=Path,
-            default=Path("wcdemo"),
-            metavar="FOLDER",
-            help="where the results go (default: wcdemo)",
-        )
+        add_output(parser, "FOLDER", "where the results go (default: wcdemo)", default="wcdemo")
         parser.add_argument(
             "--serve", action="store_true", help="only serve the site, to try commands against it"
         )
@@ -46,7 +39,7 @@ class Command(WcCommand):
                     print("Ctrl-C stops the site.", flush=True)
                     while True:
                         time.sleep(1)
-                self._run_steps(url, search, opts.folder)
+                self._run_steps(url, search, opts.output)
             finally:
                 channel.unlink(missing_ok=True)
 
@@ -67,13 +60,8 @@ class Command(WcCommand):
             *("crawl", "site", "-O", str(folder / "board.csv")),
             *_dash_a({"url": board, "job": f"{_JOB}-board", "download_delay": "0"}),
         )
-        self._step(
-            "Count the words and draw their network",
-            "analyze",
-            _JOB,
-            "-O",
-            str(folder / "analysis"),
-        )
+        analyze = "analyze", _JOB, "-O", str(folder / "analysis")
+        self._step("Count the words and draw their network", *analyze)
         print(f"\nDone. Open {folder / 'news.csv'} in Excel, and in a browser:")
         print(f"  {(folder / 'analysis' / 'report.html').absolute().as_uri()}")
         print("The command `serve` shows the same jobs in the web interface.")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wcproject.analysis.arguments import add_lexicon_arguments, apply_arguments, list_files
-from wcproject.command import WcCommand
+from wcproject.command import WcCommand, add_output
 from wcproject.console import counted, progress, say
 from wcproject.errors import InputError
 from wcproject.files.rows import check_output, write_rows
@@ -31,7 +31,7 @@ class Command(WcCommand):
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         add = parser.add_argument
         add("file", nargs="?", type=Path, metavar="FILE")
-        add("-O", "-o", "--output", type=Path, metavar="FILE", help=".csv, .xml, .jsonl or .xlsx")
+        add_output(parser)
         add("--job", help="make this job's nouns again, without crawling")
         add_lexicon_arguments(parser)
         add("--new-words", type=Path, metavar="FILE", help="write every new word to this table")

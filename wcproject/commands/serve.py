@@ -44,7 +44,6 @@ class Command(WcCommand):
         from wcproject.web.guard import Access
         from wcproject.web.state import AppState
 
-        assert self.settings is not None
         access = Access(opts.host, opts.allow_host, setting(self.settings, "WC_PASSWORD"))
         with _listen(opts.host, opts.port) as listener:
             state = AppState(self.settings, dict(pair.split("=", 1) for pair in opts.set))

@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wcproject.command import WcCommand
+from wcproject.command import WcCommand, add_output
 from wcproject.console import counted, progress, say
 from wcproject.errors import InputError, WcError
 from wcproject.files.atomic import check_writable
@@ -22,7 +22,7 @@ _NAMED_AT_MOST = 5
 
 
 class Command(WcCommand):
-    """Train a topic model from examples, or classify saved pages with one.
+    """Train a classifier from examples, or classify saved pages with one.
 
     topic train FOLDER -O MODEL: each subfolder holds the pages or .txt files of one class.
     topic classify MODEL PATH... -O FILE: a row for each saved page or text file.
@@ -30,17 +30,12 @@ class Command(WcCommand):
     """
 
     usage = "(train [FOLDER] | classify MODEL PATH...) -O FILE [options]"
+    trailing = "paths"
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         parser.add_argument("action", choices=("train", "classify"))
-        parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=argparse.SUPPRESS)
-        parser.add_argument(
-            *("-O", "-o"),
-            dest="output",
-            type=Path,
-            metavar="FILE",
-            help="the model to write, or the rows (.csv, .xml, .jsonl or .xlsx)",
-        )
+        parser.add_argument("paths", nargs="*", metavar="PATH", help=argparse.SUPPRESS)
+        add_output(parser, "FILE", "the model to write, or the rows (.csv, .xml, .jsonl or .xlsx)")
         sources = parser.add_argument_group("more examples for train; each may be repeated")
         for flag, form, meaning in (
             ("--pages", "CLASS=PATH", "a folder of pages or text, or one file"),
@@ -56,12 +51,8 @@ class Command(WcCommand):
             help="with --urls, visit up to N linked hosts for each class (default: 50)",
         )
 
-    def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        """Paths may also follow an option."""
-        opts.paths += [Path(each) for each in args if not each.startswith("-")]
-        super().run([each for each in args if each.startswith("-")], opts)
-
     def execute(self, opts: argparse.Namespace) -> None:
+        opts.paths = list(map(Path, opts.paths))
         if opts.output is None:
             raise InputError("name the file to write with -O")
         if opts.action == "train":
@@ -105,7 +96,6 @@ class Command(WcCommand):
         from wcproject.classification.examples import fetched_examples
         from wcproject.commands.crawl import run_spider
 
-        assert self.settings is not None
         arguments = {"addresses": addresses, "outward": outward, "nouns": "off"}
         try:
             name = run_spider(self.settings, ExamplesSpider, arguments, quiet=True)

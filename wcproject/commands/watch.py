@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wcproject.command import WcCommand
-from wcproject.commands.wrapper import add_names, gather_pages
+from wcproject.commands.wrapper import add_names
 from wcproject.console import counted, say
 from wcproject.errors import InputError, WcError
 from wcproject.workspace import setting
@@ -27,6 +27,7 @@ class Command(WcCommand):
     """
 
     usage = "WRAPPER [PAGE ...] [options]"
+    trailing = "pages"
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         add = parser.add_argument
@@ -43,16 +44,11 @@ class Command(WcCommand):
         add_names(parser, "--email", "ADDRESS", "by way of WC_SMTP_URL")
         add("--history", action="store_true", help="print the past alerts, and check nothing")
 
-    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
-        gather_pages(args, opts)
-        super().process_options(args, opts)
-
     def execute(self, opts: argparse.Namespace) -> None:
-        from wcproject.wrappers.configured import opener_for
+        from wcproject.wrappers.sources import opener
         from wcproject.wrappers.watching.history import WatchHistory
         from wcproject.wrappers.watching.notifiers import AtomFile
 
-        assert self.settings is not None
         interval = _seconds(opts.every) if opts.every else None
         watch, history = self._watch(opts), WatchHistory.of(self.workspace)
         if opts.history:
@@ -67,7 +63,7 @@ class Command(WcCommand):
             AtomFile(opts.atom, history).write(watch.name)
         while True:
             due = time.monotonic() + (interval or 0)
-            trouble = _report_check(watch, watch.run(history, opener_for(self.settings), notifiers))
+            trouble = _report_check(watch, watch.run(history, opener(self.settings), notifiers))
             if interval is None:
                 break
             if trouble:
@@ -78,12 +74,11 @@ class Command(WcCommand):
 
     def _watch(self, opts: argparse.Namespace) -> "Watch":
         from wcproject.pages.urls import digest, typed_url
-        from wcproject.wrappers.configured import library_for
+        from wcproject.wrappers.library import Library
         from wcproject.wrappers.sources import is_address
         from wcproject.wrappers.watching.watch import Watch
 
-        assert self.settings is not None
-        wrapper = library_for(self.settings).find(opts.wrapper).narrowed(opts.key, opts.where)
+        wrapper = Library.from_settings(self.settings).find(opts.wrapper)
         sources = [
             typed_url(each) if is_address(each) else str(Path(each).absolute())
             for each in opts.pages or filter(None, [wrapper.url])
@@ -91,12 +86,11 @@ class Command(WcCommand):
         name = opts.name or Path(opts.wrapper).name.removesuffix(".xml").partition("@")[0]
         if not opts.name and (opts.pages or opts.where):
             name += f"-{digest(repr((sorted(sources), opts.where)).encode())[:6]}"
-        return Watch(name, wrapper, sources, opts.ignore)
+        return Watch(name, wrapper.narrowed(opts.key, opts.where), sources, opts.ignore)
 
     def _notifiers(self, opts: argparse.Namespace, history: "WatchHistory") -> list["Notifier"]:
         from wcproject.wrappers.watching.notifiers import AtomFile, Mail, Terminal, Webhook
 
-        assert self.settings is not None
         notifiers: list[Notifier] = [Terminal(as_json=opts.json)]
         if opts.atom:
             notifiers.append(AtomFile(opts.atom, history))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wcproject.command import WcCommand
+from wcproject.command import WcCommand, add_output
 from wcproject.console import counted, say
 from wcproject.errors import FetchError, InputError, PageError, WcError
 
@@ -27,13 +27,6 @@ def add_names(parser: argparse.ArgumentParser, flag: str, metavar: str, meaning:
     )
 
 
-def gather_pages(args: list[str], opts: argparse.Namespace) -> None:
-    """Take the pages that were named after an option, which argparse leaves over."""
-    if hasattr(opts, "pages") and not any(arg.startswith("-") for arg in args):
-        opts.pages = [*opts.pages, *args]
-        args.clear()
-
-
 class Command(WcCommand):
     """Learn or pick a wrapper, and extract records with it.
 
@@ -41,6 +34,7 @@ class Command(WcCommand):
     """
 
     usage = "{learn,apply,nodes,pick,query,merge,list} ..."
+    trailing = "pages"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -85,9 +79,7 @@ class Command(WcCommand):
         pick.add_argument("--weights", default="0,1,0", metavar="PATH,TAGS,URL")
         pick.add_argument("--loose", action="store_true", help="judge by the three distances alone")
         for sub in (learn, pick):
-            sub.add_argument(
-                "-O", "-o", dest="output", type=Path, metavar="WRAPPER", help="save as a file"
-            )
+            add_output(sub, "WRAPPER", "save as a file")
             sub.add_argument("--name", help="save in the workspace")
             add_names(sub, "--key", "FIELD", "the fields that identify a record")
         for sub in (learn, pick, apply):
@@ -95,27 +87,19 @@ class Command(WcCommand):
                 "--where", default="", metavar="CONDITIONS", help="as '$price < 30000'"
             )
         for sub in (apply, query, merge):
-            sub.add_argument(
-                "-O",
-                "-o",
-                dest="output",
-                type=Path,
-                metavar="FILE",
-                help=".csv, .xml, .jsonl or .xlsx",
-            )
+            add_output(sub)
             sub.add_argument("--totals", type=Path, metavar="FILE", help="counts by URL directory")
             add_names(sub, "--sum", "FIELD", "add this field up in the totals")
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         opts.set += opts.later_set
-        gather_pages(args, opts)
         super().process_options(args, opts)
 
     def execute(self, opts: argparse.Namespace) -> None:
-        from wcproject.wrappers.configured import library_for, opener_for
+        from wcproject.wrappers.library import Library
+        from wcproject.wrappers.sources import opener
 
-        assert self.settings is not None
-        self._library, self._opener = library_for(self.settings), opener_for(self.settings)
+        self._library, self._opener = Library.from_settings(self.settings), opener(self.settings)
         getattr(self, f"_{opts.action}")(opts)
 
     def _learn(self, opts: argparse.Namespace) -> None:
@@ -155,25 +139,26 @@ class Command(WcCommand):
 
     def _apply(self, opts: argparse.Namespace) -> None:
         """extract the records of pages"""
-        from wcproject.wrappers.batch import Batch
-
-        wrapper = self._library.find(opts.wrapper).narrowed(where=opts.where)
-        batch = Batch(wrapper, opts.pages or [*filter(None, [wrapper.url])], self._opener, say)
-        self._write(batch.records(), wrapper.names, opts, wrapper)
+        self._extract(self._library.find(opts.wrapper).narrowed(where=opts.where), opts)
 
     def _query(self, opts: argparse.Namespace) -> None:
         """run a WHERE ... IN ... WITH ... query"""
         from wcproject.files.text import read_text
-        from wcproject.wrappers.batch import Batch
         from wcproject.wrappers.queries import Query
 
         is_file = (
             "<" not in opts.query and "$" not in opts.query and opts.query[:5].lower() != "where"
         )
         query = Query(read_text(Path(opts.query)) if is_file else opts.query)
-        wrapper = query.wrapper(self._library.find)
-        batch = Batch(wrapper, opts.pages or [*filter(None, [wrapper.url])], self._opener, say)
-        self._write(batch.records(), wrapper.names, opts)
+        self._extract(query.wrapper(self._library.find), opts)
+
+    def _extract(self, wrapper: "Wrapper", opts: argparse.Namespace) -> None:
+        from wcproject.wrappers.batch import apply_to_all
+
+        if not (opts.pages or wrapper.url):
+            raise InputError("name the pages to read: files, folders or addresses")
+        records = apply_to_all(wrapper, opts.pages or [wrapper.url], self._opener)
+        self._write(records, wrapper.names, opts, wrapper)
 
     def _merge(self, opts: argparse.Namespace) -> None:
         """merge files and jobs of records into one document"""

@@ -18,20 +18,14 @@ __all__ = [
     "getpage", "learn", "load", "pick", "postpage", "query", "view",
 ]  # fmt: skip
 
-_MODULES = {
-    "errors": ("WcError",),
-    "wrappers.api": ("Wrapper", "learn", "load", "pick", "query"),
-    "wrappers.mapping": ("XmlMapping",),
-    "wrappers.retrieval": ("Retriever", "getpage", "postpage"),
-    "wrappers.views": ("Nodes", "Regions", "view"),
-}
+_MODULES = ("errors", "wrappers.views", "wrappers.mapping", "wrappers.retrieval", "wrappers.api")
 
 if not TYPE_CHECKING:  # Otherwise a type checker would accept any name.
 
     def __getattr__(name):
-        for module, names in _MODULES.items():
-            if name in names:
-                return getattr(import_module(f"wcproject.{module}"), name)
+        for module in _MODULES if name in __all__ else ():
+            if found := getattr(import_module(f"wcproject.{module}"), name, None):
+                return found
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -38,7 +38,7 @@ class Wrapper:
 
 def load(name: str | PathLike[str]) -> Wrapper:
     """The wrapper in this file, or else the one of this name in the workspace or the repository."""
-    return Wrapper(Library.of().find(fspath(name)))
+    return Wrapper(Library.from_settings({}).find(fspath(name)))
 
 
 def learn(
@@ -67,7 +67,7 @@ def pick(
 
 def query(text: str, page: PageLike | None = None) -> list[Fields]:
     """Run a query on `page`, or else on the page that it names, and return the records."""
-    inner = Query(text).wrapper(Library.of().find)
+    inner = Query(text).wrapper(Library.from_settings({}).find)
     if page is None:
         if not inner.url:
             raise InputError('the query names no page; add IN "address", or give a page')

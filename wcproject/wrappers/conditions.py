@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from wcproject.wrappers.amounts import amount
-from wcproject.wrappers.records import Fields
+from wcproject.wrappers.records import Fields, texts_of
 from wcproject.wrappers.scanner import Scanner
 from wcproject.wrappers.tree import squeeze
 
@@ -28,8 +28,7 @@ class Condition:
 
     def holds(self, fields: Fields) -> bool:
         """Whether the condition is true: never for a missing field; for a list, of any member."""
-        value = fields.get(self.name) or []
-        return any(map(self._accepts, [value] if isinstance(value, str) else value))
+        return any(map(self._accepts, texts_of(fields.get(self.name) or None)))
 
     def _accepts(self, text: str) -> bool:
         if self.test == "contains":

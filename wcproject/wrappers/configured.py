@@ -1,14 +1,5 @@
-"""The library and the fetcher that a command's or a spider's settings describe."""
+"""The old name of `Library.from_settings`."""
 
-from wcproject.client import Client, Settings
-from wcproject.workspace import Workspace, setting
-from wcproject.wrappers.library import REPOSITORY_SETTING, Library
-from wcproject.wrappers.sources import Opener, opener
+from wcproject.wrappers.library import Library
 
-
-def library_for(settings: Settings) -> Library:
-    return Library.of(Workspace.from_settings(settings), setting(settings, REPOSITORY_SETTING))
-
-
-def opener_for(settings: Settings) -> Opener:
-    return opener(Client.from_settings(settings))
+library_for = Library.from_settings

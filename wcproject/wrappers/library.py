@@ -6,21 +6,17 @@ import os
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from wcproject.client import Client, Settings
 from wcproject.errors import FetchError, InputError, WcError
 from wcproject.files.names import safe_name
 from wcproject.pages.links import Link
 from wcproject.pages.urls import typed_url
-from wcproject.workspace import Workspace
+from wcproject.workspace import Workspace, setting
 from wcproject.wrappers import storage
 from wcproject.wrappers.wrapper import Wrapper
 
-if TYPE_CHECKING:
-    from wcproject.client import Client
-
-REPOSITORY_SETTING = "WC_WRAPPER_REPOSITORY"
 _INDEX = "SHA256SUMS"
 _INDEX_LINE = re.compile(r"^([0-9a-fA-F]{64}) [ *](?:\./)?(.+)\.xml\r?$", re.MULTILINE)
 _PINNED = re.compile(r"(.+)@sha256:([0-9a-fA-F]{64})")
@@ -33,10 +29,9 @@ class Library:
     """The address of a folder of wrapper files with a `SHA256SUMS`."""
 
     @classmethod
-    def of(cls, workspace: Workspace | None = None, repository: str | None = None) -> "Library":
-        """By default, those that WC_HOME and WC_WRAPPER_REPOSITORY name."""
-        folder = (workspace or Workspace.from_settings({})).wrappers
-        return cls(folder, repository or os.environ.get(REPOSITORY_SETTING, ""))
+    def from_settings(cls, settings: Settings | dict[str, str]) -> "Library":
+        folder = Workspace.from_settings(settings).wrappers
+        return cls(folder, setting(settings, "WC_WRAPPER_REPOSITORY"))
 
     def names(self) -> list[str]:
         return sorted(path.stem for path in self.folder.glob("*.xml") if _is_name(path.stem))
@@ -70,8 +65,6 @@ class Library:
         return self.load(name)
 
     def _fetch(self, name: str, pinned: str = "") -> Wrapper:
-        from wcproject.client import Client
-
         if not self.repository:
             nearest = difflib.get_close_matches(name, self.names(), n=1)
             hint = f"; the nearest is {nearest[0]!r}" if nearest else ""
@@ -88,11 +81,10 @@ class Library:
         # Its default page was not named by the user, and could be on their own network.
         return replace(wrapper, url="")
 
-    def _download(self, client: "Client", file: str) -> bytes:
+    def _download(self, client: Client, file: str) -> bytes:
+        link = Link(f"{typed_url(self.repository).rstrip('/')}/{quote(file)}")
         try:
-            return client.fetch(
-                Link(f"{typed_url(self.repository).rstrip('/')}/{quote(file)}")
-            ).body
+            return client.fetch(link).body
         except FetchError as error:
             raise WcError(f"cannot get {file} from the wrapper repository: {error}") from None
 

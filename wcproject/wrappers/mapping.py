@@ -1,15 +1,17 @@
 """Mapping templates, which turn nested lists of strings into XML with a DTD."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Number
 from typing import Literal
-from xml.sax.saxutils import escape, quoteattr
+
+from lxml import etree
 
 from wcproject.errors import InputError
 from wcproject.files.cells import xml_name, xml_text
-from wcproject.wrappers.records import Fields
+from wcproject.wrappers.records import Fields, texts_of
 from wcproject.wrappers.scanner import Scanner
+from wcproject.wrappers.xmlfile import XmlElement
 
 _ROOT = "XWS_DOC"
 _MAX_NESTING = 50
@@ -96,9 +98,10 @@ class XmlMapping:
 
     def to_xml(self, data: object) -> str:
         """A document with its DTD inside. A record is a list in order, or a dict by name."""
-        body = "".join(_write(self._top, data, "data", "  "))
+        root = etree.Element(_ROOT)
+        _write(root, self._top, data, "data")
         head = f'<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE {_ROOT} [\n{self.dtd}]>\n'
-        return f"{head}<{_ROOT}>\n{body}</{_ROOT}>\n"
+        return head + etree.tostring(root, encoding="unicode", pretty_print=True)
 
 
 def mapped_fields(mapping: XmlMapping) -> list[str]:
@@ -125,9 +128,7 @@ def _data(part: _Part, fields: Fields) -> object:
     if part.kind == "record":
         return {each.name: _data(each, fields) for each in part.parts}
     value = fields.get(part.name)
-    if part.kind == "list":
-        return [value] if isinstance(value, str) else value or []
-    return value or ""
+    return texts_of(value) if part.kind == "list" else value or ""
 
 
 def _type_error(part: _Part, wanted: str, data: object, where: str) -> InputError:
@@ -157,20 +158,12 @@ def _members(part: _Part, data: object, where: str) -> list[tuple[_Part, object,
     return [(each, data[index], f"{where}[{index}]") for index, each in enumerate(parts)]
 
 
-def _write(part: _Part, data: object, where: str, indent: str) -> Iterator[str]:
-    if part.kind == "leaf":
-        text = escape(_text(part, data, where), {"\r": "&#13;"})
-        yield f"{indent}<{part.name}>{text}</{part.name}>\n"
-        return
-    members = _members(part, data, where)
-    elements = [member for member in members if member[0].kind != "attribute"]
-    attributes = "".join(
-        f" {member[0].name}={quoteattr(_text(*member))}"
-        for member in members
-        if member[0].kind == "attribute"
-    )
-    yield f"{indent}<{part.name}{attributes}{'' if elements else '/'}>\n"
-    if elements:
-        for member in elements:
-            yield from _write(*member, f"{indent}  ")
-        yield f"{indent}</{part.name}>\n"
+def _write(parent: XmlElement, part: _Part, data: object, where: str) -> None:
+    if part.kind == "attribute":
+        parent.set(part.name, _text(part, data, where))
+    elif part.kind == "leaf":
+        etree.SubElement(parent, part.name).text = _text(part, data, where)
+    else:
+        element = etree.SubElement(parent, part.name)
+        for member in _members(part, data, where):
+            _write(element, *member)

@@ -12,6 +12,10 @@ Fields = dict[str, Value]
 NO_RECORD = "the wrapper finds no record on the page"
 
 
+def texts_of(value: Value) -> list[str]:
+    return [value] if isinstance(value, str) else value or []
+
+
 @dataclass(frozen=True, slots=True)
 class Record:
     source: str

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from wcproject.errors import InputError
 from wcproject.pages.urls import without_session
@@ -63,7 +64,6 @@ class Section:
         name: str = "section",
         *,
         weights: Weights | None = None,
-        cutoff: float | None = None,
         strict: bool = False,
     ) -> "Section":
         """The template of the block with this node number. Its leaves are named after it."""
@@ -80,7 +80,7 @@ class Section:
             slots.append(Slot((), "", tree.text_of(elem)[:200]))
         return cls(
             name, without_session(page.url), path_of(elem), _tags(tree, elem), tuple(slots),
-            weights or Weights(), cutoff, strict, tuple(elem.classes), node,
+            weights or Weights(), None, strict, tuple(elem.classes), node,
         )  # fmt: skip
 
     def named(self, names: Mapping[int, str]) -> "Section":
@@ -143,12 +143,8 @@ class Section:
 
 def path_of(elem: Element, below: Element | None = None) -> TagPath:
     """The steps to `elem` from the root, or from the ancestor `below`."""
-    steps = []
-    for each in elem.lineage():
-        if each is below:
-            break
-        steps.append((each.tag, each.index))
-    return tuple(reversed(steps))
+    steps = takewhile(lambda each: each is not below, elem.lineage())
+    return tuple((each.tag, each.index) for each in steps)[::-1]
 
 
 def _tags(tree: NodeTree, elem: Element) -> tuple[str, ...]:

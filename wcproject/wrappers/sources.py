@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from wcproject.client import Client
+from wcproject.client import Client, Settings
 from wcproject.errors import InputError, PageError
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
@@ -27,7 +27,9 @@ def expand_sources(sources: Iterable[str]) -> list[str]:
     return found
 
 
-def opener(client: Client) -> Opener:
+def opener(settings: Settings) -> Opener:
+    client = Client.from_settings(settings)
+
     def open_page(source: str) -> Page:
         fetched = is_address(source)
         page = client.fetch(Link(typed_url(source))) if fetched else load_page(Path(source))

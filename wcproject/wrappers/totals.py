@@ -1,6 +1,6 @@
 """Count and sum records by the directory of their URL."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from pathlib import PurePath
@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 from wcproject.pages.urls import site_of, without_session
 from wcproject.wrappers.amounts import amount
-from wcproject.wrappers.records import Record
+from wcproject.wrappers.records import Record, texts_of
 
 ALL = "(all)"
 
@@ -28,32 +28,22 @@ class Totals:
 
     def __init__(self, summed: Sequence[str] = ()) -> None:
         self._summed = summed
-        self._records: Counter[str] = Counter({ALL: 0})
-        self._numbers: Counter[tuple[str, str]] = Counter()
-        self._sums: dict[tuple[str, str], Decimal] = defaultdict(Decimal)
+        self._totals: dict[str, dict[str, Decimal]] = defaultdict(lambda: defaultdict(Decimal))
         self.columns = ["directory", "records"]
         """`NAME_count` says how many numbers are in `NAME_sum`."""
         self.columns += [f"{name}_{what}" for name in summed for what in ("sum", "count")]
 
     def add(self, record: Record) -> Record:
-        places = [ALL, *directories(record.source)]
-        self._records.update(places)
-        for name in self._summed:
-            value = record.fields.get(name) or []
-            for number in map(amount, [value] if isinstance(value, str) else value):
-                for place in places if number is not None else ():
-                    self._sums[place, name] += number or 0
-                    self._numbers[place, name] += 1
+        for place in (ALL, *directories(record.source)):
+            self._totals[place]["records"] += 1
+            for name in self._summed:
+                for number in map(amount, texts_of(record.fields.get(name))):
+                    self._totals[place][f"{name}_sum"] += number or 0
+                    self._totals[place][f"{name}_count"] += number is not None
         return record
 
-    def rows(self) -> Iterator[dict[str, str | int | float]]:
-        for place in sorted(self._records, key=lambda place: (place != ALL, place)):
-            row: dict[str, str | int | float] = {
-                "directory": place,
-                "records": self._records[place],
-            }
-            for name in self._summed:
-                total = self._sums[place, name]
-                row[f"{name}_sum"] = int(total) if total == int(total) else float(total)
-                row[f"{name}_count"] = self._numbers[place, name]
-            yield row
+    def rows(self) -> Iterator[dict[str, str | float]]:
+        for place in (ALL, *sorted(self._totals.keys() - {ALL})):
+            totals = ((column, self._totals[place][column]) for column in self.columns[1:])
+            numbers = {column: int(n) if n == int(n) else float(n) for column, n in totals}
+            yield {"directory": place, **numbers}

@@ -14,7 +14,7 @@ from wcproject.wrappers.learnt.model import Learnt
 from wcproject.wrappers.learnt.occurrences import nearest_text, occurrences
 from wcproject.wrappers.learnt.rows import RowCue
 from wcproject.wrappers.learnt.training import TrainingSample, folded, same_value, train_field
-from wcproject.wrappers.records import Finder, Value
+from wcproject.wrappers.records import Finder, Value, texts_of
 from wcproject.wrappers.tree import NodeTree, squeeze
 from wcproject.wrappers.views import PageLike, as_page
 
@@ -88,8 +88,7 @@ def _sample(example: Example, cues: PageCues) -> TrainingSample:
     for name, value in fields.items():
         if not value or occurrences(cues, value):
             continue
-        values = [value] if isinstance(value, str) else value
-        absent = next((each for each in values if not occurrences(cues, each)), None)
+        absent = next((each for each in texts_of(value) if not occurrences(cues, each)), None)
         if absent is None:
             raise InputError(f"{where}: the values of {name!r} are not a list there; give just one")
         nearest = nearest_text(cues, absent)

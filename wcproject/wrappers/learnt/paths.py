@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 
 from rapidfuzz.distance import Indel, LCSseq, Postfix, Prefix
@@ -58,12 +59,14 @@ def step_of(elem: Element, marks: tuple[str, ...]) -> str:
     return ".".join((f"{tag}[{elem.index}]", *marks))
 
 
+@dataclass(unsafe_hash=True)
 class ElementPath:
     """Steps such as `html[0]/body[0]/div[2].#main/span[0].price`."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
-        steps = [_step(step) for step in text.split("/")]
+    text: str
+
+    def __post_init__(self) -> None:
+        steps = [_step(step) for step in self.text.split("/")]
         self.tags, self.indexes, self.places, self.levels = zip(*steps, strict=True)
         self.heading = next((tag for tag in self.tags[-4:] if tag in _HEADINGS), "")
         self.weights: dict[str, float] = {}
@@ -71,15 +74,6 @@ class ElementPath:
         for distance, marks in enumerate(filter(None, reversed(self.levels))):
             for mark in marks:
                 self.weights.setdefault(mark, _DECAY**distance / len(marks))
-
-    def __repr__(self) -> str:
-        return f"ElementPath({self.text!r})"
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, ElementPath) and self.text == other.text
-
-    def __hash__(self) -> int:
-        return hash(self.text)
 
 
 @lru_cache(maxsize=8192)

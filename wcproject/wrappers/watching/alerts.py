@@ -5,6 +5,8 @@ from collections import Counter
 from dataclasses import asdict, dataclass
 from typing import Literal
 
+from pydantic import TypeAdapter
+
 from wcproject.wrappers.watching.changes import Change
 
 VERSION = 1
@@ -52,11 +54,6 @@ class Alert:
             {"version": VERSION, **asdict(self), "text": self.text()}, ensure_ascii=False
         )
 
-    @classmethod
-    def from_json(cls, text: str) -> "Alert":
-        data = json.loads(text)
-        changes = (Change(**{**c, "changed": tuple(c["changed"])}) for c in data["changes"])
-        problems = (Problem(**problem) for problem in data["problems"])
-        return cls(
-            data["id"], data["watch"], data["at"], (*changes,), (*problems,), data["recovered"]
-        )
+
+parse_alert = TypeAdapter(Alert).validate_json
+"""The inverse of `Alert.to_json`."""

@@ -10,7 +10,7 @@ from typing import Any
 
 from wcproject.errors import InputError, WcError
 from wcproject.workspace import Workspace
-from wcproject.wrappers.watching.alerts import Alert
+from wcproject.wrappers.watching.alerts import Alert, parse_alert
 
 VERSION = 1
 _SCHEMA = (
@@ -93,7 +93,7 @@ class WatchHistory:
         query = (
             "SELECT body FROM alerts WHERE watch = coalesce(?, watch) ORDER BY number DESC LIMIT ?"
         )
-        return [Alert.from_json(body) for (body,) in self._rows(query, name, limit)]
+        return [parse_alert(body) for (body,) in self._rows(query, name, limit)]
 
     def unsent(self, name: str, notifier: str) -> list[Alert]:
         """Return the alerts that this notifier has yet to send, oldest first."""
@@ -101,7 +101,7 @@ class WatchHistory:
             "SELECT body FROM unsent JOIN alerts ON id = alert"
             " WHERE watch = ? AND outlet = ? ORDER BY number"
         )
-        return [Alert.from_json(body) for (body,) in self._rows(query, name, notifier)]
+        return [parse_alert(body) for (body,) in self._rows(query, name, notifier)]
 
     def mark_sent(self, alert: Alert, notifier: str) -> None:
         self._rows("DELETE FROM unsent WHERE alert = ? AND outlet = ?", alert.id, notifier)
