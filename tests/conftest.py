@@ -22,6 +22,7 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("seeded")
+Program.preloads = hasattr(os, "fork")
 
 SLOW_FIXTURES = {"wc", "job", "wiki", "browser", "shared", "corpora", "postgres", "s3"}
 """Each starts the real program, a browser or a server, or reads a corpus."""

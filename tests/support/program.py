@@ -6,8 +6,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.support import preloaded
+
 ROOT = Path(__file__).parents[2]
 OFFLINE = ROOT / "tests" / "support" / "offline"
+PATH = os.pathsep.join((str(ROOT), str(OFFLINE)))
 FAST = ("-s", "DOWNLOAD_DELAY=0", "-s", "AUTOTHROTTLE_ENABLED=0")
 
 
@@ -19,6 +22,9 @@ def missing(what):
 
 
 class Program:
+    preloads = False
+    """Whether a call skips the import of the libraries. A benchmark must not."""
+
     def __init__(self, folder):
         self.folder = Path(folder)
         self.home = self.folder / "wcdata"
@@ -29,7 +35,7 @@ class Program:
         }
         self.env = {
             **{name: value for name, value in inherited.items() if "proxy" not in name.lower()},
-            "PYTHONPATH": os.pathsep.join((str(ROOT), str(OFFLINE))),
+            "PYTHONPATH": PATH,
             # With any option here, Scrapy leaves warnings on standard error, to be checked.
             "PYTHONWARNINGS": "ignore::ResourceWarning",
             "WC_HOME": str(self.home),
@@ -46,16 +52,19 @@ class Program:
 
     def __call__(self, *args, status=0, timeout=200):
         """Run to the end. Fails on another exit status, a traceback or a deprecation warning."""
-        with self.start(*args) as process:
-            try:
-                out, err = process.communicate(timeout=timeout)
-            except BaseException:
-                process.kill()
-                raise
-        assert status in (None, process.returncode), f"exit {process.returncode}\n{out}\n{err}"
+        if self.preloads and self.env.get("PYTHONPATH") == PATH:
+            code, out, err = preloaded.run([*map(str, args)], self.folder, self.env, timeout)
+        else:
+            with self.start(*args) as process:
+                try:
+                    out, err = process.communicate(timeout=timeout)
+                finally:
+                    process.kill()
+            code = process.returncode
+        assert status in (None, code), f"exit {code}\n{out}\n{err}"
         assert "Traceback" not in err, err
         assert "ScrapyDeprecationWarning" not in err, err
-        return subprocess.CompletedProcess(args, process.returncode, out, err)
+        return subprocess.CompletedProcess(args, code, out, err)
 
     @staticmethod
     def crawl_line(spider, *options, **arguments):
