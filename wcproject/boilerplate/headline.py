@@ -1,8 +1,9 @@
-"""What a page's head says of its body: the title, and often its first words."""
+"""Match a page's blocks against its declared titles and descriptions."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from wcproject.pages.metadata.declared import read_declared
 from wcproject.pages.page import Page
 
 _PROBE = 24
@@ -12,11 +13,6 @@ def _squeezed(text: str) -> str:
     return text.replace(" ", "").casefold()
 
 
-def _firsts(texts: list[str]) -> tuple[str, ...]:
-    squeezed = ("".join(text[:2000].split()).casefold()[:600] for text in texts)
-    return tuple(filter(None, squeezed))[:4]
-
-
 @dataclass(frozen=True, slots=True)
 class Announced:
     names: tuple[str, ...]
@@ -24,15 +20,10 @@ class Announced:
 
     @classmethod
     def of(cls, page: Page) -> "Announced":
-        names = [node.text() for node in page.tree.tags("title")[:1]]  # Pictures have titles too.
-        descriptions = []
-        for node in page.tree.tags("meta"):
-            get = node.attributes.get
-            if (kind := get("property") or "").endswith("title"):
-                names.append(get("content") or "")
-            elif kind.endswith("description") or (get("name") or "").lower() == "description":
-                descriptions.append(get("content") or "")
-        return cls(_firsts(names), _firsts(descriptions))
+        declared = read_declared(page)
+        return cls(
+            tuple(map(_squeezed, declared.titles)), tuple(map(_squeezed, declared.descriptions))
+        )
 
     def titles(self, texts: Sequence[str]) -> list[float]:
         """For each text, the largest share of a title that it is."""

@@ -1,4 +1,4 @@
-"""What a page declares for machines: its title element, meta tags and JSON-LD."""
+"""Read the metadata that a page declares: its title element, meta tags and JSON-LD."""
 
 import html
 import json
@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from wcproject.pages.page import Page
 
@@ -14,6 +15,7 @@ _AUTHOR_TAGS = (
     *("dable:author", "citation_author", "author", "article:author", "og:article:author"),
     *("og.article.author", "parsely-author", "sailthru.author", "byl", "dc.creator"),
 )
+_DESCRIPTION_TAGS = ("description", "og:description", "twitter:description")
 _OUTLET_TAGS = ("og:site_name", "dc.publisher", "sitename")
 _PUBLISHED_TAG = re.compile(
     r"(?:.{0,20}[.:_-])?(?:(?:date|first|original|article)[_-]?)?"
@@ -35,23 +37,36 @@ Entity = dict[str, Any]
 class Declared:
     """The declared values of each field, the most trusted first."""
 
-    titles: tuple[str, ...]
-    news_title: str
+    titles: tuple[str, ...] = ()
+    news_title: str = ""
     """The title to share the page under, if it declares itself a news story."""
-    authors: tuple[str, ...]
-    outlets: tuple[str, ...]
-    dates: tuple[str, ...]
+    descriptions: tuple[str, ...] = ()
+    authors: tuple[str, ...] = ()
+    outlets: tuple[str, ...] = ()
+    dates: tuple[str, ...] = ()
     """Said to be dates of publication."""
-    loose_dates: tuple[str, ...]
+    loose_dates: tuple[str, ...] = ()
     """Just "the date", which some sites fill with the time of the visit or of the last change."""
-    language: str
+    language: str = ""
+
+
+_CACHE: WeakKeyDictionary[Page, Declared] = WeakKeyDictionary()
+"""The body model and the metadata reader both ask for the same page."""
 
 
 def read_declared(page: Page, *, head_only: bool = False) -> Declared:
-    """Read the declarations. `head_only` spares a walk over the whole tree."""
+    """Return what `page` declares. `head_only` spares a walk over the whole tree."""
+    if head_only:
+        return _read(page, head_only=True)
+    if page not in _CACHE:
+        _CACHE[page] = _read(page, head_only=False)
+    return _CACHE[page]
+
+
+def _read(page: Page, *, head_only: bool) -> Declared:
     root, head = page.tree.root, page.tree.head
     if root is None or head is None:
-        return Declared((), "", (), (), (), (), "")
+        return Declared()
     tags: dict[str, str] = {}
     entities: list[Entity] = []
     title = ""
@@ -79,6 +94,7 @@ def read_declared(page: Page, *, head_only: bool = False) -> Declared:
     return Declared(
         titles=_texts(article.get("headline"), *map(tags.get, _TITLE_TAGS), title),
         news_title="".join(_texts(tags.get("og:title"))) if is_news else "",
+        descriptions=_texts(*map(tags.get, _DESCRIPTION_TAGS)),
         authors=_texts(_names(article.get("author"), entities), *map(tags.get, _AUTHOR_TAGS)),
         outlets=_texts(*map(tags.get, _OUTLET_TAGS), _names(article.get("publisher"), entities)),
         dates=_texts(
