@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from wcproject.options import Options
 
 
-def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
+def add_page_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--template", type=Path, metavar="FILE", help="start from this template")
     add("--channel", metavar="CODE", help="take the options of this channel, or channel file")

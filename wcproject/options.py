@@ -46,11 +46,11 @@ def _check_zone(name: str) -> str:
     return name
 
 
-def _check_charset(label: str) -> str:
-    codec = codec_for(label) if label else ""
-    if codec is None:
-        raise ValueError(f"{label!r} is not a charset such as utf-8 or euc-kr")
-    return codec
+def check_charset(label: str) -> str:
+    """Return the Python codec that `label` names, or raise ValueError."""
+    if codec := codec_for(label):
+        return codec
+    raise ValueError(f"{label!r} is not a charset such as utf-8 or euc-kr")
 
 
 Words = Annotated[tuple[str, ...], BeforeValidator(_split)]
@@ -65,7 +65,7 @@ class Options(BaseModel):
 
     timezone: Annotated[str, AfterValidator(_check_zone)] = USUAL_ZONE
     """The time zone of the period, and of dates that name none."""
-    encoding: Annotated[str, AfterValidator(_check_charset)] = ""
+    encoding: Annotated[str, AfterValidator(lambda label: label and check_charset(label))] = ""
     """The charset of the site's pages, such as `euc-kr`. It overrules labels and detection."""
 
     download_delay: float | None = Field(None, ge=0, le=600)

@@ -1,6 +1,5 @@
 """A small client for Scrapyd's JSON interface."""
 
-import base64
 import http.client
 import json
 import os
@@ -10,6 +9,8 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 from urllib.request import Request, urlopen
+
+from w3lib.http import basic_auth_header
 
 from wcproject.errors import WcError
 from wcproject.pages.urls import typed_url
@@ -48,8 +49,8 @@ class Scrapyd:
         url = f"{typed_url(self.url).rstrip('/')}/{endpoint}"
         request = Request(url, query.encode()) if post else Request(f"{url}?{query}")
         if user := os.environ.get("SCRAPYD_USERNAME"):
-            login = base64.b64encode(f"{user}:{os.environ.get('SCRAPYD_PASSWORD', '')}".encode())
-            request.add_unredirected_header("Authorization", f"Basic {login.decode()}")
+            login = basic_auth_header(user, os.environ.get("SCRAPYD_PASSWORD", ""), "utf-8")
+            request.add_unredirected_header("Authorization", login.decode())
         try:
             with urlopen(request, timeout=_TIMEOUT) as response:
                 answer: dict[str, Any] = json.load(response)

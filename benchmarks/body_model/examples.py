@@ -11,9 +11,9 @@ from benchmarks.body_model.variations import vary
 from benchmarks.metric import f1
 from tests.support.corpora import gold, page_bytes
 from wcproject.boilerplate.alignment import align
-from wcproject.boilerplate.blocks import outline, unfolded
-from wcproject.boilerplate.features import Measures
-from wcproject.boilerplate.headline import Announced
+from wcproject.boilerplate.blocks import split_blocks, unfolded
+from wcproject.boilerplate.features import BlockFeatures
+from wcproject.boilerplate.headline import DeclaredText
 from wcproject.pages.page import Page
 
 SETS = ("turing", "wcxb")
@@ -27,7 +27,7 @@ _OTHER_WEIGHT = 0.5
 @dataclass
 class Example:
     site: str
-    measures: Measures
+    features: BlockFeatures
     labels: np.ndarray
     weights: np.ndarray
 
@@ -39,19 +39,19 @@ def fold_of(site, folds):
 def _example(site, html, text, weight):
     page = Page.from_html(html)
     # A single page is read with its lists of links folded, and a site's sample without.
-    found = outline(page.tree.body or page.tree.root, fold=zlib.crc32(page.body) % 3 > 0)
+    found = split_blocks(page.tree.body or page.tree.root, fold=zlib.crc32(page.body) % 3 > 0)
     lines = [unfolded(block) if block.folded else [block] for block in found.blocks]
     marks = iter(align([line.text for each in lines for line in each], text))
     labels = np.array([2 * sum(next(marks) for _ in each) > len(each) for each in lines], bool)
     texts = [" ".join(line.text for line in each) for each in lines]
     if not labels.any() or f1("\n".join(np.array(texts, object)[labels]), {"text": text}) < 0.75:
         return []  # The label is not the text of this page.
-    announced = Announced.of(page)
-    labels &= np.array(announced.titles(texts)) < 0.5
-    measures = Measures(found, announced)
+    declared = DeclaredText.of(page)
+    labels &= np.array(declared.titles(texts)) < 0.5
+    features = BlockFeatures(found, declared)
     # A block counts as much as getting it wrong would cost its page.
-    cost = (measures.size + 15) / (measures.size[labels].sum() + 150)
-    return [Example(site, measures, labels, weight * np.minimum(cost, 0.2))]
+    cost = (features.size + 15) / (features.size[labels].sum() + 150)
+    return [Example(site, features, labels, weight * np.minimum(cost, 0.2))]
 
 
 def examples(corpora):

@@ -69,7 +69,7 @@ def _lay_out(fitted, edges):
 
 
 def _fit_first(examples):
-    parts = [(each.measures.table, each.labels, each.weights) for each in examples]
+    parts = [(each.features.table, each.labels, each.weights) for each in examples]
     return _fit(*zip(*parts, strict=True), FIRST)
 
 
@@ -80,8 +80,8 @@ def train(examples):
         first = _fit_first([each for each in examples if fold_of(each.site, 3) != fold])
         for each in examples:
             if fold_of(each.site, 3) == fold:
-                chance = first.chances(each.measures.table)
+                chance = first.chances(each.features.table)
                 open_ = chance >= HOPELESS
-                table = np.vstack([each.measures.table, each.measures.context(chance)])
+                table = np.vstack([each.features.table, each.features.context(chance)])
                 parts.append((table[:, open_], each.labels[open_], each.weights[open_]))
     return Model(_fit_first(examples), _fit(*zip(*parts, strict=True), SECOND))

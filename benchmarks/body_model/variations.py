@@ -5,7 +5,7 @@ import re
 from html import escape
 
 from wcproject.boilerplate.alignment import align
-from wcproject.boilerplate.blocks import outline
+from wcproject.boilerplate.blocks import split_blocks
 from wcproject.pages.page import Page
 
 _SEMANTIC = re.compile(r"<(/?)(?:article|main|nav|header|footer|aside|section|fig[a-z]+)(?=[\s>])")
@@ -28,7 +28,7 @@ def scramble_names(html):
 def _shorten(html, text, random):
     """Keep only the first few blocks of the body."""
     page = Page.from_html(html)
-    blocks = outline(page.tree.body).blocks
+    blocks = split_blocks(page.tree.body).blocks
     found = align([block.text for block in blocks], text)
     body = [block for block, is_body in zip(blocks, found, strict=True) if is_body]
     kept = random.choice([1, 2, 3, 4, 6])

@@ -9,7 +9,7 @@ import pytest
 from benchmarks.metric import f1
 from tests.support.corpora import gold, page_bytes
 from tests.support.program import missing
-from wcproject.boilerplate.blocks import outline
+from wcproject.boilerplate.blocks import split_blocks
 from wcproject.boilerplate.extractor import Extractor
 from wcproject.boilerplate.sites import extract_site
 from wcproject.pages.page import Page
@@ -51,6 +51,6 @@ def test_sphinx_manuals_keep_their_code_and_definitions():
         missing("python3-doc")
     pages = [Page("", file.read_bytes()) for file in files]
     articles, _ = extract_site(enumerate(pages), Extractor())
-    bodies = (outline(page.tree.css_first("div.body")).blocks[1:] for page in pages)
+    bodies = (split_blocks(page.tree.css_first("div.body")).blocks[1:] for page in pages)
     rows = [{"text": "\n".join(block.text for block in blocks)} for blocks in bodies]
     assert mean(f1(articles[n].text, row) for n, row in enumerate(rows)) >= 0.95

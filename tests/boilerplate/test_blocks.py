@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wcproject.boilerplate.blocks import outline, unfolded
+from wcproject.boilerplate.blocks import split_blocks, unfolded
 from wcproject.boilerplate.extractor import Extractor
 from wcproject.boilerplate.frames import body_frame
 from wcproject.boilerplate.to_text import render
@@ -10,7 +10,7 @@ from wcproject.pages.page import Page
 
 
 def blocks_of(html):
-    return outline(Page.from_html(html).tree.body).blocks
+    return split_blocks(Page.from_html(html).tree.body).blocks
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ MARKUP = st.sampled_from([*(f"<{t}>" for t in TAGS), *(f"</{t.split()[0]}>" for 
 def test_any_markup_gives_each_word_once_in_order_and_inside_its_elements(parts):
     html = "".join(part or f" w{n} " for n, part in enumerate(parts))
     page = Page.from_html(html)
-    found = outline(page.tree.body)
+    found = split_blocks(page.tree.body)
     words = [word for block in found.blocks for word in block.text.split()]
     assert words == [f"w{n}" for n, part in enumerate(parts) if not part]
     for at, block in enumerate(found.blocks):
@@ -70,16 +70,19 @@ LIST_PARTS = ["<ul>", "</ul>", "<nav>", "</nav>", "<li>", "<b>", "<img>", *["<a 
 def test_folded_lists_unfold_to_the_same_blocks(parts):
     html = "<ul>" + "".join(part.format(f"w{n}") for n, part in enumerate(parts))
     body = Page.from_html(html).tree.body
-    folded = outline(body, fold=True).blocks
+    folded = split_blocks(body, fold=True).blocks
     lines = [line for block in folded for line in (unfolded(block) if block.folded else [block])]
-    expected = [(b.text, b.element.path, b.element.cues) for b in outline(body).blocks]
+    expected = [(b.text, b.element.path, b.element.cues) for b in split_blocks(body).blocks]
     assert [(b.text, b.element.path, b.element.cues) for b in lines] == expected
 
 
 def test_only_a_list_that_is_nearly_all_links_is_folded():
     links = "".join(f"<li><a href=x>Menu entry number {n}</a>" for n in range(60))
     page = Page.from_html(f"<ul>{links}</ul><ul>{links}<li>A notice of a few words.</ul>")
-    assert [block.folded for block in outline(page.tree.body, fold=True).blocks] == [60, *[0] * 61]
+    assert [block.folded for block in split_blocks(page.tree.body, fold=True).blocks] == [
+        60,
+        *[0] * 61,
+    ]
 
 
 def test_deep_nesting_is_no_trouble():

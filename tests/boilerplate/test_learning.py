@@ -136,10 +136,10 @@ def test_a_batch_gets_every_page_even_odd_and_unreadable_ones():
 
 def test_the_explanation_covers_the_page_and_agrees_with_the_text(template):
     page, text = news(8)
-    verdicts = EXTRACTOR.explain(page, template)
-    assert "\n".join(each.text for each in verdicts if each.kept) == text
-    assert [each.text for each in verdicts] == [each.text for each in EXTRACTOR.explain(page)]
-    (appeal,) = (each for each in verdicts if each.text == APPEAL)
+    decisions = EXTRACTOR.explain(page, template)
+    assert "\n".join(each.text for each in decisions if each.kept) == text
+    assert [each.text for each in decisions] == [each.text for each in EXTRACTOR.explain(page)]
+    (appeal,) = (each for each in decisions if each.text == APPEAL)
     assert appeal.path == "html>body>div.wrap>div.news>div.story>p"
     assert (appeal.rank > 1, appeal.node.text(), "recurs" in appeal.why) == (True, APPEAL, True)
 

@@ -4,6 +4,8 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from tests.support.corpora import gold, page_bytes
+from wcproject.boilerplate.template import Layout, Region, Template
+from wcproject.errors import InputError
 from wcproject.pages.metadata import Metadata, read_metadata
 from wcproject.pages.metadata.element_paths import element_at, path_to
 from wcproject.pages.metadata.profile import DECLARED, NOWHERE, Profile
@@ -28,7 +30,14 @@ def post(number, head="", day=None, cells=None):
 
 def learnt(pages):
     profile = learn_profile([(page, page.tree.css_first("#text")) for page in pages])
-    return Profile.from_dict(json.loads(json.dumps(profile.to_dict())))
+    stored = Template((Layout((Region("#text"),), profile=profile),)).to_json()
+    return Template.from_json(stored).layouts[0].profile
+
+
+def loaded(profile):
+    layout = {"regions": [{"selector": "#text"}], "profile": profile}
+    stored = json.dumps({"version": 1, "corrections": {}, "layouts": [layout]})
+    return Template.from_json(stored).layouts[0].profile
 
 
 def test_a_slogan_that_passes_for_a_headline_is_known_by_recurring():
@@ -94,10 +103,10 @@ def test_a_stored_profile_keeps_working():
         "false_dates": [],
         "head_only": True,
     }
-    found = read_metadata(post(3), SEOUL, None, Profile.from_dict(stored))
+    found = read_metadata(post(3), SEOUL, None, loaded(stored))
     assert found == Metadata("3차 독서 모임 안내", "", "가람숲", "2024-05-04")
-    with pytest.raises(TypeError, match="title"):
-        Profile.from_dict(stored | {"title": 3})
+    with pytest.raises(InputError, match="damaged"):
+        loaded(stored | {"title": 3})
 
 
 def test_each_elements_place_leads_back_to_it():

@@ -1,4 +1,4 @@
-"""Finding which blocks of a page make up a known body text."""
+"""Find which blocks of a page make up a known body text."""
 
 import re
 from collections import Counter, defaultdict
@@ -14,7 +14,7 @@ def words(text: str) -> tuple[str, ...]:
 
 
 def align(texts: Sequence[str], body: str) -> list[bool]:
-    """For each block's text, whether it is part of `body`."""
+    """Return for each block's text whether it is part of `body`."""
     known = words(body)
     run = min(_RUN, len(known))
     runs = {known[at : at + run] for at in range(len(known) - run + 1)} if known else set()
@@ -29,23 +29,23 @@ def align(texts: Sequence[str], body: str) -> list[bool]:
     for block in blocks:
         found.append(sum(covered[at : at + len(block)]) > 0.6 * len(block))
         at += len(block)
-    _drop_echoes(blocks, found, " ".join(known))
+    _drop_repeats(blocks, found, " ".join(known))
     return found
 
 
-def _drop_echoes(blocks: list[tuple[str, ...]], found: list[bool], known: str) -> None:
-    """Of a text that the page shows more often than the body does, keep the likeliest copies."""
+def _drop_repeats(blocks: list[tuple[str, ...]], found: list[bool], known: str) -> None:
+    """Keep the likeliest copies of a text that the page shows more often than the body does."""
     places = defaultdict(list)
     for index, block in enumerate(blocks):
         if found[index]:
             places[block].append(index)
     alone = Counter({spots[0]: len(block) for block, spots in places.items() if len(spots) == 1})
 
-    def company(index: int) -> float:
+    def neighbours(index: int) -> float:
         return sum(alone[index + step] / abs(step) for step in range(-8, 9) if step)
 
     for block, spots in places.items():
         if len(spots) > 1:
             times = max(known.count(" ".join(block)), 1)
-            for index in sorted(spots, key=company, reverse=True)[times:]:
+            for index in sorted(spots, key=neighbours, reverse=True)[times:]:
                 found[index] = False

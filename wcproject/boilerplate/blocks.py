@@ -1,4 +1,4 @@
-"""A page as a list of text blocks: the lines that a browser would show, each with its tag path."""
+"""Split a page into text blocks: the lines that a browser would show, with their tag paths."""
 
 import re
 from collections.abc import Collection
@@ -37,7 +37,7 @@ _INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORE
 _ZERO_WIDTH = dict.fromkeys(map(ord, "\u200b\ufeff\xad"))
 _PERMALINKS = frozenset("¶#§🔗")
 _GUTTERS = re.compile(r"gutter|line-?n(?:o|um)|\bln?t?\b")
-_TELLING = frozenset(("style", "hidden", "itemprop", "role"))
+_CUE_ATTRIBUTES = frozenset(("style", "hidden", "itemprop", "role"))
 _DEEPEST_STEP = 120
 _LISTS = frozenset(("ul", "ol", "nav"))
 _FEWEST_LINKS = 4
@@ -91,7 +91,9 @@ def tag_path(node: LexborNode | None) -> str:
     return "html" + "".join(reversed(steps))
 
 
-def outline(root: LexborNode, boxes: Collection[int] = (), *, fold: bool = False) -> PageBlocks:
+def split_blocks(
+    root: LexborNode, boxes: Collection[int] = (), *, fold: bool = False
+) -> PageBlocks:
     """Cut the text under `root` into blocks. `boxes` are `mem_id`s to treat as block-level.
 
     With `fold`, a list of links is one block, which spares most of the work on a page's menus.
@@ -104,7 +106,7 @@ def unfolded(block: Block) -> list[Block]:
 
 
 def _walk(top: Element, boxes: Collection[int], fold: bool) -> PageBlocks:  # noqa: C901
-    """This loop is most of the cost of extraction, which is why it is one function."""
+    """Split the text under `top`. It is one function because it is most of extraction's cost."""
     blocks: list[Block] = []
     current = owner = top
     elements = [current]
@@ -180,7 +182,7 @@ def _walk(top: Element, boxes: Collection[int], fold: bool) -> PageBlocks:  # no
             if own & COMMENT and node.text(strip=True).isdigit():
                 node = node.next  # A count of comments, which would be glued to the next word.
                 continue
-        elif attributes and not _TELLING.isdisjoint(attributes):
+        elif attributes and not _CUE_ATTRIBUTES.isdisjoint(attributes):
             own |= _attribute_cues(attributes)
         if kind:
             is_box = True
@@ -229,7 +231,7 @@ def _folded(element: Element, pictures: int) -> Block | None:
 
 
 def is_in_plain_view(node: LexborNode) -> bool:
-    """Whether `outline` surely reads `node` as a page's own text: not hidden, skipped or linked."""
+    """Whether `node` is surely a page's own text: not hidden, skipped or linked."""
     above: LexborNode | None = node
     while above is not None and (tag := above.tag or "-comment") != "body":
         attributes = above.attributes
@@ -259,7 +261,7 @@ def _attribute_cues(attributes: dict[str, str | None]) -> int:
 
 
 def _code(node: LexborNode) -> str:
-    """Preformatted text is one block, with its line breaks and indentation."""
+    """Return preformatted text as one block, with its line breaks and indentation."""
     if node.css_first("br, div, script, style, button, [class*=linen], .ln, .lnt") is None:
         text = node.text()
     else:

@@ -1,4 +1,4 @@
-"""The fittings of a bulletin board, which are never its post, however short the post is."""
+"""Recognise a bulletin board's own labels, which are no part of even the shortest post."""
 
 import re
 from collections.abc import Sequence
@@ -32,8 +32,8 @@ _LONGEST = 150
 _PAIRED = CELL | TERM
 
 
-def is_furniture(blocks: Sequence[Block], at: int) -> bool:
-    """The row of writer, date and hits; attachments; neighbouring posts; the licence and poll."""
+def is_board_label(blocks: Sequence[Block], at: int) -> bool:
+    """Whether a block is the writer-and-date row, an attachment, a neighbour, licence or poll."""
     text = blocks[at].text
     if len(text) > _LONGEST:
         return False

@@ -1,4 +1,4 @@
-"""Finding the CSS selectors that pick the body out of many pages of a site."""
+"""Find the CSS selectors that pick the body out of many pages of a site."""
 
 import re
 from collections import Counter
@@ -47,7 +47,7 @@ def _tag(node: LexborNode) -> str:
 
 
 def _can_hold_body(element: Element) -> bool:
-    """A paragraph may be all of a short post, but the next post will have two."""
+    """Whether an element can be a body's container. One paragraph cannot: other posts have two."""
     if element.cues & (cues.PARAGRAPH | cues.HEADING | cues.LINK) or element.own_cues & _WRITING:
         return element.end - element.start > 3 and not is_plain(element.path.rpartition(">")[2])
     return True
@@ -66,32 +66,32 @@ class _Proposal:
     """Between selectors that do equally well, the higher wins."""
 
 
-class Finder:
-    def __init__(self, surveys: Sequence[ScoredPage]) -> None:
-        self._surveys = surveys
+class RegionFinder:
+    def __init__(self, scored_pages: Sequence[ScoredPage]) -> None:
+        self._scored_pages = scored_pages
         self._matches: dict[tuple[str, ScoredPage], list[LexborNode]] = {}
         self._pages_with: dict[str, set[ScoredPage]] = {}
         self._ranked = {
-            survey: sorted(
-                filter(_can_hold_body, survey.elements), key=lambda e: (-survey.fit([e]), -e.depth)
+            scored: sorted(
+                filter(_can_hold_body, scored.elements), key=lambda e: (-scored.fit([e]), -e.depth)
             )[:4]
-            for survey in surveys
+            for scored in scored_pages
         }
 
-    def _select(self, selector: str, survey: ScoredPage) -> list[LexborNode]:
-        if (selector, survey) not in self._matches:
-            self._matches[selector, survey] = survey.page.tree.css(selector)
-        return self._matches[selector, survey]
+    def _select(self, selector: str, scored: ScoredPage) -> list[LexborNode]:
+        if (selector, scored) not in self._matches:
+            self._matches[selector, scored] = scored.page.tree.css(selector)
+        return self._matches[selector, scored]
 
-    def _elements(self, region: Region, survey: ScoredPage) -> list[Element]:
-        return survey.elements_of(region.narrow(self._select(region.selector, survey)))
+    def _elements(self, region: Region, scored: ScoredPage) -> list[Element]:
+        return scored.elements_of(region.narrow(self._select(region.selector, scored)))
 
     def _having(self, name: str) -> set[ScoredPage]:
         if name not in self._pages_with:
-            self._pages_with[name] = {s for s in self._surveys if s.page.tree.css_first(name)}
+            self._pages_with[name] = {s for s in self._scored_pages if s.page.tree.css_first(name)}
         return self._pages_with[name]
 
-    def _steady_name(self, node: LexborNode, pages: set[ScoredPage]) -> str:
+    def _common_name(self, node: LexborNode, pages: set[ScoredPage]) -> str:
         """The name that most of `pages` have. One that varies by post or section is left out."""
         shares = {name: len(self._having(name) & pages) / len(pages) for name in _names(node)}
         best = max(shares, key=shares.__getitem__, default="")
@@ -103,12 +103,12 @@ class Finder:
             chain.append(chain[-1].parent)
         leaves = [name for name in _names(element.node) if len(self._having(name)) > 1]
         for leaf in leaves or [_tag(element.node)]:
-            pages = self._having(leaf) if leaves else self._kin(chain)
+            pages = self._having(leaf) if leaves else self._pages_with_same_ancestor(chain)
             steps: list[str] = []
             placed: list[str] = []
             named = 0
             for link in chain:
-                step = self._steady_name(link.node, pages) if steps else leaf
+                step = self._common_name(link.node, pages) if steps else leaf
                 is_named = step != _tag(link.node) or step in ("article", "main")
                 steps.insert(0, step)
                 placed.insert(0, step if is_named else step + _position(link.node))
@@ -122,10 +122,10 @@ class Finder:
                 if named == 3:
                     break
 
-    def _kin(self, chain: list[Element]) -> set[ScoredPage]:
+    def _pages_with_same_ancestor(self, chain: list[Element]) -> set[ScoredPage]:
         """The pages that share the nearest name above a nameless element."""
         found = (self._having(name) for link in chain for name in _names(link.node))
-        return next((pages for pages in found if len(pages) > 1), set(self._surveys))
+        return next((pages for pages in found if len(pages) > 1), set(self._scored_pages))
 
     def _commonest(self, seeds: dict[ScoredPage, list[Element]]) -> list[_Proposal]:
         votes: Counter[tuple[str, bool, int]] = Counter()
@@ -135,21 +135,21 @@ class Finder:
         keys = sorted(votes, key=lambda key: (-votes[key], key))[:_CANDIDATES]
         return [_Proposal(Region(css, first_only), rank) for css, first_only, rank in keys]
 
-    def _agreement(self, region: Region, survey: ScoredPage) -> float | None:
-        """How well `region` does on a page, relative to its best element. None if it is absent."""
-        if not (elements := self._elements(region, survey)):
+    def _agreement(self, region: Region, scored: ScoredPage) -> float | None:
+        """Score `region` on a page, relative to the best element there. None if it is absent."""
+        if not (elements := self._elements(region, scored)):
             return None
-        best = survey.fit(self._ranked[survey][:1]) + 1e-9
-        return min(survey.fit(elements) / best, 1) * (_PIECEMEAL if len(elements) > 1 else 1)
+        best = scored.fit(self._ranked[scored][:1]) + 1e-9
+        return min(scored.fit(elements) / best, 1) * (_PIECEMEAL if len(elements) > 1 else 1)
 
     def bodies(self, least: int) -> list[Region]:
         """One region for each layout that `least` articles share, in the order to try them."""
         regions: list[Region] = []
-        unplaced, outvoted = list(self._surveys), list[ScoredPage]()
+        unplaced, outvoted = list(self._scored_pages), list[ScoredPage]()
         while stories(open_ := unplaced + outvoted) >= least:
             options = []
             for proposal in self._commonest({s: self._ranked[s] for s in open_}):
-                found = {s: self._agreement(proposal.region, s) for s in self._surveys}
+                found = {s: self._agreement(proposal.region, s) for s in self._scored_pages}
                 rates = {s: rate for s, rate in found.items() if rate is not None}
                 # A region that goes ahead of the others must not take pages that they suit.
                 for ahead in (False, True):
@@ -170,24 +170,24 @@ class Finder:
             unplaced = [s for s in unplaced if s not in reach]
         return regions
 
-    def extras(self, body: Region, surveys: Sequence[ScoredPage]) -> list[Region]:
+    def extras(self, body: Region, scored_pages: Sequence[ScoredPage]) -> list[Region]:
         """Regions outside `body` that are body too, such as a lead paragraph."""
-        taken = {survey: self._elements(body, survey) for survey in surveys}
+        taken = {scored: self._elements(body, scored) for scored in scored_pages}
         regions: list[Region] = []
         while len(regions) < 3:
-            seeds = {survey: self._strays(survey, taken[survey]) for survey in surveys}
-            if stories([survey for survey in surveys if seeds[survey]]) < 2:
+            seeds = {scored: self._blocks_outside(scored, taken[scored]) for scored in scored_pages}
+            if stories([scored for scored in scored_pages if seeds[scored]]) < 2:
                 break
             options = [
                 (self._surplus(each.region, taken) * (1 + each.specific / 200), each.region)
                 for each in self._commonest(seeds)
             ]
             worth, region = max(options, key=lambda option: option[0])
-            if worth <= 0.002 * len(surveys):
+            if worth <= 0.002 * len(scored_pages):
                 break
             regions.append(region)
-            for survey in surveys:
-                taken[survey] = taken[survey] + self._elements(region, survey)
+            for scored in scored_pages:
+                taken[scored] = taken[scored] + self._elements(region, scored)
         return regions
 
     @staticmethod
@@ -195,24 +195,24 @@ class Finder:
         return all(element.end <= each.start or each.end <= element.start for each in taken)
 
     @staticmethod
-    def _gain(survey: ScoredPage, elements: list[Element]) -> float:
-        mass, size = survey.mass(elements)
+    def _gain(scored: ScoredPage, elements: list[Element]) -> float:
+        mass, size = scored.mass(elements)
         least = _LEAST_EXTRA if size > _SHORTEST_LEAD else 0.7
-        return survey.weight * (mass - least * size) / (survey.total + size)
+        return scored.weight * (mass - least * size) / (scored.total + size)
 
-    def _strays(self, survey: ScoredPage, taken: list[Element]) -> list[Element]:
-        likely = [survey.blocks[n].element for n in (survey.chance > _LEAST_EXTRA).nonzero()[0]]
+    def _blocks_outside(self, scored: ScoredPage, taken: list[Element]) -> list[Element]:
+        likely = [scored.blocks[n].element for n in (scored.chance > _LEAST_EXTRA).nonzero()[0]]
         if taken and not taken[0].cues & cues.COMMENT:
             likely = [each for each in likely if not each.cues & cues.COMMENT]
         near = dict.fromkeys(e for each in likely for e in (each, each.parent) if e)
-        gains = {e: self._gain(survey, [e]) for e in near if taken and self._apart(e, taken)}
+        gains = {e: self._gain(scored, [e]) for e in near if taken and self._apart(e, taken)}
         return sorted((e for e in gains if gains[e] > 0), key=lambda e: -gains[e])[:3]
 
     def _surplus(self, region: Region, taken: dict[ScoredPage, list[Element]]) -> float:
         gains = []
-        for survey, held in taken.items():
-            elements = self._elements(region, survey)
+        for scored, held in taken.items():
+            elements = self._elements(region, scored)
             if not all(self._apart(element, held) for element in elements):
                 return 0
-            gains.append(self._gain(survey, elements))
+            gains.append(self._gain(scored, elements))
         return sum(gains) if sum(gain > 0 for gain in gains) > 1 else 0

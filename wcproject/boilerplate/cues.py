@@ -1,4 +1,4 @@
-"""What an element's tag and names suggest about its text. None of it decides alone."""
+"""Cues: what an element's tag, class and id suggest about its text. None decides alone."""
 
 import re
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""Whether a block is kept, and why."""
+"""The decision to keep or drop each block, with its reason."""
 
 from dataclasses import dataclass, field
 from enum import Enum
@@ -31,8 +31,8 @@ class Why(Enum):
     COPYRIGHT = False, "it is a copyright line"
     POINTER = False, "it points to another page"
     HEADS_LINKS = False, "it heads links that are left out"
-    ECHO = False, "it repeats what the body says"
-    FURNITURE = False, "it is one of a board's labels, attachments or neighbouring posts"
+    REPEAT = False, "it repeats what the body says"
+    BOARD_LABEL = False, "it is one of a board's labels, attachments or neighbouring posts"
     BYLINE = False, "it is a byline"
 
     def __init__(self, kept: bool, reason: str) -> None:
@@ -42,7 +42,7 @@ class Why(Enum):
 
 @dataclass(slots=True)
 class Selection:
-    """Blocks in document order, each with its verdict so far."""
+    """Blocks in document order, each with its decision so far."""
 
     blocks: list[Block]
     whys: list[Why]

@@ -1,4 +1,4 @@
-"""Templates and verdicts as lines of text for people."""
+"""Format templates and block decisions as lines of text."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -27,20 +27,20 @@ def template_lines(template: Template) -> Iterator[str]:
         yield f"Correction: {'keep' if keep else 'drop'} {path}"
 
 
-def verdict_lines(verdicts: Sequence[BlockDecision]) -> Iterator[str]:
-    """A path heads each run of blocks that have it."""
+def decision_lines(decisions: Sequence[BlockDecision]) -> Iterator[str]:
+    """Yield a line for each block, under a line for each run of blocks with one path."""
     path = None
-    for verdict in verdicts:
-        if verdict.path != path:
-            yield (path := verdict.path)
-        text = " ".join(verdict.text.split())
+    for decision in decisions:
+        if decision.path != path:
+            yield (path := decision.path)
+        text = " ".join(decision.text.split())
         shown = text if len(text) <= _WIDTH else f"{text[: _WIDTH - 1]}…"
-        fate = "kept   " if verdict.kept else "dropped"
-        yield f"  {fate} rank {verdict.rank:<2} {shown}  [{verdict.why}]"
+        action = "kept   " if decision.kept else "dropped"
+        yield f"  {action} rank {decision.rank:<2} {shown}  [{decision.why}]"
 
 
 def published_lines(found: Published, dictionary: Path) -> Iterator[str]:
-    """TOML, to paste into a channel file."""
+    """Yield the three published keys as TOML, to paste into a channel file."""
     errors = ", ".join(f"{rank}: {error:.1%}" for rank, error in list(found.errors.items())[:12])
     yield f"# From {found.pages:,} articles. Text wrongly kept or dropped, by boundary: {errors}"
     yield "content_tp_list = ["

@@ -1,16 +1,16 @@
-"""A page's body text and metadata, by its site's template where one fits."""
+"""Extract a page's body text and metadata, by its site's template where one fits."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from wcproject.boilerplate import cues
-from wcproject.boilerplate.blocks import outline, tag_path
+from wcproject.boilerplate.blocks import split_blocks, tag_path
 from wcproject.boilerplate.decisions import BlockDecision, Selection, Why
 from wcproject.boilerplate.pins import Pins
-from wcproject.boilerplate.regions import SUBSTANTIAL, Fit, fit_of, has_vacant_container
+from wcproject.boilerplate.regions import SUBSTANTIAL, Fit, fit_of, has_empty_container
 from wcproject.boilerplate.template import Layout, Template
 from wcproject.boilerplate.to_text import render
-from wcproject.boilerplate.trimming import drop_masthead, trim
+from wcproject.boilerplate.trimming import drop_headline_and_date, trim
 from wcproject.options import Options
 from wcproject.pages.metadata import read_metadata
 from wcproject.pages.page import Page
@@ -55,7 +55,7 @@ class Extractor:
         found = read_metadata(
             page, self._zone, selection.container, (fit.layout if fit else _NO_LAYOUT).profile
         )
-        drop_masthead(selection, found)
+        drop_headline_and_date(selection, found)
         author = found.author or byline
         return Article(
             _text(selection), found.title, author, found.outlet, found.published, bool(fit)
@@ -68,13 +68,13 @@ class Extractor:
         return _text(selection)
 
     def explain(self, page: Page, template: Template | None = None) -> list[BlockDecision]:
-        """Every block of the page, with what `extract` does with it."""
+        """Return every block of the page, with what `extract` does with it."""
         fit = self._fit(page, template)
         layout = fit.layout if fit else _NO_LAYOUT
         selection = self._select(page, template or _NO_TEMPLATE, fit, whole=True)
         trim(selection)
         found = read_metadata(page, self._zone, selection.container, layout.profile)
-        drop_masthead(selection, found)
+        drop_headline_and_date(selection, found)
         return [
             BlockDecision(
                 b.element.node, path, b.text, self._rank(b.text, layout), why.kept, why.reason
@@ -97,7 +97,7 @@ class Extractor:
         pins = self._pins
         overruled = bool(pins.paths or pins.added or pins.removed or template.corrections)
         if fit:
-            selection = _amid_page(page, fit) if whole or overruled else fit.select()
+            selection = _with_rest_of_page(page, fit) if whole or overruled else fit.select()
         else:
             selection = self._select_alone(page, template, whole or overruled)
             if whole or overruled:
@@ -121,7 +121,7 @@ class Extractor:
 
         selection = select_alone(page, template.recurring, self._model, whole=whole)
         size = sum(len(selection.blocks[at].text) for at in selection.kept())
-        if size < SUBSTANTIAL and has_vacant_container(page, template):
+        if size < SUBSTANTIAL and has_empty_container(page, template):
             selection.whys = [Why.OUTSIDE] * len(selection.whys)
         return selection
 
@@ -132,11 +132,13 @@ class Extractor:
         for at in recurring:
             whys[at] = Why.RECURS
         if recurring and not (pins.boundary or pins.ranks):
-            _spare(selection, recurring, {at for at in recurring if ranks[at] <= layout.habitual})
+            _keep_stock_phrases(
+                selection, recurring, {at for at in recurring if ranks[at] <= layout.habitual}
+            )
 
 
-def _spare(selection: Selection, recurring: list[int], habitual: set[int]) -> None:
-    """Keep what recurs because writers repeat themselves."""
+def _keep_stock_phrases(selection: Selection, recurring: list[int], habitual: set[int]) -> None:
+    """Keep the blocks that recur only because writers repeat themselves."""
     blocks, whys, own = selection.blocks, selection.whys, selection.kept()
     paths = {blocks[at].element.path for at in own}
     is_short = sum(len(blocks[at].text) for at in own) < SUBSTANTIAL
@@ -154,10 +156,10 @@ def _text(selection: Selection) -> str:
     return render(selection.blocks[at] for at in selection.kept())
 
 
-def _amid_page(page: Page, fit: Fit) -> Selection:
+def _with_rest_of_page(page: Page, fit: Fit) -> Selection:
     """The fit's blocks with the rest of the page around them, all with their full paths."""
     ids = {part.root.mem_id for part in fit.parts}
-    rest = outline(page.tree.body or fit.container, ids)
+    rest = split_blocks(page.tree.body or fit.container, ids)
     spans = {each.node.mem_id: each for each in rest.elements if each.node.mem_id in ids}
     whole = Selection([], [], fit.container)
 

@@ -1,4 +1,4 @@
-"""Numbers that describe each block of a page, for the single-page model.
+"""Compute the features of each block of a page, for the single-page model.
 
 Text is measured by classes of character. The only words known are a few labels of Korean boards.
 """
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from wcproject.boilerplate import cues
 from wcproject.boilerplate.blocks import Element, PageBlocks
-from wcproject.boilerplate.headline import Announced
+from wcproject.boilerplate.headline import DeclaredText
 
 Numbers = NDArray[np.float64]
 Indexes = NDArray[np.intp]
@@ -29,7 +29,7 @@ _WIDE_SIZE = 2.5
 _FAR = 60
 _TAG_BITS = np.array(cues.OF_TAGS)[:, None]
 _ONES = np.ones(13)
-_SIGNPOSTS = tuple(
+_MARKERS = tuple(
     map(
         re.compile,
         (
@@ -61,7 +61,7 @@ def _character_classes() -> NDArray[np.uint8]:
 
 
 def _running(values: Numbers) -> Numbers:
-    """Sums such that `result[..., end] - result[..., start]` is the sum over a range."""
+    """Return prefix sums: `result[..., end] - result[..., start]` is the sum over a range."""
     sums = np.zeros((*values.shape[:-1], values.shape[-1] + 1))
     np.add.accumulate(values, -1, out=sums[..., 1:])
     return sums
@@ -77,13 +77,13 @@ def _shifted(values: Numbers, by: int) -> Numbers:
     return moved
 
 
-def _signposts(texts: list[str]) -> list[Indexes]:
-    """For each kind of signpost: the blocks since the last, those until the next, and how many."""
+def _marker_distances(texts: list[str]) -> list[Indexes]:
+    """Count for each kind of marker the blocks since the last, until the next, and in all."""
     short = [text if len(text) < 70 else "" for text in texts]
     starts = list(accumulate([len(text) + 1 for text in short]))
     joined, everywhere = "\n".join(short), np.arange(len(texts))
     rows = []
-    for pattern in _SIGNPOSTS:
+    for pattern in _MARKERS:
         places = [bisect_right(starts, found.start()) for found in pattern.finditer(joined)]
         marks = np.array([-_FAR, *dict.fromkeys(places), len(texts) + _FAR])
         passed = marks.searchsorted(everywhere, "right")
@@ -92,10 +92,10 @@ def _signposts(texts: list[str]) -> list[Indexes]:
     return rows
 
 
-class Measures:
-    """A page's blocks as arrays. It holds no part of the tree."""
+class BlockFeatures:
+    """The features of a page's blocks, as arrays. It holds no part of the tree."""
 
-    def __init__(self, page: PageBlocks, announced: Announced) -> None:
+    def __init__(self, page: PageBlocks, declared: DeclaredText) -> None:
         texts = [block.text for block in page.blocks]
         self.linked = np.array([block.linked for block in page.blocks], float)
         of_text = self._measure_text(texts)
@@ -110,8 +110,8 @@ class Measures:
                 [block.folded for block in page.blocks],
                 *self._surroundings(page),
                 *self._shape(),
-                *self._landmarks(texts, announced),
-                *_signposts(texts),
+                *self._landmarks(texts, declared),
+                *_marker_distances(texts),
             ],
             np.float32,
         )
@@ -228,13 +228,13 @@ class Measures:
         )
         return [*rows, *of_groups.take(self.levels, 1).reshape(-1, len(size))]
 
-    def _landmarks(self, texts: list[str], announced: Announced) -> list[Numbers]:
-        """Where each block lies from the headline, and from the text that the head quotes."""
+    def _landmarks(self, texts: list[str], declared: DeclaredText) -> list[Numbers]:
+        """Measure each block's distance from the headline and from the declared description."""
         at = np.arange(len(texts))
         plain = _running(self.size * (1 - self.linked))
         prose = _running(self.prose) / self.prose.sum()
         rows = []
-        for matches in (announced.titles(texts), announced.quoted(texts)):
+        for matches in (declared.titles(texts), declared.quoted(texts)):
             likeness = np.array(matches)
             if not likeness.any():
                 rows += [likeness, *[np.full(len(texts), -1e6)] * 4]
@@ -253,7 +253,7 @@ class Measures:
         return [*rows, np.full(len(texts), min(likeness.sum(), 2))]
 
     def context(self, chance: Numbers) -> Table:
-        """What a first opinion of every block says about each block's company."""
+        """Return the second pass's features: the first pass's scores around each block."""
         size = self.size
         mass = chance * size + 1e-9
         total = mass.sum()
@@ -274,11 +274,14 @@ class Measures:
             path_mass / path_mass.max(),
         ]
         of_groups = np.array([masses / sizes, masses / total, fit / fit.max()])
-        rows += [*of_groups.take(self.levels, 1).reshape(-1, len(size)), *self._rivalry(chance)]
+        rows += [
+            *of_groups.take(self.levels, 1).reshape(-1, len(size)),
+            *self._against_best(chance),
+        ]
         return np.array(rows, np.float32)
 
-    def _rivalry(self, chance: Numbers) -> list[Numbers]:
-        """A page has one body: how each block stands to the place where the evidence is best."""
+    def _against_best(self, chance: Numbers) -> list[Numbers]:
+        """Compare each block with the best-scoring part of the page, as a page has one body."""
         at = np.arange(len(chance))
         odds = chance / (1.05 - chance)
         evidence = odds**2 * np.sqrt(self.size) + 1e-12

@@ -1,4 +1,4 @@
-"""Pages that are only a shell around a frame, as Naver's blogs are."""
+"""Find the frame that holds the body of a page that is only a shell, as Naver's blogs are."""
 
 import re
 from contextlib import suppress
@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborNode
 
-from wcproject.boilerplate.blocks import is_in_plain_view, outline
+from wcproject.boilerplate.blocks import is_in_plain_view, split_blocks
 from wcproject.boilerplate.cues import HIDDEN
 from wcproject.errors import PageError
 from wcproject.pages.page import Page
@@ -33,7 +33,7 @@ def body_frame(page: Page) -> str | None:
 
 
 def frame_source(page: Page) -> str | None:
-    """That frame's `src` as written, which for a saved page is a file's name."""
+    """Return the body frame's `src` as written, which for a saved page is a file's name."""
     try:
         if len(page.body) > _LARGEST_SHELL:
             return None
@@ -52,12 +52,12 @@ def frame_source(page: Page) -> str | None:
 
 
 def _own_text(root: LexborNode) -> float:
-    blocks = outline(root).blocks
+    blocks = split_blocks(root).blocks
     return sum(len(b.text) * (1 - b.linked) for b in blocks if not b.element.cues & HIDDEN)
 
 
 def _plainly_has_text(body: LexborNode, least: int) -> bool:
-    """A quick way to clear most articles that embed something, without walking the whole page."""
+    """Whether `body` has `least` characters of visible text, judging by its first nodes."""
     texts = (
         (text, node.parent)
         for node in body.traverse(include_text=True, skip_empty=True)
@@ -81,7 +81,7 @@ def saved_frame(path: Path, source: str) -> Path | None:
 
 
 def _source(frame: LexborNode) -> str:
-    """Its `src`, unless it leads nowhere or the frame is unseen or a side box."""
+    """Return the frame's `src`, or "" if it leads nowhere, is hidden or is a side box."""
     get = frame.attrs.sget
     source = get("src").strip()
     if {get("width"), get("height")} & {"0", "1"} or _NO_SIZE.search(get("style")):

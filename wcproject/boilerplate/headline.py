@@ -14,19 +14,21 @@ def _squeezed(text: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Announced:
+class DeclaredText:
+    """The declared titles and descriptions, without spaces or case."""
+
     names: tuple[str, ...]
     descriptions: tuple[str, ...]
 
     @classmethod
-    def of(cls, page: Page) -> "Announced":
+    def of(cls, page: Page) -> "DeclaredText":
         declared = read_declared(page)
         return cls(
             tuple(map(_squeezed, declared.titles)), tuple(map(_squeezed, declared.descriptions))
         )
 
     def titles(self, texts: Sequence[str]) -> list[float]:
-        """For each text, the largest share of a title that it is."""
+        """Return for each text the largest share of a title that it is."""
         found = [0.0] * len(texts)
         everything = "\n".join(self.names)
         for index, text in enumerate(texts):
@@ -36,7 +38,7 @@ class Announced:
         return found
 
     def quoted(self, texts: Sequence[str]) -> list[float]:
-        """For each text, the share of a description that it may account for."""
+        """Return for each text the share of a description that it may account for."""
         found = [0.0] * len(texts)
         if self.descriptions:
             everything, names = "\n".join(self.descriptions), "\n".join(self.names)

@@ -1,4 +1,4 @@
-"""Known body texts, as users keep them: a folder of text files, a table, or JSON Lines."""
+"""Read known body texts from a folder of text files, a table, or JSON Lines."""
 
 import json
 import unicodedata

@@ -1,4 +1,4 @@
-"""Learning a site's template from its pages, with no labels.
+"""Learn a site's template from its pages, with no labels.
 
 The single-page model rates every block. Texts that recur are ruled out, the ratings elect a
 container for each layout, and within it they are pooled by tag path.
@@ -9,10 +9,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from wcproject.boilerplate.containers import Finder
+from wcproject.boilerplate.containers import RegionFinder
 from wcproject.boilerplate.model import shipped_model
 from wcproject.boilerplate.pooling import pooled
-from wcproject.boilerplate.regions import SUBSTANTIAL, fit_of, has_vacant_container
+from wcproject.boilerplate.regions import SUBSTANTIAL, fit_of, has_empty_container
 from wcproject.boilerplate.scored_page import ScoredPage, count_texts, group_copies, stories
 from wcproject.boilerplate.template import Layout, Region, Template, wrappers_of
 from wcproject.errors import PageError
@@ -27,25 +27,25 @@ _HABITUAL_SHARE = 0.65
 
 
 def learn(pages: Iterable[Page], previous: Template | None = None) -> Template:
-    """`previous` with the layouts of those `pages` that it does not fit, in whatever order."""
+    """Return `previous` with the layouts of those `pages` that it does not fit, in any order."""
     known = previous or Template()
     new = (page for page in pages if page.is_text and _is_new(page, known))
     found = (ScoredPage.of(page, shipped_model()) for page in in_fixed_order(new))
-    surveys = [survey for survey in found if survey]
-    group_copies(surveys)
-    if stories(surveys) < LEAST_PAGES:
+    scored_pages = [scored for scored in found if scored]
+    group_copies(scored_pages)
+    if stories(scored_pages) < LEAST_PAGES:
         return known
-    counts = count_texts(surveys)
-    least = _least_recurring(stories(surveys))
+    counts = count_texts(scored_pages)
+    least = _least_recurring(stories(scored_pages))
     recurring = {text for text, count in counts.items() if count >= least} | known.recurring
-    for survey in surveys:
-        survey.judge(recurring)
-    surveys = [
+    for scored in scored_pages:
+        scored.predict(recurring)
+    scored_pages = [
         each
-        for each in surveys
-        if each.total > SUBSTANTIAL or not has_vacant_container(each.page, known)
+        for each in scored_pages
+        if each.total > SUBSTANTIAL or not has_empty_container(each.page, known)
     ]
-    return with_layouts(known, surveys, LEAST_PAGES)
+    return with_layouts(known, scored_pages, LEAST_PAGES)
 
 
 def _is_new(page: Page, known: Template) -> bool:
@@ -69,15 +69,15 @@ def in_fixed_order(pages: Iterable[Page]) -> list[Page]:
     return [sample[key] for key in sorted(sample)]
 
 
-def with_layouts(known: Template, surveys: Sequence[ScoredPage], least: int) -> Template:
+def with_layouts(known: Template, scored_pages: Sequence[ScoredPage], least: int) -> Template:
     """Add the layouts that `least` of the rated pages share."""
-    finder = Finder(surveys)
+    finder = RegionFinder(scored_pages)
     layouts = list(known.layouts)
     for body in finder.bodies(least):
-        roots = {each: each.page.tree.css_first(body.selector) for each in surveys}
+        roots = {each: each.page.tree.css_first(body.selector) for each in scored_pages}
         wrapped = {each: wrappers_of(root) for each, root in roots.items() if root}
         for wrappers, members in _alike(wrapped, least):
-            surveys = [each for each in surveys if each not in members]
+            scored_pages = [each for each in scored_pages if each not in members]
             _add(layouts, _layout([body, *finder.extras(body, members)], wrappers, members))
     return replace(known, layouts=tuple(layouts))
 
@@ -104,7 +104,7 @@ def _alike(
 
 
 def _add(layouts: list[Layout], new: Layout) -> None:
-    """A known container that turned out to hold other markup as well is no new layout."""
+    """Add a layout, or merge it into a known one with the same container."""
     for at, old in enumerate(layouts):
         if old.selector == new.selector and old.is_wrapped_in(new.wrappers):
             body = replace(old.regions[0], paths={**new.regions[0].paths, **old.regions[0].paths})

@@ -1,4 +1,4 @@
-"""The single-page model: how likely each block is to be body, judging by its own page alone.
+"""The single-page model, which scores each block as body from its own page alone.
 
 Two forests of boosted trees are applied in turn. The first looks at each block; the second also
 sees what the first made of the block's neighbours, containers and path.
@@ -12,7 +12,7 @@ from importlib import resources
 import numpy as np
 from numpy.typing import NDArray
 
-from wcproject.boilerplate.features import Measures, Numbers, Table
+from wcproject.boilerplate.features import BlockFeatures, Numbers, Table
 from wcproject.errors import WcError
 
 VERSION = 1
@@ -56,11 +56,11 @@ class Model:
     first: Forest
     second: Forest
 
-    def second_opinion(
-        self, page: Measures, first_opinion: Numbers, recurring: NDArray[np.bool_]
+    def second_pass(
+        self, page: BlockFeatures, first_pass: Numbers, recurring: NDArray[np.bool_]
     ) -> Numbers:
-        """`recurring` marks blocks known to be boilerplate, which then lend no weight to others."""
-        chance = np.where(recurring, HOPELESS / 100, first_opinion)
+        """Return final scores. Blocks marked `recurring` are boilerplate and raise no others."""
+        chance = np.where(recurring, HOPELESS / 100, first_pass)
         open_ = chance >= min(HOPELESS, chance.max() / 10)
         table = np.vstack([page.table[:, open_], page.context(chance)[:, open_]])
         chance[open_] = self.second.chances(table)

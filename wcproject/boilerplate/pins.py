@@ -1,4 +1,4 @@
-"""The published keys, with which a channel file pins or corrects what is learnt."""
+"""Read the published keys, with which a channel file pins or corrects what is learnt."""
 
 import json
 import re
@@ -22,7 +22,7 @@ _INLINE_STEPS = (
 
 
 def box_path(path: str) -> str:
-    """`path` without the inline elements at its end, which a pinned path takes in anyway."""
+    """Return `path` without its final inline elements, which a pinned path takes in anyway."""
     return re.sub(rf"{_INLINE_STEPS}$", "", path)
 
 

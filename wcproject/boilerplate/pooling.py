@@ -1,4 +1,4 @@
-"""Pooling the model's ratings by tag path over the pages of a layout."""
+"""Pool the model's scores by tag path over the pages of a layout."""
 
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from wcproject.boilerplate import cues
 from wcproject.boilerplate.blocks import Element
-from wcproject.boilerplate.board_labels import is_furniture
+from wcproject.boilerplate.board_labels import is_board_label
 from wcproject.boilerplate.regions import SUSPECT, is_in_plain_table, is_plain, kind_of
 from wcproject.boilerplate.scored_page import ScoredPage
 from wcproject.boilerplate.template import Region
@@ -19,20 +19,20 @@ _TRUSTED = 0.7
 def pooled(
     region: Region, members: Sequence[ScoredPage], recurring: Container[str], is_body: bool
 ) -> Region:
-    """`region` with the mean chance of each tag path and kind of block in it."""
+    """Return `region` with the mean chance of each tag path and kind of block in it."""
     votes: dict[_Key, list[tuple[float, float]]] = defaultdict(list)
-    for survey in members:
-        roots = survey.elements_of(region.narrow(survey.page.tree.css(region.selector)))
-        chances, sizes = survey.chance.tolist(), survey.measures.size.tolist()
+    for scored in members:
+        roots = scored.elements_of(region.narrow(scored.page.tree.css(region.selector)))
+        chances, sizes = scored.chance.tolist(), scored.features.size.tolist()
         # The site has vouched for the container, however little the model thought of this post.
         top = max((max(chances[root.start : root.end]) for root in roots), default=0)
         scale = top if is_body else 1
         if is_body and scale > 0.05:
             for root in roots:
-                _trust_structure(survey, root, chances, scale, recurring)
+                _keep_structure(scored, root, chances, scale, recurring)
         on_page, around = defaultdict(list), roots[0].cues if roots else 0
-        for at, key in _keyed(survey, roots if scale > 0.05 else []):
-            block = survey.blocks[at]
+        for at, key in _keyed(scored, roots if scale > 0.05 else []):
+            block = scored.blocks[at]
             if block.text in recurring and is_plain(key[0]):
                 continue  # Frequency deals with it, and writers use the same markup.
             weight = sizes[at] ** 0.5 * (0.05 if block.text in recurring else 1)
@@ -42,25 +42,25 @@ def pooled(
             on_page[key].append(((chances[at] / scale) ** power, weight))
         for key, rated in on_page.items():
             chance, weight = _mean(rated)
-            votes[key].append((chance, survey.weight * scale * weight**0.5))
+            votes[key].append((chance, scored.weight * scale * weight**0.5))
     paths: dict[str, dict[str, float]] = defaultdict(dict)
     for key, rated in sorted(votes.items()):
         paths[key[0]][key[1]] = round(_mean(rated)[0], 2)
     return replace(region, paths=dict(paths))
 
 
-def _trust_structure(
-    survey: ScoredPage, root: Element, chances: list[float], top: float, recurring: Container[str]
+def _keep_structure(
+    scored: ScoredPage, root: Element, chances: list[float], top: float, recurring: Container[str]
 ) -> None:
-    """Within the body, definitions, code, tables, lists and subheadings are body.
+    """Count the body's definitions, code, tables, lists and subheadings as body.
 
     On one page, a long run of them looks much like a run of comments.
     """
     sure = [at for at in range(root.start, root.end) if chances[at] > 0.7 * top]
     for at in range(root.end - 1, sure[0], -1) if sure else ():
-        block = survey.blocks[at]
+        block = scored.blocks[at]
         own = _cues_within(block.element, root)
-        if block.linked > 0.7 or own & SUSPECT or is_furniture(survey.blocks, at):
+        if block.linked > 0.7 or own & SUSPECT or is_board_label(scored.blocks, at):
             continue
         heads_text = at + 1 < root.end and chances[at + 1] > 0.5 * top
         if own & cues.HEADING or block.text in recurring:
@@ -81,10 +81,10 @@ def _cues_within(element: Element | None, root: Element) -> int:
     return found
 
 
-def _keyed(survey: ScoredPage, roots: Sequence[Element]) -> Iterator[tuple[int, _Key]]:
+def _keyed(scored: ScoredPage, roots: Sequence[Element]) -> Iterator[tuple[int, _Key]]:
     for root in roots:
         for at in range(root.start, root.end):
-            block = survey.blocks[at]
+            block = scored.blocks[at]
             yield at, (block.element.path[len(root.path) :], kind_of(block))
 
 

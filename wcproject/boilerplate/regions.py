@@ -1,4 +1,4 @@
-"""The fast path: reading only the regions that a layout names, and judging by what was learnt."""
+"""Apply a learnt layout: read only its regions, and keep blocks by their tag paths."""
 
 import re
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborNode
 
 from wcproject.boilerplate import cues
-from wcproject.boilerplate.blocks import Block, Element, outline
+from wcproject.boilerplate.blocks import Block, Element, split_blocks
 from wcproject.boilerplate.decisions import Selection, Why
 from wcproject.boilerplate.template import Layout, Region, Template, lies_within
 from wcproject.pages.page import Page
@@ -67,8 +67,8 @@ def fit_of(page: Page, template: Template | None) -> Fit | None:
     """The first layout whose container is on `page` and holds what it held when learnt."""
     for layout in template.layouts if template else ():
         roots = layout.containers(page.tree)
-        parts = [Part(layout.regions[0], root, outline(root).blocks) for root in roots]
-        if all(map(_is_vacant, parts)) or any(map(_is_foreign, parts)):
+        parts = [Part(layout.regions[0], root, split_blocks(root).blocks) for root in roots]
+        if all(map(_is_empty, parts)) or any(map(_holds_other_layout, parts)):
             continue
         if len(layout.regions) > 1:
             parts = _with_extras(page, layout, parts)
@@ -76,17 +76,17 @@ def fit_of(page: Page, template: Template | None) -> Fit | None:
     return None
 
 
-def has_vacant_container(page: Page, template: Template) -> bool:
-    """True of a post that is only attachments, but also of a redesign that left a shell behind."""
+def has_empty_container(page: Page, template: Template) -> bool:
+    """Whether a known container is empty: a post that is only attachments, or a redesign."""
     found = filter(None, (layout.containers(page.tree) for layout in template.layouts))
-    return any(not any(outline(root).blocks for root in roots) for roots in found)
+    return any(not any(split_blocks(root).blocks for root in roots) for roots in found)
 
 
-def _is_vacant(part: Part) -> bool:
+def _is_empty(part: Part) -> bool:
     return not part.blocks and not part.root.css_first("img, video, iframe, embed, object")
 
 
-def _is_foreign(part: Part) -> bool:
+def _holds_other_layout(part: Part) -> bool:
     """Whether a whole unknown layout lies inside the container, as a board does in `#contents`."""
     known = part.region.paths
     strange = [block for block in part.blocks if block.element.path not in known]
@@ -100,7 +100,7 @@ def _with_extras(page: Page, layout: Layout, parts: list[Part]) -> list[Part]:
     by_id = {part.root.mem_id: part for part in parts}
     for region in layout.regions[1:]:
         for root in region.narrow(page.tree.css(region.selector)):
-            by_id.setdefault(root.mem_id, Part(region, root, outline(root).blocks))
+            by_id.setdefault(root.mem_id, Part(region, root, split_blocks(root).blocks))
     if len(by_id) == len(parts):
         return parts
     ids = set(by_id)

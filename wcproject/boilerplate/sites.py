@@ -1,4 +1,4 @@
-"""Extracting a batch of one site's pages, learning each layout as it turns up."""
+"""Extract a batch of one site's pages, learning each layout as it turns up."""
 
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
@@ -22,7 +22,7 @@ def extract_site(
     extractor: Extractor,
     known: Template | None = None,
 ) -> tuple[dict[Key, Article], Template]:
-    """Each page's article, and `known` with what the pages taught, in whatever order."""
+    """Return each page's article, and `known` with the layouts learnt, in any page order."""
     template = known or Template()
     articles: dict[Key, Article] = {}
 
@@ -51,7 +51,7 @@ def extract_site(
 
 
 def read(page: Page, extractor: Extractor, template: Template | None) -> Article:
-    """One page past the limits of size or nesting must not cost the others their turn."""
+    """Extract one page. One past the size or nesting limits gives an Article with a `fault`."""
     try:
         return extractor.extract(page, template)
     except PageError as error:

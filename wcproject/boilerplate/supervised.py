@@ -1,4 +1,4 @@
-"""The published way (Kim and Kim, JKIICE 26(4), 2022): learning from pages with known body text."""
+"""Learn from pages with known body text, as Kim and Kim publish (JKIICE 26(4), 2022)."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wcproject.boilerplate.alignment import align, words
-from wcproject.boilerplate.blocks import Block, outline
+from wcproject.boilerplate.blocks import Block, split_blocks
 from wcproject.boilerplate.learning import in_fixed_order, rank_texts, with_layouts
 from wcproject.boilerplate.model import shipped_model
 from wcproject.boilerplate.pins import Paths, box_path
@@ -72,7 +72,7 @@ def learn_published(examples: Iterable[Labelled]) -> Published:
 
 def _blocks(page: Page) -> list[Block]:
     try:
-        return outline(page.tree.body).blocks if page.tree.body else []
+        return split_blocks(page.tree.body).blocks if page.tree.body else []
     except PageError:
         return []
 
@@ -99,13 +99,13 @@ def _prefixes(path: str) -> list[str]:
 
 
 def learn_from_labels(examples: Iterable[Labelled], previous: Template) -> Template:
-    """A template as `learn` makes one, with the labels in place of the model's opinion."""
+    """Return a template as `learn` does, with the labels in place of the model's scores."""
     bodies = {page: body for page, body in examples if _blocks(page)}
-    surveys, stories = [], dict[tuple[str, ...], int]()
+    scored_pages, stories = [], dict[tuple[str, ...], int]()
     for page in in_fixed_order(bodies):
-        survey = ScoredPage.of(page, shipped_model())
-        if survey and any(labels := align(survey.texts, bodies[page])):
-            survey.believe(np.array(labels, float), np.zeros(len(labels), bool))
-            survey.story = stories.setdefault(words(bodies[page]), len(stories))
-            surveys.append(survey)
-    return with_layouts(Template((), previous.corrections), surveys, min(2, len(stories)))
+        scored = ScoredPage.of(page, shipped_model())
+        if scored and any(labels := align(scored.texts, bodies[page])):
+            scored.set_chances(np.array(labels, float), np.zeros(len(labels), bool))
+            scored.story = stories.setdefault(words(bodies[page]), len(stories))
+            scored_pages.append(scored)
+    return with_layouts(Template((), previous.corrections), scored_pages, min(2, len(stories)))

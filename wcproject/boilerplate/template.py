@@ -1,17 +1,18 @@
-"""What is learnt about a site: where the body lies in each of its layouts, and what recurs."""
+"""A site's template: where the body lies in each of its layouts, and which texts recur."""
 
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any
+from functools import cache, cached_property
+from typing import Annotated
 
+from pydantic import Field, TypeAdapter
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from wcproject.boilerplate.blocks import tag_path
 from wcproject.boilerplate.pins import Paths
 from wcproject.errors import InputError
-from wcproject.pages.metadata.profile import Profile
+from wcproject.pages.metadata.profile import Profile, SortedSet
 
 VERSION = 1
 
@@ -26,7 +27,7 @@ class Region:
     """By tag path from the region's root and by kind of block: the pooled chance of being body."""
 
     def narrow(self, matches: Sequence[LexborNode]) -> list[LexborNode]:
-        """Of the selector's matches, those to read: none that lies within another."""
+        """Return those of the selector's matches that lie within no other."""
         if self.first_only or len(matches) < 2:
             return list(matches[:1])
         ids = {node.mem_id for node in matches}
@@ -42,7 +43,7 @@ def lies_within(node: LexborNode, ids: set[int]) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    regions: tuple[Region, ...]
+    regions: Annotated[tuple[Region, ...], Field(min_length=1)]
     """A page has this layout if it has the first, the body proper. The others may be missing."""
     ranks: Mapping[str, int] = field(default_factory=dict)
     """The TAF rank of each text that recurs. Any other has rank 1."""
@@ -51,7 +52,7 @@ class Layout:
     pages: int = 0
     """The number of different articles that it was learnt from."""
     profile: Profile = field(default_factory=Profile)
-    wrappers: frozenset[str] = frozenset()
+    wrappers: SortedSet = frozenset()
     """The named steps that lead to the body. Unrelated layouts may well share a selector."""
     habitual: int = 1
     """The highest rank of a text that many articles lack, and so may be a writer's stock phrase."""
@@ -92,13 +93,13 @@ class Template:
         return replace(self, corrections=others if keep is None else {**others, path: keep})
 
     def correction(self, path: str) -> bool | None:
-        """What the user wants of the blocks at `path`, if anything."""
+        """Return whether the user keeps or drops the blocks at `path`, or None."""
         loose = (keep for pattern, keep in self._loose_corrections if path in pattern)
         return self.corrections.get(path, next(loose, None))
 
     @cached_property
     def _loose_corrections(self) -> list[tuple[Paths, bool]]:
-        """A whole path, as an explanation shows it, means just itself. The latest goes first."""
+        """The corrections that are patterns rather than whole paths, the latest first."""
         return [
             (Paths([path]), keep)
             for path, keep in reversed(list(self.corrections.items()))
@@ -116,22 +117,7 @@ class Template:
         )
 
     def to_json(self) -> str:
-        layouts = [
-            {
-                "pages": layout.pages,
-                "regions": [
-                    {"selector": each.selector, "first_only": each.first_only, "paths": each.paths}
-                    for each in layout.regions
-                ],
-                "wrappers": sorted(layout.wrappers),
-                "boundary": layout.boundary,
-                "habitual": layout.habitual,
-                "ranks": layout.ranks,
-                "profile": layout.profile.to_dict(),
-            }
-            for layout in self.layouts
-        ]
-        data = {"version": VERSION, "corrections": self.corrections, "layouts": layouts}
+        data = {"version": VERSION, **_schema().dump_python(self, mode="json")}
         return json.dumps(data, ensure_ascii=False, indent=1)
 
     @classmethod
@@ -140,27 +126,15 @@ class Template:
             data = json.loads(text)
             if data["version"] > VERSION:
                 raise InputError(f"{name} is from a newer wcproject; upgrade to use it")
-            corrections = {path: bool(keep) for path, keep in data["corrections"].items()}
-            return cls(tuple(map(_read_layout, data["layouts"])), corrections)
-        except (ValueError, TypeError, LookupError, AttributeError, SelectolaxError):
+            template = _schema().validate_python({k: data[k] for k in ("layouts", "corrections")})
+            for region in (each for layout in template.layouts for each in layout.regions):
+                LexborHTMLParser("").css(region.selector)  # A bad one fails now, not on every page.
+        except (ValueError, TypeError, LookupError, SelectolaxError):
             raise InputError(f"{name} is damaged, or is not a site template") from None
+        return template
 
 
-def _read_layout(data: Mapping[str, Any]) -> Layout:
-    regions = []
-    for each in data["regions"]:
-        LexborHTMLParser("").css(each["selector"])  # A bad one fails now, not on every page.
-        paths = {
-            path: {kind: float(chance) for kind, chance in kinds.items()}
-            for path, kinds in each["paths"].items()
-        }
-        regions.append(Region(each["selector"], bool(each["first_only"]), paths))
-    return Layout(
-        (regions[0], *regions[1:]),
-        {text: int(rank) for text, rank in data["ranks"].items()},
-        int(data["boundary"]),
-        int(data["pages"]),
-        Profile.from_dict(data["profile"]),
-        frozenset(map(str, data["wrappers"])),
-        int(data["habitual"]),
-    )
+@cache
+def _schema() -> TypeAdapter[Template]:
+    """The stored format: the fields of the classes above, under their names."""
+    return TypeAdapter(Template)

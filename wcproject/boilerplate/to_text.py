@@ -1,4 +1,4 @@
-"""Kept blocks as text: a paragraph or a table's row to a line."""
+"""Join kept blocks into text: a paragraph or a table's row to a line."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ _SPANNED_COLUMNS = 50
 
 
 class _Gaps:
-    """How many columns lie blank before a cell: empty ones, and those that another cell spans."""
+    """The blank columns before each cell: empty ones, and those that another cell spans."""
 
     def __init__(self) -> None:
         self._by_cell: dict[int, int] = {}
@@ -66,7 +66,7 @@ def _cell(block: Block, last: Element | None, gaps: _Gaps) -> Element | None:
 
 
 def render(blocks: Iterable[Block]) -> str:
-    """A tab stands between the cells of a row, and each cell keeps its column."""
+    """Return the text, with tabs between the cells of a row, each in its own column."""
     pieces = []
     last, gaps = None, _Gaps()
     for block in blocks:

@@ -1,4 +1,4 @@
-"""What is left out although it stands in the body: captions, copyright lines and bylines."""
+"""Drop captions, copyright lines and bylines that stand within the body."""
 
 import datetime as dt
 import re
@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from wcproject.boilerplate import cues
 from wcproject.boilerplate.blocks import Block, Element
-from wcproject.boilerplate.board_labels import is_furniture
+from wcproject.boilerplate.board_labels import is_board_label
 from wcproject.boilerplate.decisions import Selection, Why
 from wcproject.boilerplate.regions import LONGEST_ASIDE
 from wcproject.pages.datelines import find_dates
@@ -57,7 +57,7 @@ def trim(selection: Selection) -> str:
     """Drop what is no part of the article, and return the names in its byline."""
     blocks, whys = selection.blocks, selection.whys
     kept = [at for at in selection.kept() if whys[at] is not Why.KEPT_BY_USER]
-    kept = _without_furniture(selection, kept)
+    kept = _without_board_labels(selection, kept)
     edges = {*kept[:2], *kept[-_EDGE:]}
     dropped = {}
     for at in kept:
@@ -77,22 +77,22 @@ def trim(selection: Selection) -> str:
         for at, why in dropped.items():
             whys[at] = why
         kept = [at for at in kept if at not in dropped]
-    _drop_echoes(selection, kept)
+    _drop_repeats(selection, kept)
     kept = [at for at in kept if whys[at].kept]
     return _take_byline(selection, kept) if kept else ""
 
 
-def _without_furniture(selection: Selection, kept: list[int]) -> list[int]:
-    """A board's fittings come before and after its post. Within it, such words are the writer's."""
+def _without_board_labels(selection: Selection, kept: list[int]) -> list[int]:
+    """Drop board labels before and after the post. Within it, such words are the writer's."""
     for end in (0, -1):
-        while kept and is_furniture(selection.blocks, kept[end]):
+        while kept and is_board_label(selection.blocks, kept[end]):
             if selection.whys[kept[end]] is Why.PINNED:
                 break
-            selection.whys[kept.pop(end)] = Why.FURNITURE
+            selection.whys[kept.pop(end)] = Why.BOARD_LABEL
     return kept
 
 
-def _drop_echoes(selection: Selection, kept: list[int]) -> None:
+def _drop_repeats(selection: Selection, kept: list[int]) -> None:
     """Drop a teaser or pull quote: a passage set apart that the paragraphs after it also have."""
     blocks = selection.blocks
     if len(kept) < 2:
@@ -105,11 +105,11 @@ def _drop_echoes(selection: Selection, kept: list[int]) -> None:
         rest = " ".join(texts[place + 1 :])
         probes = [text[start : start + _PROBE] for start in range(0, len(text) - _PROBE, _PROBE)]
         if len(rest) > len(text) and _mostly_in(rest, probes):
-            selection.whys[at] = Why.ECHO
+            selection.whys[at] = Why.REPEAT
 
 
 def _mostly_in(text: str, probes: list[str]) -> bool:
-    """Each miss reads all of `text`, so this stops as soon as too many have missed."""
+    """Whether `text` has most of the passage. Stops early, as each miss reads all of `text`."""
     possible = len(probes)
     for probe in probes:
         possible -= probe not in text
@@ -170,7 +170,7 @@ def _take_byline(selection: Selection, kept: list[int]) -> str:
     return names
 
 
-def drop_masthead(selection: Selection, found: Metadata) -> None:
+def drop_headline_and_date(selection: Selection, found: Metadata) -> None:
     """Drop the headline and the dateline, where they open the text."""
     blocks, whys, kept = selection.blocks, selection.whys, selection.kept()
     title = "".join(found.title.split())
@@ -186,7 +186,7 @@ def drop_masthead(selection: Selection, found: Metadata) -> None:
 
 
 def _is_dateline(block: Block, following: Block, day: str) -> bool:
-    """A short line that tells when the page was published or changed, not when something is on."""
+    """Whether a short line tells when the page was published or changed, not of an event."""
     text = block.text
     if len(text) > _DATELINE or not _YEAR.search(text) or text.endswith((".", "。", "다")):
         return False

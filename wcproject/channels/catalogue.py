@@ -1,4 +1,4 @@
-"""The channel files that a workspace can use: its own, and those bundled with the program."""
+"""Find and load channel files: the workspace's own, and those bundled with the program."""
 
 import difflib
 import re

@@ -1,4 +1,4 @@
-"""The `{placeholders}` of a channel's address, body and headers."""
+"""Check and fill the `{placeholders}` of a channel's address, body and headers."""
 
 import datetime as dt
 import difflib
@@ -90,7 +90,7 @@ def finest_step(pattern: str, *names: str) -> Step | None:
 
 
 def format_moment(moment: dt.datetime, form: str) -> str:
-    """`strftime`, with `%s` and `%-d` on every system. A format that ends in Z is in UTC."""
+    """Format as `strftime`, with `%s` and `%-d` on every system. A final Z means UTC."""
     if form.endswith("Z"):
         moment = moment.astimezone(dt.UTC)
 
@@ -104,7 +104,7 @@ def format_moment(moment: dt.datetime, form: str) -> str:
 
 
 def in_address(encoding: str) -> Escape:
-    """Escaping as a browser's, down to `&#NNN;` for what the charset lacks."""
+    """Return a function that escapes as browsers do, with `&#NNN;` for what `encoding` lacks."""
     return lambda text: quote(text, safe="", encoding=encoding, errors="xmlcharrefreplace")
 
 
@@ -113,7 +113,7 @@ def in_json(text: str) -> str:
 
 
 def fill(pattern: str, values: Mapping[str, Value], escape: Escape) -> str:
-    """`pattern` with everything filled in but its secrets."""
+    """Return `pattern` with everything filled in but its secrets."""
 
     def filled(match: re.Match[str]) -> str:
         if match[1] == "env":
@@ -130,5 +130,5 @@ def fill(pattern: str, values: Mapping[str, Value], escape: Escape) -> str:
 
 
 def reveal(text: str, secrets: Mapping[str, str], escape: Escape) -> str:
-    """`text` with its `{env:NAME}` filled in. A name that `secrets` lacks is left as it is."""
+    """Return `text` with its `{env:NAME}` filled in. A name that `secrets` lacks is left."""
     return _SECRET.sub(lambda m: escape(secrets[m[1]]) if m[1] in secrets else m[0], text)

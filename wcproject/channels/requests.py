@@ -1,4 +1,4 @@
-"""Turning a channel's patterns into requests, and adding its keys only as they are sent."""
+"""Build a channel's requests from its patterns, adding API keys only as they are sent."""
 
 import datetime as dt
 import os
@@ -101,7 +101,7 @@ class Requests:
         }
 
     def outgoing(self, link: Link, position: Position, *, is_list: bool) -> Link:
-        """`link` with the channel's headers and keys, which go to the channel's own hosts only."""
+        """Return `link` with the channel's headers and keys, if it goes to the channel's hosts."""
         channel = self.channel
         own = (channel.search_url, channel.lookup_url or channel.search_url)
         scheme = urlsplit(link.url).scheme
@@ -134,7 +134,7 @@ class Requests:
         )
 
     def conceal(self, text: str) -> str:
-        """`text` with `{env:NAME}` for each key. APIs echo keys in answers and next addresses."""
+        """Replace each key in `text` by `{env:NAME}`. APIs echo keys in responses and URLs."""
         for name, value in self.secrets.items():
             spellings = {value, quote(value, safe=""), quote(value), quote_plus(value)}
             spellings.add(value.replace("/", "\\/"))

@@ -1,4 +1,4 @@
-"""What a channel file may say. The reference page is generated from this module."""
+"""The schema of a channel file, from which the reference page is generated."""
 
 import datetime as dt
 import re
@@ -10,8 +10,7 @@ from pydantic import AfterValidator, BaseModel, Field, model_validator
 from wcproject.channels import placeholders
 from wcproject.channels.paths import REGEX, check_path, is_selector
 from wcproject.channels.windows import Step
-from wcproject.options import Options, Words
-from wcproject.pages.decoding import codec_for
+from wcproject.options import Options, Words, check_charset
 
 FORMAT_VERSION = 1
 RESERVED_CODES = ("channel", "focused", "queue", "records", "site", "urls")
@@ -41,8 +40,7 @@ def _check_address(pattern: str) -> str:
 
 
 def _check_encoding(label: str) -> str:
-    codec = codec_for(label)
-    if codec is None or codec.startswith("utf-16"):
+    if (codec := check_charset(label)).startswith("utf-16"):
         raise ValueError(f"{label!r} is not a charset such as utf-8 or euc-kr")
     return codec
 

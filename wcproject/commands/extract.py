@@ -1,4 +1,4 @@
-"""`wcproject extract`."""
+"""`wcproject extract`: extract the text of saved pages, or of a stored job again."""
 
 import argparse
 from collections import Counter
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from wcproject.choices import (
-    add_reading_arguments,
+    add_page_arguments,
     channel_options,
     chosen_options,
     chosen_template,
@@ -37,7 +37,7 @@ class Command(WcCommand):
         add("--workers", type=int, metavar="N", help="processes; default: one a core if it pays")
         add("--job", help="make this job's text again from its stored pages, without crawling")
         add("--relearn", action="store_true", help="with --job: learn the sites' layouts anew")
-        add_reading_arguments(parser)
+        add_page_arguments(parser)
 
     def execute(self, opts: argparse.Namespace) -> None:
         if bool(opts.paths) == bool(opts.job):

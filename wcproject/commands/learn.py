@@ -1,10 +1,10 @@
-"""`wcproject learn`."""
+"""`wcproject learn`: build, show or correct a site's template."""
 
 import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wcproject.choices import add_reading_arguments, chosen_options, chosen_template
+from wcproject.choices import add_page_arguments, chosen_options, chosen_template
 from wcproject.command import WcCommand
 from wcproject.console import progress, say
 from wcproject.errors import InputError, WcError
@@ -43,7 +43,7 @@ class Command(WcCommand):
             ("forget", "withdraw such a correction"),
         ):
             add(f"--{verb}", action="append", default=[], metavar="TAG_PATH", help=effect)
-        add_reading_arguments(parser)
+        add_page_arguments(parser)
 
     def execute(self, opts: argparse.Namespace) -> None:
         from wcproject.boilerplate.explain import template_lines
@@ -98,7 +98,7 @@ class Command(WcCommand):
     def _explain(self, name: str, extractor: "Extractor", template: "Template") -> None:
         from dataclasses import replace
 
-        from wcproject.boilerplate.explain import verdict_lines
+        from wcproject.boilerplate.explain import decision_lines
         from wcproject.jobs.sources import open_page
         from wcproject.pages.urls import site_of
 
@@ -114,7 +114,7 @@ class Command(WcCommand):
             page = open_page(Path(name))
         if not extractor.fits(page, template):
             say("No learnt layout fits this page, so the single-page model judges it.")
-        print("\n".join(verdict_lines(extractor.explain(page, template))))
+        print("\n".join(decision_lines(extractor.explain(page, template))))
 
 
 def _site_name(given: str) -> str:

@@ -1,1 +1,1 @@
-"""Reading the files that people save, and writing files that their programs open."""
+"""Read users' text files and tables, and write rows as CSV, XML, JSON Lines or XLSX."""

@@ -1,4 +1,4 @@
-"""Writing a file so that its final name never holds half of it."""
+"""Write files atomically: the final name never holds half a file."""
 
 import glob
 import os
@@ -44,7 +44,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def sweep_scratch(path: Path) -> None:
-    """Remove what a killed writer of `path` has left. A living one touches its file more often."""
+    """Remove the temporary files, over an hour old, that a killed writer of `path` left."""
     for scratch in path.parent.glob(f".{glob.escape(path.name[:40])}.*.part"):
         with suppress(OSError):
             if time.time() - scratch.stat().st_mtime > 3600:

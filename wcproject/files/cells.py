@@ -1,4 +1,4 @@
-"""Page text made safe for XML and for spreadsheets."""
+"""Escape page text for XML and for spreadsheets."""
 
 import json
 import re
@@ -13,7 +13,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def xml_text(text: str) -> str:
-    """`text` without the characters that XML 1.0 forbids."""
+    """Return `text` without the characters that XML 1.0 forbids."""
     return _NOT_XML.sub("", text)
 
 

@@ -1,4 +1,4 @@
-"""Turning untrusted text into a file name that stays in its folder on every system."""
+"""Turn untrusted text into a file name that stays in its folder on every system."""
 
 import re
 import unicodedata

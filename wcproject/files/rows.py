@@ -1,4 +1,4 @@
-"""Writing rows as CSV, XML, JSON Lines or XLSX, one at a time, with page text kept as text."""
+"""Write rows as CSV, XML, JSON Lines or XLSX, one at a time, with page text kept as text."""
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Tables as people save them: CSV with any separator, or an Excel workbook."""
+"""Read tables as people save them: CSV with any separator, or an Excel workbook."""
 
 import csv
 import datetime as dt

@@ -1,4 +1,4 @@
-"""Writing Excel workbooks row by row, with nothing cut off and no formulas."""
+"""Write Excel workbooks row by row, with nothing cut off and no formulas."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -65,7 +65,7 @@ def _write_row(sheet: Any, line: int, row: Iterable[object], headings: Sequence[
 
 
 def _literal(text: str) -> str:
-    """XlsxWriter takes a string wrapped in <r></r> for rich text, and would not escape it."""
+    """Keep XlsxWriter from taking a string wrapped in <r></r> for unescaped rich text."""
     return f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text
 
 

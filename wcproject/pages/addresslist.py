@@ -1,4 +1,4 @@
-"""Lists of addresses as people save them: plain text, CSV, XLSX, a BigKinds export."""
+"""Read lists of URLs as people save them: plain text, CSV, XLSX, a BigKinds export."""
 
 import re
 import zipfile
@@ -25,7 +25,7 @@ _KNOWN_HEADINGS = {
 _WHOLE = re.compile(r"https?://\S.*|(www\.\S+|(localhost|[\w-]+(\.[\w-]+)+)(:\d+)?/\S*)", re.I)
 _BARE_HOST = re.compile(r"([a-z0-9-]+\.)+[a-z]{2,}", re.I)
 _WITHIN = re.compile(r"""https?://[^\s<>"]+""", re.I)
-_SURVEYED_ROWS = 200
+_SAMPLED_ROWS = 200
 _LISTED_ROWS = 10
 
 Rows = Iterator[tuple[int, list[str]]]
@@ -39,7 +39,7 @@ class AddressList:
         self._column: int | None = None
         self._heading_row = 0
         self._known: dict[str, int] = {}
-        self._is_table = self._survey()
+        self._is_table = self._find_columns()
         self.samples: dict[str, str] = {}
         """One address of each site."""
         self.routed = 0
@@ -72,9 +72,9 @@ class AddressList:
             for url in self._addresses(cells):
                 yield url, known
 
-    def _survey(self) -> bool:
+    def _find_columns(self) -> bool:
         """Find the column of addresses. Return False for a plain list, whose commas are its own."""
-        rows = list(islice(read_table(self._path), _SURVEYED_ROWS))
+        rows = list(islice(read_table(self._path), _SAMPLED_ROWS))
         counts = Counter(
             at for _, row in rows for at, cell in enumerate(row) if _WHOLE.fullmatch(cell)
         )

@@ -1,4 +1,4 @@
-"""Telling that two texts are the same story, without comparing every pair.
+"""Detect near-duplicate texts with MinHash, without comparing every pair.
 
 A text is the set of its 16-byte stretches, once spaces and punctuation are gone: about three words
 of English, or five Korean or Chinese characters. Its sketch keeps the smallest hashes of that set,
@@ -11,6 +11,7 @@ import re
 import struct
 import unicodedata
 import zlib
+from bisect import bisect
 from dataclasses import dataclass
 
 from wcproject.errors import WcError
@@ -37,7 +38,7 @@ _DIGITS_ONLY = bytes(code if chr(code) in "0123456789.:" else 32 for code in ran
 
 @dataclass(frozen=True, slots=True)
 class Sketch:
-    """What is kept of a text to recognise its copies: under a kilobyte."""
+    """A text's MinHash signature, under a kilobyte."""
 
     size: int
     """The number of distinct stretches."""
@@ -116,9 +117,7 @@ def _comparable(
 ) -> tuple[set[int], set[int]]:
     """Two sorted samples, cut at the hash up to which both are complete."""
     limit = min((each[-1] for each in (ours, theirs) if len(each) == kept), default=2**32)
-    return {value for value in ours if value <= limit}, {
-        value for value in theirs if value <= limit
-    }
+    return set(ours[: bisect(ours, limit)]), set(theirs[: bisect(theirs, limit)])
 
 
 class DuplicateIndex:

@@ -1,4 +1,4 @@
-"""Addresses: resolving them as a browser does, and telling when two name the same page."""
+"""Resolve URLs as a browser does, and canonicalise them to tell when two name the same page."""
 
 import hashlib
 import re
@@ -48,7 +48,7 @@ def resolve(base: str, href: str, encoding: str = "utf-8") -> str | None:
 
 
 def _in_charset(query: str, charset: str) -> str:
-    """`query` with each character that `charset` lacks written as the URL Standard says."""
+    """Escape each character of `query` that `charset` lacks, as the URL Standard says."""
     return "".join(
         sign if sign.isascii() or sign.encode(charset, "ignore") else f"%26%23{ord(sign)}%3B"
         for sign in query
@@ -56,7 +56,7 @@ def _in_charset(query: str, charset: str) -> str:
 
 
 def typed_url(text: str) -> str:
-    """An address as a person types it, where the scheme may be missing."""
+    """Return the URL for an address that a person typed, perhaps without its scheme."""
     text = text.strip()
     if re.match(r"\w+://[^/?#]*@", text):
         raise InputError("an address may not hold a user name or password")
@@ -76,7 +76,7 @@ def site_of(url: str) -> str:
 
 
 def without_session(url: str) -> str:
-    """`url` as it may be shown and shared: without session ids and passwords."""
+    """Return `url` without session ids and passwords, fit to be shown and shared."""
     path, _, query = url.partition("?")
     if "@" in path:
         path = re.sub(r"^(\w+://)[^/]*@", r"\1", path)
@@ -100,7 +100,7 @@ def digest(*parts: bytes) -> str:
 
 
 def place_of(url: str) -> bytes:
-    """The site and path of `url`, spelt one way."""
+    """Return the site and path of `url` in canonical form."""
     path = _SESSION_IN_PATH.sub("", urlsplit(url).path) or "/"
     return site_of(url).encode() + unquote_to_bytes(path)
 

@@ -31,6 +31,6 @@ def read_metadata(
     `body`, the element that holds the main text, tells the article's date from others. `profile`
     says where this layout keeps each field; a page that has nothing there is searched after all.
     """
-    reading = MetadataReader(page, zone, body, profile or _NO_PROFILE)
-    title = reading.title()
-    return Metadata(title, reading.author(), reading.outlet(title), reading.published())
+    reader = MetadataReader(page, zone, body, profile or _NO_PROFILE)
+    title = reader.title()
+    return Metadata(title, reader.author(), reader.outlet(title), reader.published())

@@ -1,4 +1,4 @@
-"""The place of an element, written so that it leads to the same element on a site's other pages.
+"""Write and follow element paths that lead to the same element on a site's other pages.
 
 A place is a path from `<body>`, such as `div.view/table/tbody/tr[2]/td`. Following one visits a few
 dozen nodes, where a CSS query visits them all. Where the way down differs from page to page, as it

@@ -1,4 +1,4 @@
-"""Weighing what a page declares against what it shows, field by field."""
+"""Merge a page's declared metadata with what it shows, field by field."""
 
 import datetime as dt
 import re
@@ -38,7 +38,7 @@ _LONGEST_NAME = 35
 
 
 class MetadataReader:
-    """One page being read. What it shows is searched only if the profile leaves a field open."""
+    """The reader of one page. It searches the visible text only for fields the profile lacks."""
 
     def __init__(
         self, page: Page, zone: dt.tzinfo, body: LexborNode | None, profile: Profile
@@ -122,25 +122,25 @@ class MetadataReader:
 
     @cached_property
     def headline(self) -> Headline | None:
-        return find_headline(self._outline, self._titles, self._names)
+        return find_headline(self._visible_text, self._titles, self._names)
 
     @cached_property
     def dates(self) -> list[ShownDate]:
         """The shown dates that may be the date of publication, the likeliest first."""
-        return shown_dates(self._outline, self.headline, self.calendar)
+        return shown_dates(self._visible_text, self.headline, self.calendar)
 
     @cached_property
     def byline(self) -> ShownDate | None:
         if self.headline is None:
             return None
-        return shown_author(self._outline, self.headline, self._site_names)
+        return shown_author(self._visible_text, self.headline, self._site_names)
 
     @cached_property
     def _stated(self) -> str:
         return self._first_date(self.declared.dates)
 
     @cached_property
-    def _outline(self) -> VisibleText:
+    def _visible_text(self) -> VisibleText:
         return VisibleText(story_of(self.page, self._body, self._titles), self._body)
 
     @cached_property

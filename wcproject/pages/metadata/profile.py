@@ -1,8 +1,12 @@
-"""Where the pages of one layout give their title, date and author."""
+"""The metadata profile of a layout: where its pages give their title, date and author."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated
+
+from pydantic import PlainSerializer
+
+SortedSet = Annotated[frozenset[str], PlainSerializer(sorted, list[str])]
+"""A set that is stored in order, so that equal templates give equal files."""
 
 DECLARED = "(declared)"
 """The source of a field that the meta tags or JSON-LD give rightly."""
@@ -22,31 +26,9 @@ class Profile:
     author: str = ""
     outlet: str = ""
     """The site's name as its titles give it, for pages that declare none."""
-    names: frozenset[str] = frozenset()
+    names: SortedSet = frozenset()
     """The keys of the titles and parts of titles that recur, and so are no page's headline."""
-    false_dates: frozenset[str] = frozenset()
+    false_dates: SortedSet = frozenset()
     """Dates that recur on pages of different days: a founding day, or the day of the visit."""
     head_only: bool = False
     """Whether all the declarations that matter are in `<head>`."""
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "title": self.title,
-            "published": self.published,
-            "author": self.author,
-            "outlet": self.outlet,
-            "names": sorted(self.names),
-            "false_dates": sorted(self.false_dates),
-            "head_only": self.head_only,
-        }
-
-    @classmethod
-    def from_dict(cls, data: Mapping[str, Any]) -> "Profile":
-        """Raises TypeError if `data` is not what `to_dict` gives."""
-        for key, blank in cls().to_dict().items():
-            if not isinstance(data.get(key, blank), type(blank)):
-                raise TypeError(f"{key} should be a {type(blank).__name__}")
-        texts = (data.get(key, "") for key in ("title", "published", "author", "outlet"))
-        title, published, author, outlet = texts
-        names, dates = (frozenset(map(str, data.get(key, ()))) for key in ("names", "false_dates"))
-        return cls(title, published, author, outlet, names, dates, data.get("head_only", False))

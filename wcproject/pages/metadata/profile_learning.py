@@ -1,4 +1,4 @@
-"""Learning a layout's profile from a sample of its pages, with no labels.
+"""Learn a layout's metadata profile from a sample of its pages, with no labels.
 
 Each page is searched as if it stood alone, with what recurs across the sample ruled out. The
 profile then keeps, for each field, the cheapest source that gives the same answers.
@@ -37,38 +37,38 @@ _ZONE = dt.timezone(dt.timedelta(hours=9))
 
 
 def learn_profile(samples: Sequence[Sample]) -> Profile:
-    """The profile of pages that share a layout. Under three distinct pages teach nothing."""
+    """Return the profile of pages that share a layout; a blank one for under three pages."""
     distinct = {body.text() if body else page.body: (page, body) for page, body in samples}
     samples = list(distinct.values())
     samples = samples[:: max(1, len(samples) // _MOST)][:_MOST]
     if len(samples) < _FEWEST:
         return Profile()
     profile = _title_parts([page for page, _ in samples])
-    readings = _read(samples, profile)
-    if headings := _recurring([{key_of(reading.title())} for reading in readings]):
+    readers = _read(samples, profile)
+    if headings := _recurring([{key_of(reader.title())} for reader in readers]):
         profile = replace(profile, names=profile.names | headings)
-        readings = _read(samples, profile)
-    if false_dates := _false_dates(readings):
+        readers = _read(samples, profile)
+    if false_dates := _false_dates(readers):
         profile = replace(profile, false_dates=false_dates)
-        readings = _read(samples, profile)
+        readers = _read(samples, profile)
     # Among equals the first wins. Declared titles come last, as long ones are often cut short.
-    headlines = [*_places(each.headline.element for each in readings if each.headline), DECLARED]
-    dates = [DECLARED, *_places(date.element for each in readings for date in each.dates[:2])]
-    bylines = [DECLARED, *_places(each.byline.element for each in readings if each.byline)]
-    undated = len(readings) >= _MOST // 2 and not any(each.published() for each in readings)
+    headlines = [*_places(each.headline.element for each in readers if each.headline), DECLARED]
+    dates = [DECLARED, *_places(date.element for each in readers for date in each.dates[:2])]
+    bylines = [DECLARED, *_places(each.byline.element for each in readers if each.byline)]
+    undated = len(readers) >= _MOST // 2 and not any(each.published() for each in readers)
     profile = replace(
         profile,
-        title=_source(readings, MetadataReader.title, MetadataReader.title_from, headlines),
-        published=_source(readings, MetadataReader.published, MetadataReader.published_from, dates)
+        title=_source(readers, MetadataReader.title, MetadataReader.title_from, headlines),
+        published=_source(readers, MetadataReader.published, MetadataReader.published_from, dates)
         or (NOWHERE if undated else ""),
-        author=_source(readings, MetadataReader.author, MetadataReader.author_from, bylines)
+        author=_source(readers, MetadataReader.author, MetadataReader.author_from, bylines)
         or NOWHERE,
     )
     brief = replace(profile, head_only=True)
     same = all(
         read_metadata(page, _ZONE, body, brief) == read_metadata(page, _ZONE, body, profile)
-        and read_declared(page, head_only=True).dates[:1] == reading.declared.dates[:1]
-        for (page, body), reading in zip(samples, readings, strict=True)
+        and read_declared(page, head_only=True).dates[:1] == reader.declared.dates[:1]
+        for (page, body), reader in zip(samples, readers, strict=True)
     )
     return brief if same else profile
 
@@ -94,15 +94,15 @@ def _title_parts(pages: Sequence[Page]) -> Profile:
     return Profile(names=names, outlet=next(outlets, ""))
 
 
-def _false_dates(readings: Sequence[MetadataReader]) -> frozenset[str]:
+def _false_dates(readers: Sequence[MetadataReader]) -> frozenset[str]:
     """The recurring dates, if each page also has a good date of its own.
 
     Without that, the pages may really be of one day, as those of a short period are.
     """
     scores = [
-        {reading.published_from(DECLARED): _DECLARED_SCORE}
-        | {date.value: date.score for date in reversed(reading.dates)}
-        for reading in readings
+        {reader.published_from(DECLARED): _DECLARED_SCORE}
+        | {date.value: date.score for date in reversed(reader.dates)}
+        for reader in readers
     ]
     recurring = _recurring([set(each) for each in scores])
     days = {date[:10] for date in recurring} | {""}
@@ -131,18 +131,18 @@ def _places(elements: Iterable[LexborNode]) -> list[str]:
 
 
 def _source(
-    readings: Sequence[MetadataReader],
+    readers: Sequence[MetadataReader],
     searched: Callable[[MetadataReader], str],
     read_from: Callable[[MetadataReader, str], str],
     sources: Sequence[str],
 ) -> str:
     """The source that best repeats what searching finds, or "" if none does so well enough."""
-    answers = [(reading, answer) for reading in readings if (answer := searched(reading))]
+    answers = [(reader, answer) for reader in readers if (answer := searched(reader))]
     if len(answers) < 2:
         return ""
     best, most = "", 0
     for source in sources:
-        found = [(read_from(reading, source), answer) for reading, answer in answers]
+        found = [(read_from(reader, source), answer) for reader, answer in answers]
         right = sum(value == answer for value, answer in found)
         # Where a source gives nothing the page is searched, so only other answers count against it.
         if right > most and right >= _AGREEING * sum(bool(value) for value, _ in found):

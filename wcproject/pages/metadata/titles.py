@@ -1,4 +1,4 @@
-"""Declared titles, which wrap the headline in the names of the site and its sections."""
+"""Split a declared title into the headline and the names of the site and its sections."""
 
 import re
 from collections.abc import Iterable
@@ -46,7 +46,7 @@ def is_name(key: str, names: frozenset[str]) -> bool:
 
 
 def bare_title(title: str, names: frozenset[str]) -> str:
-    """`title` without the names around it. Empty if it is all names."""
+    """Return `title` without the names around it, or "" if it is all names."""
     parts = _SEPARATOR.split(title)
     if parts[-4:-3] == [" > "] and "|" in parts[-2] and is_name(key_of(parts[-3]), names):
         del parts[-4:]  # "Headline > Board | Site", whether or not the site's name is known.
@@ -58,7 +58,7 @@ def bare_title(title: str, names: frozenset[str]) -> str:
 
 
 def longest_part(title: str) -> str:
-    """`title` without short parts at its end, which are most likely names that nothing declares."""
+    """Return `title` without short parts at its end, which are most likely undeclared names."""
     parts = _SEPARATOR.split(title)
     longest = max(parts[::2], key=len)
     return "".join(parts[: parts.index(longest) + 1]).strip()
@@ -77,7 +77,7 @@ def is_rewording(title: str, headline: str) -> bool:
 
 
 def agreement(key: str, title: str) -> float:
-    """From 0 to 1, how surely a text is the declared title. Both are given as keys."""
+    """Return from 0 to 1 how surely a text is the declared title. Both are given as keys."""
     if key in title:
         share = min(1.0, 1.3 * len(key) / len(title))
     elif title in key:
