@@ -48,6 +48,11 @@ def test_very_short_or_untidy_text(tmp_path, encoding, text):
     assert read_text(saved(tmp_path, text.encode(encoding))) == text
 
 
+@pytest.mark.parametrize("text", ['name = "Toë Rîsö-Toçrîbä"\n', "# encoding: cp949\ncafé\n"])
+def test_accented_utf_8_is_not_taken_for_cp949(tmp_path, text):
+    assert read_text(saved(tmp_path, text)) == text
+
+
 @pytest.mark.parametrize(
     "content",
     [

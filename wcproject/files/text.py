@@ -9,7 +9,7 @@ from charset_normalizer import from_bytes
 from wcproject.errors import InputError
 
 _ENCODINGS = ["utf_8", "utf_16", "cp949"]
-"""Each further one, such as Windows-1252, makes short Korean files come out wrong."""
+"""In order of preference. Any other, such as Windows-1252, would also fit damaged Korean."""
 
 
 def unreadable(path: Path, error: OSError) -> InputError:
@@ -28,8 +28,11 @@ def read_bytes(path: Path) -> bytes:
 
 def open_text(path: Path, newline: str | None = None) -> TextIO:
     """Open a text file for reading line by line. `newline` is as for `open`."""
-    # Without `threshold`, the library also refuses untidy text, such as rows of symbols.
-    match = from_bytes(read_bytes(path), cp_isolation=_ENCODINGS, threshold=100).best()
+    # The library's own ranking takes accented UTF-8 for CP949, and refuses rows of symbols.
+    matches = from_bytes(
+        read_bytes(path), cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
+    )
+    match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
     if match is None or (text := str(match)).rstrip("\0").count("\0") > len(text) / 8:
         raise InputError(f"{path} is not text in UTF-8, UTF-16 or CP949; save it again as UTF-8")
     encoding = "utf_8_sig" if match.encoding == "utf_8" else match.encoding
