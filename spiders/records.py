@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from spiders.base import JobSpider
 from wcproject.crawling import arguments
 from wcproject.errors import InputError
+from wcproject.lists.addresses import ListAddress
 from wcproject.lists.items import LinkIndex
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
@@ -97,16 +98,15 @@ class RecordsSpider(JobSpider):
             anchors = await self.anchors(task, page)
         else:
             anchors = await self.scripts.anchors(task, page, lambda item: item.is_pager)
-        site, index = site_of(page.url), LinkIndex(anchor.node for anchor in anchors)
+        site, index = site_of(page.url), LinkIndex(ListAddress(task.link), anchors)
         found = []
         for anchor in (each for each in anchors if site_of(each.link.url) == site):
             link, item = anchor.link, index.item(anchor.node)
-            is_pager = item.is_pager or "next" in anchor.node.attrs.sget("rel").split()
-            if paging and is_pager and self._wrapper.is_detail:
+            if paging and item.is_pager and self._wrapper.is_detail:
                 found.append(Task(link, Role.LIST))
-            elif paging and is_pager:
+            elif paging and item.is_pager:
                 # Once a list's first page has changed, a later run must read the others again.
                 found.append(Task(link, data={"edition": edition}, key=f"{link.key} {edition}"))
-            elif self._follow.search(link.url) if self._follow else every and not is_pager:
+            elif self._follow.search(link.url) if self._follow else every and not item.is_pager:
                 found += [Task(link, priority=1.0)] * bool(self._follow or not item.in_landmark)
         return found

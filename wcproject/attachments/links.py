@@ -1,4 +1,4 @@
-"""Files that a post offers: recognising their links, and getting their names right."""
+"""Recognise links to attached files, and find the files' names."""
 
 import mimetypes
 import re
@@ -7,13 +7,13 @@ from itertools import islice
 from pathlib import Path
 from urllib.parse import unquote_to_bytes, urlsplit
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from wcproject.files.atomic import write_file
 from wcproject.files.names import safe_name
-from wcproject.lists.items import LinkIndex, LinkItem
+from wcproject.lists.items import LinkItem
 from wcproject.pages.fields import address_of, naming_fields, text_from
-from wcproject.pages.links import Link
+from wcproject.pages.links import Link, label_of
 from wcproject.pages.page import Page
 from wcproject.pages.urls import digest, without_session
 
@@ -47,7 +47,7 @@ _NAME_FIELD = re.compile(r"file_?(name|nm)|(ori|org|orig|user|real)\w*(name|nm)"
 
 def signs_of_files(page: Page) -> set[int]:
     """A hash of each element that may offer a file. It reads the source, which is far quicker
-    than a survey of the page, and nearly every article has none."""
+    than indexing the page's links, and nearly every article has none."""
     body, signs = page.body, set()
     for hint in _HINTS:
         for found in islice(hint.finditer(body), _MOST_HINTS):
@@ -68,21 +68,25 @@ def signs_of_files(page: Page) -> set[int]:
 def _reads_as_file(markup: bytes, encoding: str) -> bool:
     cell = re.sub(r"^<t[rd]\b", "<div", markup.decode(encoding, "replace"))
     node = LexborHTMLParser(cell).css_first("body > *")
-    index = LinkIndex(())
-    return node is not None and offers_file(index.item(node))
+    return node is not None and _offers_file(node, label_of(node))
 
 
 def offers_file(item: LinkItem) -> bool:
-    attrs = item.node.attrs
+    """Return whether the link or button downloads a file."""
+    return _offers_file(item.node, item.label)
+
+
+def _offers_file(node: LexborNode, label: str) -> bool:
+    attrs = node.attrs
     href, code = attrs.get("href") or "", attrs.get("onclick") or ""
     if href.lower().startswith("javascript"):
         href, code = "", code + href
     path = href.partition("?")[0].partition(";")[0]
     if "download" in attrs or _DOCUMENT_PATH.search(path):
         return True
-    if _PREVIEW.search(item.label):
+    if _PREVIEW.search(label):
         return False
-    if name_in(item.label) and item.node.text().strip():  # Not a picture that opens larger.
+    if name_in(label) and node.text().strip():  # Not a picture that opens larger.
         return True
     if not code and not _NAMES_ONE.search(href):
         return False  # A page about downloads.

@@ -1,7 +1,6 @@
-"""Reading a result page in HTML."""
+"""Parse a result page in HTML."""
 
 import datetime as dt
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
@@ -12,9 +11,10 @@ from wcproject.channels import paths
 from wcproject.channels.hits import ResultParser
 from wcproject.channels.result_list import Found, find_results
 from wcproject.channels.results import BUSY, Hit, ResultPage
-from wcproject.lists import pager
-from wcproject.lists.row_links import RowLink, Target, candidates
-from wcproject.lists.rows import Row, find_blocks, lineage
+from wcproject.lists import counts, pager
+from wcproject.lists.items import LinkIndex
+from wcproject.lists.row_links import RowLink, Target, row_links
+from wcproject.lists.rows import Row, find_groups, lineage
 from wcproject.pages.dates import day_of, parse_published
 from wcproject.pages.keywords import fold, terms
 from wcproject.pages.links import Anchor, Link
@@ -22,7 +22,6 @@ from wcproject.pages.links import Anchor, Link
 _LITTLE_TEXT = 40
 _DATE_LENGTH = 20
 _DATELINE_LENGTH = 60
-_DATELINE = re.compile(rf"(?=.*(\d|어제|방금|yesterday)).{{2,{_DATELINE_LENGTH}}}", re.I | re.S)
 _PIN = "name the result links with the key 'results'"
 
 
@@ -30,34 +29,37 @@ def read_html(parser: ResultParser, anchors: Sequence[Anchor]) -> ResultPage:
     channel, query, root = parser.channel, parser.query, parser.page.tree.body
     if root is None:
         return ResultPage(fault="the page is a set of frames; give the list's own address")
-    links = candidates(anchors, query)
+    index = LinkIndex(query, anchors)
     found = _pinned(parser, root, anchors) if channel.results else None
-    guess = find_results(links, parser.hints) if not (found and found.rows) else found
+    guess = find_results(index, parser.hints) if not (found and found.rows) else found
     text = _around(parser, root, found or guess)
     counter = paths.first_text(root, channel.total)
-    if (total := pager.stated_total(counter or text)) is None:
+    if (total := counts.stated_total(counter or text)) is None:
         digits = "".join(filter(str.isdecimal, counter))
         total = int(digits[:12]) if digits else None
     if channel.no_results:
         none = fold(" ".join(channel.no_results.split())) in fold(text)
     else:
-        none = total == 0 or (not total and pager.says_none(text))
+        none = total == 0 or (not total and counts.says_none(text))
     if none and guess is not found:
-        guess = find_results(links, replace(parser.hints, says_none=True))
+        guess = find_results(index, replace(parser.hints, says_none=True))
     elif total and not found and parser.number == 1 and not 0 < len(guess.rows) <= total:
-        guess = find_results(links, replace(parser.hints, total=total))
+        guess = find_results(index, replace(parser.hints, total=total))
     if parser.hints.for_any_keyword and not guess.is_marked and _has_empty_list(root):
         guess = Found()
     found = found or guess
     hits = tuple(filter(None, (_hit(parser, row) for row in found.rows)))
-    page_links = pager.pager(anchors, query)
+    page_links = index.pager_links()
+    onward = pager.next_control(page_links, parser.number)
     parsed = ResultPage(
         hits,
         total=total if total or not hits else None,
         says_none=none and not hits,
         next_link=_pinned_next(parser, root, anchors)
         if channel.next
-        else pager.next_page(page_links, parser.number) or _head_next(parser),
+        else page_links[onward]
+        if onward
+        else _head_next(parser),
         cursor=paths.first_text(root, channel.next),
         last_offered=pager.last_offered(page_links, parser.number),
         counts_from_zero=pager.counts_from_zero(page_links, query),
@@ -76,9 +78,11 @@ def _around(parser: ResultParser, root: LexborNode, found: Found) -> str:
     """What the page says outside its results. A keyword such as "no results" is not its word."""
     rows = [row for row in found.rows if found.rows[1:] or not row.links or row.is_item]
     skipped = {node.mem_id for row in rows for node in (row.node, *row.tail)}
-    text = pager.surrounding_text(root, skipped)
+    text = counts.surrounding_text(root, skipped)
     keyword = parser.query.keyword
-    telling = pager.says_none(keyword) or pager.says_busy(keyword) or any(map(str.isdigit, keyword))
+    telling = (
+        counts.says_none(keyword) or counts.says_busy(keyword) or any(map(str.isdigit, keyword))
+    )
     return text.replace(keyword, "") if telling and not keyword.isdigit() else text
 
 
@@ -95,15 +99,15 @@ def _pinned(parser: ResultParser, root: LexborNode, anchors: Sequence[Anchor]) -
     rows = []
     for node in nodes:
         if around := next((own[n.mem_id] for n in lineage(node) if n.mem_id in own), None):
-            link = RowLink.of(around, around.label, Target.of(around.link, query))
+            link = RowLink.of(around.node, around.link, Target.of(around.link, query))
             rows.append(Row(node, [link]))
             continue
-        links = candidates(inside[node.mem_id], query)
+        links = row_links(inside[node.mem_id], query)
         if channel.fields.link or channel.fields.text:
             rows.append(Row(node, links))
         elif links:
             whole = Row(node, links)
-            holding = (b for b in find_blocks(links) if any(whole.main in r.links for r in b.rows))
+            holding = (b for b in find_groups(links) if any(whole.main in r.links for r in b.rows))
             listed = next(holding).rows
             rows += listed if len(listed) > 1 and node.tag not in ("li", "tr") else [whole]
     return Found(rows)
@@ -133,7 +137,7 @@ def _shown_day(parser: ResultParser, row: Row) -> dt.date | None:
     )
     for node in islice(texts, 200):
         piece = (node.text_content or "").strip()
-        if not _DATELINE.fullmatch(piece) or piece in headline or not node.parent:
+        if not 0 < len(piece) <= _DATELINE_LENGTH or piece in headline or not node.parent:
             continue
         alone = len(piece) <= _DATE_LENGTH or len(node.parent.text().strip()) <= _DATELINE_LENGTH
         if alone and (day := day_of(parse_published(piece, zone, parser.page.fetched_at), zone)):
@@ -172,7 +176,7 @@ def _fault(
 ) -> str:
     """Why a page without results, which does not say that there are none, is not zero hits."""
     channel = parser.channel
-    if pager.says_busy(text):
+    if counts.says_busy(text):
         return BUSY
     if channel.results and guess.rows:
         return f"the key 'results' ({channel.results}) matches nothing; correct or remove it"

@@ -1,24 +1,20 @@
-"""Telling which of a page's lists is the search's results, with no selector.
+"""Choose which of a page's lists holds the results, with no selector.
 
 No one sign is enough: a "most read" box may have the keyword in its headlines, and a result may
 have it only in its body. So each list is scored on its rows and on where it stands.
 """
 
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from wcproject.lists.context import is_headed_otherwise, is_planted, sections_of, standing_of
-from wcproject.lists.row_links import RowLink
-from wcproject.lists.rows import Row, RowGroup, find_blocks
+from wcproject.lists.context import is_headed_otherwise, is_inserted, placement_of, sections_of
+from wcproject.lists.items import LinkIndex
+from wcproject.lists.rows import Row, RowGroup
+from wcproject.pages.datelines import has_date
 from wcproject.pages.keywords import fold, terms
 
-_DATE = re.compile(
-    r"\d\d\s?[-./년年]\s?\d\d?\s?[-./월月]\s?\d|\d\s*(분|시간|일|주|개월)\s*전|어제|\bago\b"
-    r"|[A-Z][a-z]{2,8}\.? \d\d?,? \d{4}|\d [A-Z][a-z]{2,8},? \d{4}|\b\d\d[-.:]\d\d\b"
-)
 _SNIPPET_LENGTH = 25
 _SAMPLED_ROWS = 30
 _ENOUGH = 2.0
@@ -56,10 +52,10 @@ class Found:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class _Rated:
-    block: RowGroup
+class _Scored:
+    group: RowGroup
     score: float
-    standing: int
+    placement: int
     matching: float
     """The share of rows that have the keyword."""
     described: float
@@ -68,48 +64,50 @@ class _Rated:
 
     @property
     def shape(self) -> str:
-        return self.block.rows[-1].main.shape
+        return self.group.rows[-1].main.shape
 
     @property
     def is_telling(self) -> bool:
         return self.matching >= 0.5 and self.described >= 0.5
 
 
-def find_results(links: Sequence[RowLink], hints: Hints) -> Found:
+def find_results(index: LinkIndex, hints: Hints) -> Found:
     words = terms(hints.keyword)
-    blocks = [part.fitted(hints.layout) for b in find_blocks(links) for part in sections_of(b)]
-    holding = Counter(ancestor for block in blocks for ancestor in block.ancestors)
-    wrappers = {node for node, count in holding.items() if count == len(blocks) > 2}
-    gone = Counter(link.key for link in links) - Counter(hints.constant or ())
-    rated = [_rate(block, hints, wrappers, gone) for block in blocks]
-    plausible = [each for each in rated if _is_plausible(each, hints)]
+    groups = [part.fitted(hints.layout) for g in index.groups for part in sections_of(g)]
+    holding = Counter(ancestor for group in groups for ancestor in group.ancestors)
+    wrappers = {node for node, count in holding.items() if count == len(groups) > 2}
+    gone = Counter(link.key for link in index.links) - Counter(hints.constant or ())
+    scored = [_score(group, hints, wrappers, gone) for group in groups]
+    plausible = [each for each in scored if _is_plausible(each, hints)]
     eligible = [each for each in plausible if not hints.says_none or _outweighs_none(each, hints)]
     if not eligible:
         if hints.says_none:
             return Found(unsure=any(each.matching or each.described for each in plausible))
-        return Found(unsure=any(each.standing >= 0 for each in rated))
+        return Found(unsure=any(each.placement >= 0 for each in scored))
     chosen = _choose(eligible)
     best = chosen[0]
-    taken = [(row, each) for each in rated if each in chosen for row in _results(each.block, words)]
+    taken = [
+        (row, each) for each in scored if each in chosen for row in _results(each.group, words)
+    ]
     rows = {row.main.key: row for row, _ in taken}
-    alike = [row.main.key for row, each in taken if each.block.layout == best.block.layout]
+    alike = [row.main.key for row, each in taken if each.group.layout == best.group.layout]
     others = [
         each
-        for each in rated
-        if each not in chosen and not all(row.main.key in rows for row in each.block.rows)
+        for each in scored
+        if each not in chosen and not all(row.main.key in rows for row in each.group.rows)
     ]
-    layouts = {each.block.layout for each in others} - {each.block.layout for each in chosen}
-    contents = {each.block.contents for each in others}
-    is_marked = best.matching >= 0.5 or best.standing > 0 or not words
+    layouts = {each.group.layout for each in others} - {each.group.layout for each in chosen}
+    contents = {each.group.contents for each in others}
+    is_marked = best.matching >= 0.5 or best.placement > 0 or not words
     has_changed = hints.constant is not None and not best.is_constant
     has_rival = any(
         each.shape == best.shape or (each in eligible and each.score > best.score - _CLEAR_LEAD)
         for each in others
-        if each.standing >= 0 and not each.block.is_inside(best.block)
+        if each.placement >= 0 and not each.group.is_inside(best.group)
     )
     return Found(
         list(rows.values()),
-        best.block.layout,
+        best.group.layout,
         (*sorted(layouts), *sorted(contents)),
         unsure=len(chosen) > 1 or ((has_rival or not is_marked) and not has_changed),
         repeats=len(alike) - len(set(alike)),
@@ -117,16 +115,16 @@ def find_results(links: Sequence[RowLink], hints: Hints) -> Found:
     )
 
 
-def _rate(
-    block: RowGroup, hints: Hints, wrappers: Collection[int], gone: Collection[str]
-) -> _Rated:
+def _score(
+    group: RowGroup, hints: Hints, wrappers: Collection[int], gone: Collection[str]
+) -> _Scored:
     """`gone` are the keys that the page for comparison has fewer links to."""
-    rows, words = block.rows[:_SAMPLED_ROWS], terms(hints.keyword)
+    rows, words = group.rows[:_SAMPLED_ROWS], terms(hints.keyword)
     matching = fmean(any(word in fold(row.text) for word in words) for row in rows)
-    dated = fmean(bool(_DATE.search(row.text)) for row in rows)
+    dated = fmean(has_date(row.lines) for row in rows)
     snippets = fmean(map(_has_snippet, rows))
     linked_twice = fmean(sum(link.key == row.main.key for link in row.links) > 1 for row in rows)
-    standing = standing_of(block, words, wrappers)
+    placement = placement_of(group, words, wrappers)
     keys = [row.main.key for row in rows]
     # A result may stand in a box as well, and stay there.
     is_constant = all(key in (hints.constant or ()) for key in keys) and any(
@@ -139,18 +137,18 @@ def _rate(
         + 1.2 * snippets
         + 0.5 * linked_twice
         + min(len(rows), 10) / 10
-        + {1: 1.5, 0: 0.0, -1: -4.0}[standing]
-        + 3.0 * (block.layout == hints.layout)
-        + 3.0 * _is_as_claimed(block, hints)
+        + {1: 1.5, 0: 0.0, -1: -4.0}[placement]
+        + 3.0 * (group.layout == hints.layout)
+        + 3.0 * _is_as_claimed(group, hints)
     )
-    return _Rated(block, score, standing, matching, max(dated, snippets), is_constant)
+    return _Scored(group, score, placement, matching, max(dated, snippets), is_constant)
 
 
-def _is_as_claimed(block: RowGroup, hints: Hints) -> bool:
-    if len(block.rows) != hints.total or block.rows[0].main.target.is_away:
+def _is_as_claimed(group: RowGroup, hints: Hints) -> bool:
+    if len(group.rows) != hints.total or group.rows[0].main.target.is_away:
         return False
-    is_list = len(block.rows) > 1 or block.rows[0].is_item or block.rows[0].main.target.has_id
-    return is_list and fmean(row.main.weight for row in block.rows) >= 0.4
+    is_list = len(group.rows) > 1 or group.rows[0].is_item or group.rows[0].main.target.has_id
+    return is_list and fmean(row.main.weight for row in group.rows) >= 0.4
 
 
 def _has_snippet(row: Row) -> bool:
@@ -164,28 +162,28 @@ def _has_snippet(row: Row) -> bool:
     return spare >= _SNIPPET_LENGTH and not row.node.css_first("select,textarea,input[type=text]")
 
 
-def _is_plausible(rated: _Rated, hints: Hints) -> bool:
-    block = rated.block
-    mains = [row.main for row in block.rows]
+def _is_plausible(scored: _Scored, hints: Hints) -> bool:
+    group = scored.group
+    mains = [row.main for row in group.rows]
     weight = max(link.weight for link in mains)
-    if len(mains) == 1 and _names_the_search(block.rows[0], hints.keyword):
+    if len(mains) == 1 and _names_the_search(group.rows[0], hints.keyword):
         return False
     # The last result of all may stand alone, in markup that looks like another list's.
     may_be_last = len(mains) == 1 and mains[0].weight >= 1.2 and not mains[0].target.is_away
-    if block.layout in hints.passed_over and not (rated.is_telling or may_be_last):
+    if group.layout in hints.passed_over and not (scored.is_telling or may_be_last):
         return False
-    if block.contents in hints.passed_over:
+    if group.contents in hints.passed_over:
         return False
-    if rated.standing < 0:  # A class name may mislead; a heading does not.
-        misnamed = rated.is_telling and not is_headed_otherwise(block, terms(hints.keyword))
+    if scored.placement < 0:  # A class name may mislead; a heading does not.
+        misnamed = scored.is_telling and not is_headed_otherwise(group, terms(hints.keyword))
         return misnamed and not hints.says_none
-    if block.layout == hints.layout or _is_as_claimed(block, hints):
+    if group.layout == hints.layout or _is_as_claimed(group, hints):
         return True
-    if hints.constant is not None and not rated.is_constant and weight > 0:
+    if hints.constant is not None and not scored.is_constant and weight > 0:
         return True
-    if rated.matching or rated.described:
-        return rated.score >= _ENOUGH and (len(mains) > 1 or rated.matching > 0 or weight >= 0.8)
-    if rated.standing:
+    if scored.matching or scored.described:
+        return scored.score >= _ENOUGH and (len(mains) > 1 or scored.matching > 0 or weight >= 0.8)
+    if scored.placement:
         return weight >= 0.6 or len(mains) > 1
     # Bare links, with nothing to say that they are results: they must at least not be a menu.
     least = min(link.weight for link in mains)
@@ -193,16 +191,18 @@ def _is_plausible(rated: _Rated, hints: Hints) -> bool:
         return least > 0 and fmean(link.weight for link in mains) >= 0.55
     if mains[0].target.is_away:
         return least >= 1.3 and len(mains) > 2
-    return least >= 0.9 and (len(mains) > 1 or block.rows[0].is_item)
+    return least >= 0.9 and (len(mains) > 1 or group.rows[0].is_item)
 
 
-def _outweighs_none(rated: _Rated, hints: Hints) -> bool:
+def _outweighs_none(scored: _Scored, hints: Hints) -> bool:
     """The words "no results" may be about something else, or in a part that is never shown."""
-    block = rated.block
+    group = scored.group
     if hints.constant is not None:
-        return not rated.is_constant and bool(rated.matching or rated.described)
-    is_list = len(block.rows) > 1 or block.rows[0].is_item
-    return is_list and (block.layout == hints.layout or (rated.is_telling and rated.standing > 0))
+        return not scored.is_constant and bool(scored.matching or scored.described)
+    is_list = len(group.rows) > 1 or group.rows[0].is_item
+    return is_list and (
+        group.layout == hints.layout or (scored.is_telling and scored.placement > 0)
+    )
 
 
 def _names_the_search(row: Row, keyword: str) -> bool:
@@ -210,7 +210,7 @@ def _names_the_search(row: Row, keyword: str) -> bool:
     return not row.is_item and fold(row.main.label).strip("\"'‘’“”") == fold(keyword)
 
 
-def _choose(eligible: list[_Rated]) -> list[_Rated]:
+def _choose(eligible: list[_Scored]) -> list[_Scored]:
     """The best list, then those that belong with it."""
     # Advertisements change too, and do not displace a list that has the keyword.
     shapes = {each.shape for each in eligible if each.matching >= 0.5}
@@ -219,32 +219,32 @@ def _choose(eligible: list[_Rated]) -> list[_Rated]:
     ranked = sorted(changing or eligible, key=lambda each: -each.score)
     best = ranked[0]
     # The related links beneath a row make a list of their own; the rows around it are the results.
-    outer = (each for each in ranked[1:] if best.block.is_inside(each.block))
-    chosen = [next((e for e in outer if e.block.rows[1:] and e.score > best.score - 2), best)]
+    outer = (each for each in ranked[1:] if best.group.is_inside(each.group))
+    chosen = [next((e for e in outer if e.group.rows[1:] and e.score > best.score - 2), best)]
     for each in ranked:
-        apart = not any(each is other or each.block.is_inside(other.block) for other in chosen)
+        apart = not any(each is other or each.group.is_inside(other.group) for other in chosen)
         if apart and _belongs_with(each, chosen[0]):
             chosen.append(each)
     return chosen
 
 
-def _belongs_with(other: _Rated, best: _Rated) -> bool:
+def _belongs_with(other: _Scored, best: _Scored) -> bool:
     """Results come in several lists when they are grouped, or when the first is set apart."""
-    if other.standing < min(best.standing, 0):
+    if other.placement < min(best.placement, 0):
         return False
     as_good = other.described >= best.described - 0.5 and other.matching >= best.matching - 0.7
-    if other.block.layout == best.block.layout:
-        return as_good and (other.described > 0 or other.matching > 0 or other.standing > 0)
-    shapes = {row.main.shape for row in best.block.rows}
-    same_shape = all(row.main.shape in shapes for row in other.block.rows)
-    marked = other.standing > 0 and other.matching >= 0.5
-    if not (same_shape or (marked and len(other.block.rows) > 1)):
+    if other.group.layout == best.group.layout:
+        return as_good and (other.described > 0 or other.matching > 0 or other.placement > 0)
+    shapes = {row.main.shape for row in best.group.rows}
+    same_shape = all(row.main.shape in shapes for row in other.group.rows)
+    marked = other.placement > 0 and other.matching >= 0.5
+    if not (same_shape or (marked and len(other.group.rows) > 1)):
         return False
     return other.described >= 0.5 and (marked or other.matching >= 0.8) and as_good
 
 
-def _results(block: RowGroup, words: Sequence[str]) -> list[Row]:
+def _results(group: RowGroup, words: Sequence[str]) -> list[Row]:
     """The rows without advertisements, pinned notices and stray links."""
-    shapes = Counter(row.main.shape for row in block.rows)
-    rows = [row for row in block.rows if shapes[row.main.shape] > 1 or row.main.weight >= 0.5]
-    return [row for row in rows if not is_planted(row, words)] or rows or block.rows
+    shapes = Counter(row.main.shape for row in group.rows)
+    rows = [row for row in group.rows if shapes[row.main.shape] > 1 or row.main.weight >= 0.5]
+    return [row for row in rows if not is_inserted(row, words)] or rows or group.rows

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
+from wcproject.pages.landmarks import find_landmarks
 from wcproject.pages.links import Anchor, Link, plain_anchors
 from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
@@ -13,11 +14,6 @@ from wcproject.pages.urls import site_of
 MAX_LINKS = 2_000
 _LABEL_LENGTH = 120
 _NEAR_LENGTH = 100
-_MARGINS = (
-    ":is(nav, footer, aside, body > header, [role=navigation], [role=banner], [role=contentinfo],"
-    " ul[class*=menu], ul[class*=nav], ul[class*=gnb], #header, #footer, #gnb, #sidebar, #nav,"
-    " #menu, div.footer, div.sidebar, div.nav, div.menu) a"
-)
 _FILE = re.compile(
     r"[^?]*\.(jpe?g|png|gif|webp|svg|ico|bmp|mp[34]|avi|mov|wmv|zip|gz|rar|7z|exe|dmg|apk|pdf"
     r"|hwpx?|docx?|xlsx?|pptx?|css|js|rss)(\?|$)",
@@ -67,7 +63,7 @@ def read(
     page: Page, title: str, text: str, anchors: Iterable[Anchor] | None = None
 ) -> PageFeatures:
     """`page` with its extracted title and text. Without `anchors`, its plain links are taken."""
-    margins = {node.mem_id for node in page.tree.css(_MARGINS)}
+    margins = {node.mem_id for box in find_landmarks(page) for node in box.css("a")}
     links: dict[str, Outlink] = {}
     for anchor in plain_anchors(page) if anchors is None else anchors:
         link = Outlink(

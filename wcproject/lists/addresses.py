@@ -1,4 +1,4 @@
-"""What a link's address says of it, beside the address of the search that showed it."""
+"""Compare a link's address with that of the list that shows it."""
 
 import re
 from dataclasses import dataclass, replace
@@ -19,7 +19,7 @@ _TRACKING = re.compile(
 
 @dataclass(frozen=True)
 class ListAddress:
-    """The request that a result page answers."""
+    """The request that brought a list page."""
 
     link: Link
     keyword: str = ""
@@ -69,6 +69,11 @@ class ListAddress:
             name for name, value in fields.items() if value and self.fields.get(name) != value
         }
         return not link.identity and changed <= self.varying
+
+    def keeps_keyword(self, link: Link) -> bool:
+        """Whether `link` leaves the keyword as it is."""
+        fields = dict(fields_of(link))
+        return all(fields.get(name) in (None, *self.spellings) for name in self.keyword_fields)
 
     def is_variant(self, link: Link) -> bool:
         """Whether `link` carries the keyword on and adds no id: a tab, a filter, a permalink."""

@@ -1,7 +1,10 @@
-"""What labels and names say that a link does, in Korean and English."""
+"""Tell from its label what a control does (delete, vote, close), in Korean and English."""
 
 import re
 from functools import lru_cache
+
+from wcproject.lists.pager import page_number as page_number
+from wcproject.lists.pager import says_turn as says_turn
 
 _ACTS = {
     "delete": "삭제|지우기|없애기|탈퇴|비우기|delete|remove|del|erase|trash|destroy|unsubscribe",
@@ -35,19 +38,6 @@ _ENDINGS = {
 _DECORATION = re.compile(r"[\d\s\[\]()<>{}|:·,.!+*/_✕×-]+")
 _LONGEST_CONTROL = 30
 
-_NEXT = r"(다음|뒤로?|next|older)( ?(\d+ ?)?(페이지|쪽|목록|개|블[록럭]|page|pages|posts|entries))?"
-_OTHER_WAY = (
-    r"(맨 ?)?(이전|처음|첫|마지막|끝|앞|뒤|prev|previous|first|last|newer)"
-    r"( ?(\d+ ?)?(페이지|쪽|목록|개|블[록럭]|page|pages|posts|entries))?"
-)
-_ARROWS = r"[\s<>‹›«»◀▶◁▷←→〈〉＜＞|\[\]().…]*"
-_MOVE = r"( ?으?로)?( ?(이동|가기|보기))?"
-_NUMBER = re.compile(rf"{_ARROWS}(page ?)?(\d{{1,6}}) ?(페이지|쪽)?{_MOVE}{_ARROWS}", re.I)
-_FORWARD = re.compile(rf"{_ARROWS}{_NEXT}{_MOVE}{_ARROWS}|\[?[>›▶▷→〉＞]\]?", re.I)
-_TURN = re.compile(rf"{_ARROWS}(({_NEXT}|{_OTHER_WAY}){_MOVE}{_ARROWS})?", re.I)
-_MORE = re.compile(
-    r"\W*((\S+ ){0,2}\S*더 ?(보기|불러오기)|((load|show|view|see) )?more( \w+)?)[\W\d]*", re.I
-)
 _IDLE = re.compile(
     r"\W*((전체|모바일|통합|상세|글자|글씨|화면|주소|url|링크|팝업|창|메뉴|검색) ?)*"
     r"(닫기|열기|접기|펼치기|메뉴|검색|조회|초기화|취소|복사|확대|축소|크게|작게|정지|재생"
@@ -77,22 +67,15 @@ def closing_act(label: str) -> str:
     return next((act for act, pattern in _ENDINGS.items() if pattern.search(bare)), "")
 
 
-def page_number(label: str) -> int | None:
-    match = _NUMBER.fullmatch(label)
-    return int(match[2]) if match else None
-
-
 def says_next(label: str) -> bool:
-    return _FORWARD.fullmatch(label) is not None
+    from wcproject.lists.pager import _FORWARD_ARROWS, _NEXT
+
+    return bool(_NEXT.fullmatch(label)) or label.strip("[]") in _FORWARD_ARROWS
 
 
-def says_turn(label: str) -> bool:
-    """Next, previous, first, last, or an arrow."""
-    return bool(label) and len(label) < _LONGEST_CONTROL and _TURN.fullmatch(label) is not None
-
-
-def says_more(label: str) -> bool:
-    return len(label) < _LONGEST_CONTROL and _MORE.fullmatch(label) is not None
+def is_command(label: str) -> bool:
+    """Whether the label is a command, whether or not that changes the site."""
+    return bool(control_act(label)) or says_idle(label)
 
 
 def says_view(label: str) -> bool:

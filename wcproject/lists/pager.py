@@ -1,134 +1,193 @@
-"""What a result page says around its results: how many there are, and where the next page is."""
+"""Recognise a list's pager, and choose the link to the next page."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping
+from typing import Protocol, TypeVar
 
 from selectolax.lexbor import LexborNode
 
 from wcproject.lists.addresses import ListAddress
-from wcproject.lists.row_links import PAGER_LABEL, bare
+from wcproject.pages.datelines import date_texts
 from wcproject.pages.fields import fields_of
-from wcproject.pages.links import Anchor, Link
+from wcproject.pages.links import Link
 from wcproject.pages.urls import place_of
 
-_UNSAID = frozenset(
-    ("script", "style", "template", "noscript", "select", "a", "aside", "footer", "svg", "-comment")
+_ARROWS = r"[\s<>‹›«»◀▶◁▷←→〈〉＜＞|\[\]().…]*"
+_FORWARD_ARROWS = ("›", ">", "▶", "▷", "→", "〉", "＞")
+_DOUBLE_ARROWS = ("»", ">>")
+_UNIT = r"( ?\d* ?(페이지|쪽|목록|결과|[개건]|블[록럭]|pages?|posts|entries|results)| ?\d+)?"
+_MOVE = r"( ?으?로)?( ?(이동|가기|보기))?"
+_ONWARD = rf"(다음|뒤|next|older){_UNIT}{_MOVE}|下一?[页頁]|次へ|次のページ"
+_ELSEWHERE = (
+    rf"(맨 ?|제일 ?)?(이전|다음|처음|첫|마지막|끝|앞|뒤|prev(ious)?|first|last|newer)"
+    rf"{_UNIT}{_MOVE}"
+    r"|上一?[页頁]|[首末尾][页頁]|前へ|前のページ"
 )
-_HIDDEN = re.compile(r"display\s*:\s*none")
-_NUMBER = r"(\d{1,3}(?:,\d{3})+|\d{1,9})"
-_TOTAL = re.compile(
-    rf"(?:검색\s*결과|총|전체|결과|total)[^\d.。]{{0,8}}?{_NUMBER}\s*(?:건|개(?!월|\s*(?:페이지|매체|언론)))"
-    rf"|(?<![\d,.]){_NUMBER}\s*(?:건|개)(?:의|이|가)?\s*(?:검색|결과|기사가|게시[물글]이)"
-    rf"|(?<![\d,.~–-])(?<![~–-] ){_NUMBER}\s+(?:search\s+)?"
-    r"(?:results?|hits|matches)\b(?!\s*(?:per|/))"
-    rf"|\d\s*(?:[-–~]|to)\s*\d[\d,]*\s*(?:of(?:\s+about)?|/)\s*{_NUMBER}"
-    rf"|{_NUMBER}\s*[개건]\s*중",
-    re.IGNORECASE,
+_NUMBER = re.compile(rf"{_ARROWS}(page ?)?(\d{{1,6}}) ?(페이지|쪽)?{_MOVE}{_ARROWS}", re.I)
+_NEXT = re.compile(rf"\W*({_ONWARD})\W*", re.I)
+_TURN = re.compile(rf"{_ARROWS}|\W*({_ONWARD}|{_ELSEWHERE})\W*", re.I)
+_MORE = re.compile(
+    r"\W*((\S+ ){0,2}\S*더 ?(보기|불러오기)|((load|show|view|see) )?more( \w+)?)[\W\d]*", re.I
 )
-_NONE = re.compile(
-    r"(결과|기사|뉴스|게시[물글]|(?<!댓)글|자료|문서|내용|데이터|항목|정보|목록|것)[이가은는을를]?\s*(하나도\s*)?"
-    r"(없[습어음다네]|존재하지\s*않|찾을\s*수\s*없|찾지\s*못)|검색되지\s*않|찾을\s*수\s*없음"
-    r"|\bno\s+(\w+\s+){0,2}(results?|matches|hits|posts|articles|items|records|documents)\b"
-    r"|nothing\s+(was\s+)?(found|matche[sd])|did\s*n.t\s+(match|find|return)"
-    r"|(couldn.t|could\s+not)\s+find\s+any|没有找到|未找到|暂无|見つかりません",
-    re.IGNORECASE,
+_MORE_ROWS = re.compile(
+    r"\W*((기사|뉴스|(검색 ?)?결과)? ?더 ?보기|((load|show|see) ?)?more( results)?)\W*", re.I
 )
-_BUSY = re.compile(
-    r"잠시\s*(후|뒤)|요청이\s*(너무\s*)?많|과도한|비정상적|일시적으로|(서비스|시스템|서버)\s*점검|점검\s*중|오류가\s*발생|일시적인"
-    r"|too\s+many\s+requests|rate.?limit|try\s+again\s+later|temporarily\s+unavailable|maintenance"
-    r"|an\s+error\s+(has\s+)?occurred",
-    re.IGNORECASE,
+_OTHER_POST = re.compile(
+    r"\W*((다음|이전) ?(글|기사|게시[물글])|(next|prev\w*) (post|article)\b)", re.I
 )
-_NEXT = re.compile(r"다음|더보기|next|older|more|下一|次へ", re.IGNORECASE)
-_ARROWS = ("›", ">", "▶", "→", "〉", "＞", "»", ">>")
+_TURN_NAME = re.compile(r"(?<![a-z])(next|prev|first|last)(?![a-z])", re.I)
+_NEXT_NAME = re.compile(r"다음|next|(?<![a-z])older|下一|次へ", re.I)
+_LONGEST_LABEL = 30
 
 
-def surrounding_text(root: LexborNode, skipped: Collection[int]) -> str:
-    """The page's visible words outside its links, its margins and the `skipped` elements."""
-    parts, stack = [], [root]
-    while stack:
-        node = stack.pop()
-        if node.is_text_node:
-            parts.append(node.text_content or "")
-        elif node.tag not in _UNSAID and node.mem_id not in skipped and node.is_element_node:
-            attrs = node.attrs
-            if "hidden" not in attrs and not _HIDDEN.search(attrs.sget("style")):
-                stack.extend(reversed(list(node.iter(include_text=True))))
-    return " ".join(" ".join(parts).split())
+class Control(Protocol):
+    """A link or button with the text around it, as `lists.items.LinkItem` gives it."""
+
+    @property
+    def node(self) -> LexborNode: ...
+    @property
+    def label(self) -> str: ...
+    @property
+    def row(self) -> LexborNode: ...
+    @property
+    def row_text(self) -> str: ...
+    @property
+    def dated(self) -> bool: ...
+    @property
+    def in_landmark(self) -> bool: ...
 
 
-def stated_total(text: str) -> int | None:
-    """The number of hits that `text` claims. Of several, the least is the safest to act on."""
-    claims = (next(filter(None, groups)) for groups in _TOTAL.findall(text))
-    return min((int(claim.replace(",", "")) for claim in claims), default=None)
+C = TypeVar("C", bound=Control)
 
 
-def says_none(text: str) -> bool:
-    return _NONE.search(text) is not None
+def page_number(label: str) -> int | None:
+    match = _NUMBER.fullmatch(label) if len(label) < _LONGEST_LABEL else None
+    return int(match[2]) if match else None
 
 
-def says_busy(text: str) -> bool:
-    return _BUSY.search(text) is not None
+def says_turn(label: str) -> bool:
+    """Return whether the label is next, previous, first, last or an arrow."""
+    return 0 < len(label) < _LONGEST_LABEL and _TURN.fullmatch(label) is not None
 
 
-def pager(anchors: Sequence[Anchor], query: ListAddress) -> list[Anchor]:
-    """The links to other pages of this list."""
-    folder = re.sub(rb"([/_-](page|p)?[/_-]?\d+)?/?(\.\w+)?$", b"", query.place, count=1)
-    return [
-        anchor
-        for anchor in anchors
-        if (not (words := bare(label := anchor.label)) or PAGER_LABEL.fullmatch(words))
-        and (label or _NEXT.search(_hints(anchor)))
-        and (place_of(anchor.link.url).startswith(folder) or "next" in _hints(anchor))
-        and _keeps_keyword(anchor.link, query)
-    ]
+def says_page(label: str) -> bool:
+    """Return whether the label is one of a pager's: a turn or a page number."""
+    return says_turn(label) or page_number(label) is not None
 
 
-def _hints(anchor: Anchor) -> str:
-    attrs = anchor.node.attrs
-    return " ".join(attrs.sget(name) for name in ("rel", "class", "aria-label", "title")).lower()
+def says_more(label: str) -> bool:
+    return len(label) < _LONGEST_LABEL and _MORE.fullmatch(label) is not None
 
 
-def _keeps_keyword(link: Link, query: ListAddress) -> bool:
-    fields = dict(fields_of(link))
-    return all(fields.get(name) in (None, *query.spellings) for name in query.keyword_fields)
+def says_more_rows(label: str) -> bool:
+    """Return whether the label asks for more of this list, unlike "사진 더보기"."""
+    return _MORE_ROWS.fullmatch(label) is not None
 
 
-def _number(anchor: Anchor) -> int | None:
-    digits = re.fullmatch(r"(?:page)?(\d+)(?:페이지|쪽)?", bare(anchor.label), re.IGNORECASE)
-    return int(digits[1]) if digits else None
+def says_other_post(label: str) -> bool:
+    """Return whether the label is just "다음 글" or the like, which leads to a post."""
+    match = _OTHER_POST.match(label)
+    return match is not None and not any(map(str.isalnum, label[match.end() :]))
 
 
-def last_offered(links: Sequence[Anchor], number: int) -> int | None:
-    """The highest page that a pager offers on page `number`, or None if there is no pager."""
-    numbers, last = set(map(_number, links)), number
+def is_pager(control: Control) -> bool:
+    """Return whether the control leads to another page of a list."""
+    label, node = control.label, control.node
+    if _is_rel_next(node):
+        return not _OTHER_POST.match(label)
+    if says_turn(label):
+        return not (control.row.tag == "tr" and control.dated)
+    if not any(map(str.isalnum, label)):  # An icon.
+        return _is_named_next(node) or bool(
+            not label and _TURN_NAME.search(node.attrs.sget("class"))
+        )
+    if page_number(label) is None:
+        return False
+    # A post's number or its count of comments has the title beside it; a page's has numbers.
+    if control.row.tag in ("tr", "li", "article"):
+        return not (control.dated or _is_beside_words(control.row_text))
+    return len(date_texts(control.row_text)) != 1
+
+
+def is_more(control: Control) -> bool:
+    """Return whether the control adds rows to a list, unlike the "more" of one post."""
+    return says_more(control.label) and len(date_texts(control.row_text)) != 1
+
+
+def pager_links(controls: Iterable[tuple[C, Link]], address: ListAddress) -> dict[C, Link]:
+    """Return the controls whose links ask for another page of the list at `address`."""
+    folder = re.sub(rb"([/_-](page|p)?[/_-]?\d+)?/?(\.\w+)?$", b"", address.place, count=1)
+    return {
+        each: link
+        for each, link in controls
+        if (
+            is_pager(each)
+            or _asks_for_more(each)
+            or (says_page(each.label) and address.is_search(link))
+        )
+        and (place_of(link.url).startswith(folder) or _is_marked_next(each.node))
+        and address.keeps_keyword(link)
+    }
+
+
+def next_control(controls: Collection[C], number: int) -> C | None:
+    """Return which of a pager's `controls` leads on from page `number`.
+
+    The number is preferred, as "다음" often jumps ten pages and "»" to the last.
+    """
+    unnumbered = [each for each in controls if page_number(each.label) is None]
+    buttons = [e for e in unnumbered if says_more(e.label) and not _is_plain_link(e.node)]
+    ranked = (
+        [each for each in controls if page_number(each.label) == number + 1],
+        [each for each in controls if _is_rel_next(each.node)],
+        # A "more" button grows this list, while a "more" link often opens another.
+        [each for each in reversed(buttons) if not each.in_landmark],
+        [each for each in unnumbered if _NEXT.fullmatch(each.label)],
+        [each for each in unnumbered if each.label.strip("[] ") in _FORWARD_ARROWS],
+        [each for each in unnumbered if _is_named_next(each.node)],
+        [each for each in unnumbered if each.label.strip("[] ") in _DOUBLE_ARROWS],
+        [each for each in unnumbered if _asks_for_more(each) and each not in buttons],
+    )
+    return next((found[0] for found in ranked if found), None)
+
+
+def last_offered(controls: Collection[Control], number: int) -> int | None:
+    """Return the highest page that a pager offers on page `number`, or None without a pager."""
+    numbers, last = {page_number(each.label) for each in controls}, number
     while last + 1 in numbers:  # Only an unbroken run: 20, 50 and 100 are page sizes.
         last += 1
-    return max(last, number + bool(_onward(links))) if links else None
+    return max(last, number + bool(next_control(controls, number))) if controls else None
 
 
-def next_page(links: Sequence[Anchor], number: int) -> Link | None:
-    """By its number where possible: "다음" often jumps ten pages."""
-    numbered = (anchor.link for anchor in links if _number(anchor) == number + 1)
-    return next(numbered, None) or _onward(links)
+def counts_from_zero(links: Mapping[C, Link], address: ListAddress) -> bool:
+    """Return whether the link to page 1 sets a field to 0 that this request set to 1."""
+    ones = [name for name in address.varying if address.fields.get(name) == "1"]
+    firsts = (dict(fields_of(link)) for e, link in links.items() if page_number(e.label) == 1)
+    return any(fields.get(name) == "0" for fields in firsts for name in ones)
 
 
-def _onward(links: Sequence[Anchor]) -> Link | None:
-    ranked = (
-        [a for a in links if "next" in a.node.attrs.sget("rel")],
-        [a for a in links if re.search("다음|next|older|下一|次へ", a.label, re.IGNORECASE)],
-        *([a for a in links if a.label == arrow] for arrow in _ARROWS),
-        [a for a in links if _number(a) is None and _NEXT.search(f"{bare(a.label)} {_hints(a)}")],
-    )
-    return next((found[0].link for found in ranked if found), None)
+def _asks_for_more(control: Control) -> bool:
+    label = control.label
+    return says_more_rows(label) if label else "more" in control.node.attrs.sget("class").lower()
 
 
-def counts_from_zero(links: Sequence[Anchor], query: ListAddress) -> bool:
-    """Whether the link to page N sets a field to N - 1, where this request set it to 1."""
-    ones = [name for name in query.varying if query.fields.get(name) == "1"]
-    return any(
-        dict(fields_of(anchor.link)).get(name) == "0"
-        for anchor in links
-        if _number(anchor) == 1
-        for name in ones
-    )
+def _is_marked_next(node: LexborNode) -> bool:
+    return _is_rel_next(node) or _is_named_next(node)
+
+
+def _is_rel_next(node: LexborNode) -> bool:
+    return "next" in node.attrs.sget("rel").lower().split()
+
+
+def _is_named_next(node: LexborNode) -> bool:
+    return any(_NEXT_NAME.search(node.attrs.sget(n)) for n in ("class", "aria-label", "title"))
+
+
+def _is_plain_link(node: LexborNode) -> bool:
+    href = node.attrs.sget("href").lower()
+    return bool(href) and not href.startswith(("#", "javascript")) and "onclick" not in node.attrs
+
+
+def _is_beside_words(row_text: str) -> bool:
+    words = (word for word in row_text.split() if any(map(str.isalpha, word)))
+    return not all(map(says_page, words)) and len(re.findall(r"\b\d+\b", row_text)) < 3

@@ -1,23 +1,17 @@
-"""The links of a result page that could be results, without its pager and other searches."""
+"""Pick the links that could be a row's own, and weigh how much each looks like a headline."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborNode
 
+from wcproject.lists import pager
 from wcproject.lists.addresses import ListAddress, has_id, shape_of
-from wcproject.pages.links import Anchor, Link
+from wcproject.pages.links import Anchor, Link, label_of
 from wcproject.pages.urls import place_of, site_of
 
-_PAGER_WORD = (
-    r"(맨|제일)?(다음|이전|처음|마지막|끝|앞|뒤)(\d*(페이지|쪽|목록|결과|글)|\d+[개건])?(으?로)?(이동|가기|보기)?"
-    r"|(기사|뉴스|결과|검색결과)?더보기|(next|prev|previous|first|last|older|newer)"
-    r"(page|posts|entries|results|\d+)?|(load|show|see)?more(results)?|page\d+|\d{1,4}(페이지|쪽)?"
-    r"|[上下]一?[页頁]|[首末尾][页頁]|[次前]へ"
-)
-PAGER_LABEL = re.compile(_PAGER_WORD, re.IGNORECASE)
 _ABOUT_A_RESULT = re.compile(
     r"/(tags?|authors?|reporters?|journalists?|writers?|categor(y|ies)|profiles?|users?|members?"
     r"|login|share|sharer|comments?|sections?|cate|menu|list|topics?)(\.\w+)?(/[^/]*/?)?(\?|$)"
@@ -36,14 +30,8 @@ _TITLE_CLASS = re.compile(r"tit|headline|heading|subj|sbj|bookmark", re.IGNORECA
 _PICTURE = re.compile(r"\.(jpe?g|png|gif|webp|svg|ico|css|js)$", re.IGNORECASE)
 _HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6", "dt"))
 _NOT_LINKS = ("frame", "iframe", "area")
-_READ_ON = ("더보기", "기사더보기", "more", "seemore")
 _FULL_LABEL = 24
 _TAB_LABEL = 12
-
-
-def bare(label: str) -> str:
-    """A label without its spaces, arrows and brackets."""
-    return re.sub(r"[\W_]+", "", label)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +60,8 @@ class Target:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class RowLink:
-    link: Link
+    link: Link | None
+    """None while only a script knows it."""
     node: LexborNode
     label: str
     target: Target
@@ -80,9 +69,8 @@ class RowLink:
     """How much the link looks like a headline."""
 
     @classmethod
-    def of(cls, anchor: Anchor, label: str, target: Target) -> "RowLink":
-        node = anchor.node
-        parent = node.parent or node
+    def of(cls, node: LexborNode, link: Link | None, target: Target) -> "RowLink":
+        label, parent = label_of(node), node.parent or node
         own, outer = (f"{n.attrs.sget('class')} {n.attrs.sget('rel')}" for n in (node, parent))
         weight = min(len(label), _FULL_LABEL) / _FULL_LABEL + 0.8 * target.has_id
         if label and (
@@ -95,7 +83,7 @@ class RowLink:
             weight -= 1.0
         elif _SIDE_CLASS.search(outer) and parent.tag not in ("li", "article"):
             weight -= 0.6
-        return cls(anchor.link, node, label, target, weight)
+        return cls(link, node, label, target, weight)
 
     @property
     def key(self) -> str:
@@ -106,7 +94,8 @@ class RowLink:
         return self.target.shape
 
 
-def candidates(anchors: Iterable[Anchor], query: ListAddress) -> list[RowLink]:
+def row_links(anchors: Iterable[Anchor], query: ListAddress) -> list[RowLink]:
+    """Return the links that are not the pager's, a tab, a picture or another search."""
     found = []
     targets: dict[str, Target | None] = {}
     for anchor in anchors:
@@ -115,8 +104,18 @@ def candidates(anchors: Iterable[Anchor], query: ListAddress) -> list[RowLink]:
             targets[key] = Target.of(link, query) if _may_be_result(link, query) else None
         target = targets[key]
         if target and anchor.node.tag not in _NOT_LINKS and not _is_control(link, label, query):
-            found.append(RowLink.of(anchor, label, target))
+            found.append(RowLink.of(anchor.node, link, target))
     return found
+
+
+def scripted_row_links(nodes: Iterable[LexborNode]) -> Iterator[RowLink]:
+    """Yield the same for elements without an address, whose markup stands in for one."""
+    for node in nodes:
+        if not pager.says_page(label := label_of(node)):
+            code = " ".join(f"{n}={v}" for n, v in node.attributes.items() if n != "class")
+            shape = re.sub(r"\d+", "0", code)
+            target = Target(f"{code} {label}", shape, shape != code, is_away=False, is_aside=False)
+            yield RowLink.of(node, None, target)
 
 
 def _may_be_result(link: Link, query: ListAddress) -> bool:
@@ -127,9 +126,12 @@ def _may_be_result(link: Link, query: ListAddress) -> bool:
 
 def _is_control(link: Link, label: str, query: ListAddress) -> bool:
     """Whether the link is a part of the pager, a tab or a filter."""
-    words = bare(label).lower()
-    if words in _READ_ON:  # It may be the only link to a result.
+    words = re.sub(r"[\W_]+", "", label)
+    if pager.says_more_rows(label):  # It may be the only link to a result.
         return place_of(link.url).startswith(query.place) or not has_id(query.identity(link).url)
-    if PAGER_LABEL.fullmatch(words) or (label and not words):
+    if pager.says_page(label) or pager.says_other_post(label) or (label and not words):
         return True
     return (len(words) < _TAB_LABEL or "://" in label) and query.is_variant(link)
+
+
+candidates = row_links

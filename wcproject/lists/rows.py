@@ -1,4 +1,4 @@
-"""Cutting a page into lists of rows, each row with the one link that it is about."""
+"""Group a page's links into lists of rows, and find each row's main link."""
 
 import re
 from collections import defaultdict
@@ -10,9 +10,11 @@ from itertools import islice, pairwise, takewhile
 from selectolax.lexbor import LexborNode
 
 from wcproject.lists.row_links import RowLink
+from wcproject.pages.dom import lines_of
 from wcproject.pages.urls import digest
 
-_ROW_TAGS = frozenset(("li", "tr", "article", "dl"))
+ITEM_TAGS = frozenset(("li", "tr", "article"))
+_ROW_TAGS = ITEM_TAGS | {"dl"}
 _INLINE_TAGS = frozenset(("a", "span", "td", "th", "em", "b", "strong", "font", "small"))
 _PASSING_CLASS = re.compile(r"odd|even|first|last|on|active|new|visited|clear\w*|(has|no|is)[-_].*")
 _MAX_DEPTH = 60
@@ -69,8 +71,13 @@ class Row:
         return [node.tag for node in below]
 
     @cached_property
+    def lines(self) -> str:
+        """Its text, with a line for each text node."""
+        return "\n".join(filter(None, map(lines_of, (self.node, *self.tail))))
+
+    @cached_property
     def text(self) -> str:
-        return " ".join(" ".join(n.text(separator=" ") for n in (self.node, *self.tail)).split())
+        return self.lines.replace("\n", " ")
 
 
 @dataclass(eq=False)
@@ -81,7 +88,7 @@ class RowGroup:
 
     @cached_property
     def layout(self) -> str:
-        """A name for the block's place in the markup, the same on every page of a site."""
+        """A name for the group's place in the markup, the same on every page of a site."""
         return _layout_of(self.rows[0].node)
 
     def fitted(self, layout: str) -> "RowGroup":
@@ -95,7 +102,7 @@ class RowGroup:
 
     @cached_property
     def contents(self) -> str:
-        """A name for the block's set of links."""
+        """A name for the group's set of links."""
         return digest(*sorted(row.main.key.encode() for row in self.rows))[:8]
 
     @cached_property
@@ -107,7 +114,7 @@ class RowGroup:
         return any(node.mem_id in mine for row in other.rows for node in (row.node, *row.tail))
 
 
-def find_blocks(links: Sequence[RowLink]) -> list[RowGroup]:
+def find_groups(links: Sequence[RowLink]) -> list[RowGroup]:
     """Innermost lists first, so that two boxes side by side are not taken for two rows."""
     chains = {link: list(lineage(link.node))[:_MAX_DEPTH] for link in links}
     children: dict[int, dict[int, Row]] = defaultdict(dict)
@@ -116,7 +123,7 @@ def find_blocks(links: Sequence[RowLink]) -> list[RowGroup]:
         for height, (child, parent) in enumerate(pairwise(chain)):
             children[parent.mem_id].setdefault(child.mem_id, Row(child, [])).links.append(link)
             depths[parent.mem_id] = len(chain) - height
-    blocks, taken = [], set[RowLink]()
+    groups, taken = [], set[RowLink]()
     for parent_id in sorted(depths, key=depths.__getitem__, reverse=True):
         if len(children[parent_id]) < 2:
             continue
@@ -127,15 +134,15 @@ def find_blocks(links: Sequence[RowLink]) -> list[RowGroup]:
         for siblings in (each for each in by_tag.values() if each[1:]):
             for rows in _kinds(siblings):
                 rows = _completed(rows, children[parent_id].values())
-                blocks.append(RowGroup(_with_tails(rows)))
+                groups.append(RowGroup(_with_tails(rows)))
                 taken.update(link for row in rows for link in row.links)
     for link in sorted(links, key=lambda link: -link.weight):
         if link not in taken:
             row = _lone_row(link, chains[link], children, taken)
-            blocks.append(RowGroup([row]))
+            groups.append(RowGroup([row]))
             taken.update(row.links)
     order = {link: index for index, link in enumerate(links)}
-    return sorted(blocks, key=lambda block: order[block.rows[0].links[0]])
+    return sorted(groups, key=lambda group: order[group.rows[0].links[0]])
 
 
 def _kinds(siblings: list[Row]) -> Iterator[list[Row]]:

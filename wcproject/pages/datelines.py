@@ -1,4 +1,4 @@
-"""Finding the dates in a line of text, and what the words beside each say it is the date of.
+"""Find the dates in a text, and tell from their labels what each is the date of.
 
 Every repeat in these patterns is bounded, so a search takes time linear in the text.
 """
@@ -38,6 +38,15 @@ _RELATIVE = re.compile(
     r"|(?P<day>어제|그제|그저께|오늘|昨天|前天|今天|\byesterday|\btoday)(?![^\W\d])",
     re.IGNORECASE,
 )
+_ROUGH = re.compile(
+    r"(?<![\d.])\d{1,2} ?(?:(?:주일?|개월|달|년) ?전(?![가-힣])|(?:week|month|year)s? ago\b)"
+    r"|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.? (?:19|20)\d\d(?!\d)"
+    # These could be a version or a section's number, unless they stand alone.
+    r"|(?:^|(?<=[|·] )|(?<=[|·]))(?:(?:0\d|1[0-2])[-./][0-3]\d\.?(?: \d\d:\d\d)?"
+    r"|[0-2]\d:[0-5]\d(?::\d\d)?)(?=$| ?[|·])"
+)
+"""Dates that name no single day, or no year."""
+_MAY_BE_RELATIVE = re.compile(r"[전前天剛刚]|어제|그제|그저께|오늘|방금|ago|now|day", re.IGNORECASE)
 _UNITS = {
     name: dt.timedelta(seconds=seconds)
     for seconds, names in (
@@ -116,10 +125,41 @@ def find_dates(
     return dates
 
 
-def _full_dates(text: str, zone: dt.tzinfo, order: Order) -> Iterator[tuple[str, int, int]]:
+def has_date(text: str) -> bool:
+    """Return whether `text` shows a date of any precision. See `date_texts`."""
+    return any(next(_date_spans(line), None) for line in text.split("\n"))
+
+
+def date_texts(text: str) -> list[str]:
+    """Return the dates in `text` as they are written, given a line for each text node.
+
+    Unlike `find_dates`, this needs no zone or clock, and takes "3주 전" and a lone "03-01" too.
+    """
+    found = []
+    for line in text.split("\n"):
+        position = 0
+        for start, end in sorted(_date_spans(line)):
+            if start >= position:
+                found.append(line[start:end])
+                position = end
+    return found
+
+
+def _date_spans(line: str) -> Iterator[tuple[int, int]]:
+    # Either order of day and month will do, as the value is not asked for.
+    for _, start, end in _full_dates(line, dt.UTC, "ymd", "dmy"):
+        yield start, end
+    yield from (match.span() for match in _ROUGH.finditer(line))
+    for match in _RELATIVE.finditer(line) if _MAY_BE_RELATIVE.search(line) else ():
+        end = read_clock(line, match.end(), dt.date.min, dt.UTC)[1] if match["day"] else match.end()
+        if not match["day"] or end > match.end() or match[0] == line:  # Not "오늘 날씨".
+            yield match.start(), end
+
+
+def _full_dates(text: str, zone: dt.tzinfo, *orders: Order) -> Iterator[tuple[str, int, int]]:
     position = 0
     while match := _next_day(text, position):
-        if day := _day(match, order):
+        if day := next(filter(None, (_day(match, order) for order in orders)), None):
             value, position = read_clock(text, match.end(), day, zone)
             yield value, match.start(), position
         else:

@@ -1,17 +1,10 @@
-"""A page, or part of one, as its visitor reads it: the pieces of text, and their elements."""
+"""DOM helpers: an element's ancestors, names and text, and an index of a page's visible text."""
 
-import re
 from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
 _UNREAD = frozenset(("script", "style", "option", "textarea", "title", "noscript", "iframe"))
-_ASIDE_TAGS = frozenset(("nav", "aside", "footer", "dialog"))
-_COMMENT_NAME = re.compile(r"comment(?!ary)|reply|cmt")
-_ASIDE_NAME = re.compile(
-    r"sidebar|side_|relat(?!ive)|recommend|popular|recent|latest|ranking|footer|banner"
-    r"|breadcrumb|popup|modal|prev(?!iew)|next|(?<![a-z])(?:aside|nav|menu|[gls]nb|today)"
-)
 
 
 class VisibleText:
@@ -74,18 +67,6 @@ def names_of(element: LexborNode) -> str:
     return f"{get('class') or ''} {get('id') or ''} {get('itemprop') or ''}".lower()
 
 
-def is_aside(element: LexborNode) -> bool:
-    """Whether `element` calls itself a menu, a comment, a list of other pages or the like."""
-    if element.tag in _ASIDE_TAGS:
-        return True
-    names = names_of(element)
-    return bool(_ASIDE_NAME.search(names) or _COMMENT_NAME.search(names))
-
-
-def is_comment(element: LexborNode) -> bool:
-    return _COMMENT_NAME.search(names_of(element)) is not None
-
-
 def text_of(element: LexborNode) -> str:
     """The text of `element` on one line."""
     parts = []
@@ -95,6 +76,12 @@ def text_of(element: LexborNode) -> str:
         elif node.parent and node.parent.tag not in _UNREAD:
             parts.append(text)
     return " ".join("".join(parts).split()).rstrip("¶ ")  # The link to a heading in a manual.
+
+
+def lines_of(element: LexborNode) -> str:
+    """The text of `element`, with a line for each text node."""
+    pieces = (" ".join(piece.split()) for piece in element.text(separator="\0").split("\0"))
+    return "\n".join(filter(None, pieces))
 
 
 def contains(element: LexborNode, node: LexborNode) -> bool:

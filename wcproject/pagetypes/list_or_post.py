@@ -6,16 +6,14 @@ from functools import cached_property
 
 from selectolax.lexbor import LexborNode
 
-from wcproject.lists import labels
+from wcproject.lists import labels, pager
 from wcproject.lists.items import LinkItem
 from wcproject.pages.dom import lineage
+from wcproject.pages.landmarks import find_landmarks
 from wcproject.pages.page import Page
 from wcproject.scriptlinks.clickables import Clickables
 
-_ASIDE = (
-    "nav, header, footer, aside, #header, #footer, .header, .footer,"
-    " script, style, noscript, template, select, thead, th"
-)
+_UNCOUNTED = "script, style, noscript, template, select, thead, th"
 _SENTENCE_BYTES = 70
 _NOTICE_BYTES = 300
 
@@ -50,9 +48,9 @@ class PageShape:
         clickables = Clickables.of(self.page)
         scripted = {each.node.mem_id for each in clickables.candidates}
         return any(
-            labels.page_number(item.label) is not None
+            pager.page_number(item.label) is not None
             or item.node.mem_id in scripted
-            or self.dated_rows > 0
+            or (self.dated_rows > 0 and (pager.says_turn(item.label) or not item.label))
             for item in clickables.items()
             if item.is_pager or (item.is_more and item.node.mem_id in scripted)
         )
@@ -79,7 +77,7 @@ class PageShape:
         body = self.page.tree.body
         if body is None:
             return []
-        aside = [*self._rows, *Clickables.of(self.page).index.landmarks, *body.css(_ASIDE)]
+        aside = [*self._rows, *find_landmarks(self.page), *body.css(_UNCOUNTED)]
         pieces = Counter(_pieces(body))
         for node in _outermost(aside):
             pieces.subtract(_pieces(node))
@@ -115,7 +113,7 @@ class PageShape:
         """A page of links, such as a table of contents, that says next to nothing itself."""
         if self.prose < 20:
             shown = [item.label for item in self._content if not item.turns]
-            leads = [x for x in shown if not (labels.control_act(x) or labels.says_idle(x))]
+            leads = [x for x in shown if not labels.is_command(x)]
             if self.titles or len(leads) >= 3:
                 return self.prose < self.listed
         return len(self.titles) >= 2 and self.prose < min(self.listed, 80)

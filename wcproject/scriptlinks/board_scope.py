@@ -8,8 +8,9 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from wcproject.attachments.links import is_media, offers_file
-from wcproject.lists import labels
-from wcproject.lists.items import DATE, LinkItem
+from wcproject.lists import labels, pager
+from wcproject.lists.items import LinkItem
+from wcproject.pages.datelines import date_texts
 from wcproject.pages.fields import naming_fields, shape_of
 from wcproject.pages.links import Anchor, Link
 from wcproject.pages.page import Page
@@ -179,7 +180,7 @@ class Follower:
     def _turns_page(self, anchor: Anchor, item: LinkItem) -> bool:
         if not item.turns:
             return False
-        if anchor.by_script or labels.page_number(item.label) is not None:
+        if anchor.by_script or pager.page_number(item.label) is not None:
             return item.is_pager or self._shape.is_board
         return self._shape.is_board or _place(anchor.link.url) == _place(self._page.url)
 
@@ -220,7 +221,7 @@ class Follower:
         is_named = item.is_title and not labels.says_view(item.label)
         if is_named and (item.dated or anchor.by_script or offers_file(item)):
             data["title"] = item.label
-        dates = [date[0] for date in DATE.finditer(item.row_text.replace(item.label, ""))]
+        dates = date_texts(item.row_text.replace(item.label, ""))
         if item.dated and len(dates) == 1:
             data["published"] = dates[0]
         code = item.node.attrs.get("onclick") or item.node.attrs.get("href") or ""

@@ -8,9 +8,9 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborNode
 
-from wcproject.lists import labels
-from wcproject.lists.items import DATE, text_of
-from wcproject.pages.dom import lineage
+from wcproject.lists import labels, pager
+from wcproject.pages.datelines import has_date
+from wcproject.pages.dom import lineage, lines_of
 from wcproject.pages.links import Link, label_of
 from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
@@ -127,7 +127,7 @@ def _inline(node: LexborNode, handlers: tuple[str, ...], page: Page) -> Iterator
         code, values = candidate.code, candidate.call.values
         # With every argument in it the address is complete. A pager's tends to lack the board.
         named = bool(values) and all(value in unquote(url) for value in values)
-        if named and labels.page_number(label_of(title)) is None and "page" not in code.lower():
+        if named and pager.page_number(label_of(title)) is None and "page" not in code.lower():
             return
         if owner is node and (_OPENS_HREF.search(code) or not _CANCELS.search(code)):
             return
@@ -200,7 +200,7 @@ def _data_holders(page: Page) -> Iterator[LexborNode]:
         if heading is not None and _TITLE_HEADING.search(heading.text()):
             links = table.css("a[href], [onclick]")
             if not any(len(label_of(link)) > _LONGEST_COMMAND for link in links):
-                yield from (row for row in table.css("tr") if DATE.search(text_of(row)))
+                yield from (row for row in table.css("tr") if has_date(lines_of(row)))
 
 
 def _is_bare(node: LexborNode, taken: set[int]) -> bool:

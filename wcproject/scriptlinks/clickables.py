@@ -1,4 +1,4 @@
-"""All that a page offers to press, plain or scripted, found once for the page."""
+"""Index a page's clickable elements, plain or scripted, once for each page."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from wcproject.lists import labels
+from wcproject.lists.addresses import ListAddress
 from wcproject.lists.items import LinkIndex, LinkItem
-from wcproject.pages.links import plain_anchors
+from wcproject.pages.links import Link, plain_anchors
 from wcproject.pages.page import Page
 from wcproject.scriptlinks.attempts import Attempt
 from wcproject.scriptlinks.candidates import Candidate, find_candidates
@@ -26,9 +27,8 @@ class Clickables:
         found = find_candidates(page, self.sources)
         scripted = {candidate.node.mem_id for candidate in found}
         self.plain = [each for each in plain_anchors(page) if each.node.mem_id not in scripted]
-        self.index = LinkIndex(
-            [*(each.node for each in self.plain), *(each.node for each in found)]
-        )
+        address = ListAddress(Link(page.url))
+        self.index = LinkIndex(address, self.plain, [each.node for each in found])
         self.candidates = list(filter(self._is_promising, found))
         self.idle_links = [each for each in found if each.href and each not in self.candidates]
         """Links whose handlers can do nothing that matters, so that their addresses stand."""

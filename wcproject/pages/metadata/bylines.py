@@ -4,7 +4,8 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from wcproject.pages.dom import VisibleText, branch, is_aside, names_of, text_of
+from wcproject.pages.dom import VisibleText, branch, names_of, text_of
+from wcproject.pages.landmarks import is_aside
 from wcproject.pages.metadata.headline import Headline
 from wcproject.pages.metadata.shown_date import ShownDate
 from wcproject.pages.metadata.titles import key_of

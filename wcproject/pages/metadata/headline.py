@@ -1,4 +1,4 @@
-"""Finding the element that shows a page's headline.
+"""Find the element that shows a page's headline.
 
 On a news page it is the heading that agrees with the declared title. Many boards declare only their
 own name, and there it is the cell labelled 제목, or what stands just above the author and the date.
@@ -11,7 +11,9 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from wcproject.pages.dom import VisibleText, is_aside, lineage, names_of, text_of
+from wcproject.pages.datelines import has_date
+from wcproject.pages.dom import VisibleText, lineage, names_of, text_of
+from wcproject.pages.landmarks import is_aside
 from wcproject.pages.metadata.titles import agreement, is_name, key_of, segments
 from wcproject.pages.page import Page
 
@@ -29,7 +31,6 @@ _CREDIT_LABEL = re.compile(
     r"|게시일|수정일|글번호|조회|날짜|(?:기사)?입력|승인)"
     r"[수자시]?(?: ?[:|]| ?\d|$)"
 )
-_DATE = re.compile(r"\d\d ?[-./년年] ?\d\d? ?[-./월月] ?\d|\d,? (?:\w{3,12} )?20\d\d")
 _NOT_WORDS = re.compile(r"[\W\d년월일年月日]+")
 _HOME = re.compile(r"(?:https?://[^/]+/?|/)(?:(?:\w+/){0,2}(?:index|main)\.\w+)?")
 _LONGEST = 250
@@ -47,7 +48,7 @@ class Headline(NamedTuple):
     text: str
     element: LexborNode
     span: range
-    """Its pieces in the outline."""
+    """Its pieces in the visible text."""
 
 
 def story_of(page: Page, body: LexborNode | None, titles: list[str]) -> LexborNode | None:
@@ -176,7 +177,7 @@ def _is_credit(text: str) -> bool:
         return False
     if _CREDIT_LABEL.match(text):
         return True
-    return bool(_DATE.search(text)) and len(_NOT_WORDS.sub("", text).encode()) <= 12
+    return has_date(text) and len(_NOT_WORDS.sub("", text).encode()) <= 12
 
 
 def _setting(element: LexborNode, agreed: float) -> float:
@@ -201,8 +202,8 @@ def _position(visible: VisibleText, span: range) -> float:
     for distance in range(min(_CREDITS_DISTANCE, len(visible.texts) - span.start - 1)):
         index = span.start + 1 + distance
         text, holder = visible.texts[index], visible.holders[index]
-        if len(text) < 80 and (found := _CREDIT_LABEL.match(text) or _DATE.search(text)):
-            score += (_CREDITS_BELOW if found.re is _CREDIT_LABEL else 1.4) - 0.15 * distance
+        if len(text) < 80 and ((labelled := _CREDIT_LABEL.match(text)) or has_date(text)):
+            score += (_CREDITS_BELOW if labelled else 1.4) - 0.15 * distance
             break
         if index >= span.stop and holder.tag in ("h1", "h2", "h3", "h4"):
             score -= 0.0 if text.isascii() else 1.0

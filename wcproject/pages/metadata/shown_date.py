@@ -10,7 +10,8 @@ from selectolax.lexbor import LexborNode
 
 from wcproject.pages.calendar import Calendar
 from wcproject.pages.datelines import Role, role_of
-from wcproject.pages.dom import VisibleText, branch, is_aside, is_comment, lineage, names_of
+from wcproject.pages.dom import VisibleText, branch, lineage, names_of
+from wcproject.pages.landmarks import Landmark, is_aside, likely_landmark
 from wcproject.pages.metadata.headline import Headline
 
 _BEFORE, _BESIDE, _AFTER, _AFTER_BODY = 8, 8, 45, 15
@@ -136,7 +137,8 @@ def _score(visible: VisibleText, mention: _Mention, headline: Headline | None) -
     if distance > 3 and _in_teaser(own):
         return 0.0
     if any(map(is_aside, own if headline else own[:4])):
-        if distance > (_AFTER - 1 if mention.role else _BESIDE) or any(map(is_comment, own[:3])):
+        in_comment = Landmark.COMMENTS in map(likely_landmark, own[:3])
+        if in_comment or distance > (_AFTER - 1 if mention.role else _BESIDE):
             return 0.0
         score -= 1
     if headline is None:

@@ -1,0 +1,63 @@
+"""Read what a result page says of its results: how many there are, none, or that it is busy."""
+
+import re
+from collections.abc import Collection
+
+from selectolax.lexbor import LexborNode
+
+_SKIPPED_TAGS = frozenset(
+    ("script", "style", "template", "noscript", "select", "a", "aside", "footer", "svg", "-comment")
+)
+_HIDDEN = re.compile(r"display\s*:\s*none")
+_NUMBER = r"(\d{1,3}(?:,\d{3})+|\d{1,9})"
+_TOTAL = re.compile(
+    rf"(?:검색\s*결과|총|전체|결과|total)[^\d.。]{{0,8}}?{_NUMBER}\s*(?:건|개(?!월|\s*(?:페이지|매체|언론)))"
+    rf"|(?<![\d,.]){_NUMBER}\s*(?:건|개)(?:의|이|가)?\s*(?:검색|결과|기사가|게시[물글]이)"
+    rf"|(?<![\d,.~–-])(?<![~–-] ){_NUMBER}\s+(?:search\s+)?"
+    r"(?:results?|hits|matches)\b(?!\s*(?:per|/))"
+    rf"|\d\s*(?:[-–~]|to)\s*\d[\d,]*\s*(?:of(?:\s+about)?|/)\s*{_NUMBER}"
+    rf"|{_NUMBER}\s*[개건]\s*중",
+    re.IGNORECASE,
+)
+_NONE = re.compile(
+    r"(결과|기사|뉴스|게시[물글]|(?<!댓)글|자료|문서|내용|데이터|항목|정보|목록|것)[이가은는을를]?\s*(하나도\s*)?"
+    r"(없[습어음다네]|존재하지\s*않|찾을\s*수\s*없|찾지\s*못)|검색되지\s*않|찾을\s*수\s*없음"
+    r"|\bno\s+(\w+\s+){0,2}(results?|matches|hits|posts|articles|items|records|documents)\b"
+    r"|nothing\s+(was\s+)?(found|matche[sd])|did\s*n.t\s+(match|find|return)"
+    r"|(couldn.t|could\s+not)\s+find\s+any|没有找到|未找到|暂无|見つかりません",
+    re.IGNORECASE,
+)
+_BUSY = re.compile(
+    r"잠시\s*(후|뒤)|요청이\s*(너무\s*)?많|과도한|비정상적|일시적으로|(서비스|시스템|서버)\s*점검|점검\s*중|오류가\s*발생|일시적인"
+    r"|too\s+many\s+requests|rate.?limit|try\s+again\s+later|temporarily\s+unavailable|maintenance"
+    r"|an\s+error\s+(has\s+)?occurred",
+    re.IGNORECASE,
+)
+
+
+def surrounding_text(root: LexborNode, skipped: Collection[int]) -> str:
+    """The page's visible words outside its links, its margins and the `skipped` elements."""
+    parts, stack = [], [root]
+    while stack:
+        node = stack.pop()
+        if node.is_text_node:
+            parts.append(node.text_content or "")
+        elif node.tag not in _SKIPPED_TAGS and node.mem_id not in skipped and node.is_element_node:
+            attrs = node.attrs
+            if "hidden" not in attrs and not _HIDDEN.search(attrs.sget("style")):
+                stack.extend(reversed(list(node.iter(include_text=True))))
+    return " ".join(" ".join(parts).split())
+
+
+def stated_total(text: str) -> int | None:
+    """The number of hits that `text` claims. Of several, the least is the safest to act on."""
+    claims = (next(filter(None, groups)) for groups in _TOTAL.findall(text))
+    return min((int(claim.replace(",", "")) for claim in claims), default=None)
+
+
+def says_none(text: str) -> bool:
+    return _NONE.search(text) is not None
+
+
+def says_busy(text: str) -> bool:
+    return _BUSY.search(text) is not None
