@@ -18,7 +18,8 @@ from wcproject.channels.parsing import read_results
 from wcproject.lists.addresses import ListAddress
 from wcproject.pages.links import Link, plain_anchors
 from wcproject.pages.page import Page
-from wcproject.scriptlinks.board_scope import BoardScope, Follower, is_list
+from wcproject.pagetypes.list_or_post import is_list
+from wcproject.scriptlinks.board_scope import BoardScope, Follower, frames_of
 from wcproject.scriptlinks.clickables import page_shape
 from wcproject.store.values import Role, Task
 
@@ -28,7 +29,8 @@ SHORTEST_CUT_TITLE = 8
 def followed_by_site(page):
     """The links that `crawl site` queues as documents when it starts at `page`."""
     task, shape = Task(Link(page.url), Role.LIST, data={"as": "start"}), page_shape(page)
-    follower = Follower(task, shape, BoardScope.starting_at(shape), is_list(task, shape))
+    as_list = is_list(task, shape, framed=bool(frames_of(page)))
+    follower = Follower(task, shape, BoardScope.starting_at(shape), as_list)
     tasks = follower.tasks(plain_anchors(page), turn_pages=False)
     return {each.link.key for each in tasks if each.role != Role.LIST}
 

@@ -1,4 +1,4 @@
-"""Collecting records with a wrapper, from the pages of a list or from those it links to."""
+"""Collect records with a wrapper, from the pages of a list or from those it links to."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -11,8 +11,9 @@ from wcproject.lists.items import LinkIndex
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import digest, site_of, typed_url
+from wcproject.reasons import Reason
 from wcproject.store.values import Document, Note, Outcome, Result, Role, Task
-from wcproject.wrappers.records import NO_RECORD, Extraction
+from wcproject.wrappers.records import Extraction
 
 _MOST_REPEATS = 3
 
@@ -51,7 +52,7 @@ class RecordsSpider(JobSpider):
 
     async def visit(self, task: Task, page: Page) -> Result:
         if not page.is_text:
-            return Result(task).end(Outcome.FILTERED, "a file, not a page")
+            return Result(task).end(Outcome.FILTERED, Reason("file_not_page"))
         if self._unsaved:  # An export needs the wrapper's key and mapping.
             self.run.store.jobs.set_state(self.run.job, "wrapper", self._unsaved)
             self._unsaved = ""
@@ -80,11 +81,11 @@ class RecordsSpider(JobSpider):
     @staticmethod
     def _conclude(result: Result, extraction: Extraction) -> Result:
         if not extraction.fitted:
-            return result.end(Outcome.EMPTY, NO_RECORD)
+            return result.end(Outcome.EMPTY, Reason("no_record"))
         if not extraction.records:
-            return result.end(Outcome.FILTERED, "no record meets the wrapper's conditions")
+            return result.end(Outcome.FILTERED, Reason("no_matching_record"))
         result.notes = [
-            Note("field not found", f"{name}, on at least one page", gap=True)
+            Note("field_not_found", Reason("field_not_found", name=name), gap=True)
             for name in extraction.missing
         ]
         result.document = Document(records=[record.fields for record in extraction.records])

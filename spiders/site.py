@@ -1,4 +1,4 @@
-"""Collecting a site or board from its start page."""
+"""Collect a site or board from its start page."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -9,8 +9,9 @@ from wcproject.crawling import arguments
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
-from wcproject.pagetypes.list_or_post import PageShape
-from wcproject.scriptlinks.board_scope import BoardScope, Follower, frames_of, is_list
+from wcproject.pagetypes.list_or_post import PageShape, is_list
+from wcproject.reasons import Reason
+from wcproject.scriptlinks.board_scope import BoardScope, Follower, frames_of
 from wcproject.scriptlinks.clickables import page_shape
 from wcproject.scriptlinks.json_posts import is_json, read_json_post
 from wcproject.store.values import Outcome, Result, Role, Task
@@ -39,16 +40,16 @@ class SiteSpider(JobSpider):
         if is_json(page):
             if document := read_json_post(page):
                 return Result(task, page, document=document)
-            return Result(task).end(Outcome.EMPTY, "data, not a page")
+            return Result(task).end(Outcome.EMPTY, Reason("data_not_page"))
         shape = page_shape(page)
-        as_list = is_list(task, shape)
+        as_list = is_list(task, shape, framed=bool(frames_of(page)))
         if as_list and (whole := await self.scripts.unrolled(task, page)) is not page:
             page, shape = whole, page_shape(whole)
         if "folder" in task.data:
             scope = BoardScope(task.data["folder"], task.data["board"], task.data["names"])
         else:
             scope = BoardScope.starting_at(shape)
-        if self._is_a_strange_frame(task, shape):
+        if self._is_foreign_embed(task, shape):
             return Result(task, outcome=Outcome.READ)
         if as_list:
             result = Result(task, outcome=Outcome.READ)
@@ -68,7 +69,7 @@ class SiteSpider(JobSpider):
         result.notes = follower.notes
         return result
 
-    def _is_a_strange_frame(self, task: Task, shape: PageShape) -> bool:
+    def _is_foreign_embed(self, task: Task, shape: PageShape) -> bool:
         """A frame from another site is read only if it is a board, and not, say, a map."""
         if not task.data.get("framed") or site_of(shape.page.url) == site_of(self.arguments.url):
             return False

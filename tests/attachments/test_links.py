@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.scriptlinks.conftest import browser as browser
 from tests.support.board import FORM_VIEW, Board
 from tests.support.board_kinds import PLAIN
 from tests.support.server import Answer

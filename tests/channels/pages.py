@@ -5,10 +5,10 @@ import json
 
 from wcproject.channels.catalogue import parse_channel
 from wcproject.channels.hits import ResultParser
-from wcproject.channels.parsing import parse_data, read_listing, unpacked
+from wcproject.channels.parsing import parse_data, read_results, unpacked
 from wcproject.channels.position import Position
 from wcproject.channels.requests import Requests
-from wcproject.channels.result_list import Hints
+from wcproject.lists.result_list import Hints
 from wcproject.pages.page import Page
 
 SEARCH = "http://news.test/search?q={keyword}&from={since:%Y%m%d}&to={until:%Y%m%d}&page={page}"
@@ -37,7 +37,7 @@ def read(body, source=None, keyword="백신", number=1, **hints):
     page = unpacked(Page(link.url, content, fetched_at=dt.datetime(2026, 12, 1, tzinfo=dt.UTC)))
     query = requests.query(link, position)
     reading = ResultParser(requests.channel, page, query, number, Hints(keyword, **hints))
-    return read_listing(reading, parse_data(page))
+    return read_results(reading, parse_data(page))
 
 
 def urls(listing):

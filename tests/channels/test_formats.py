@@ -44,9 +44,9 @@ def test_html_inside_json(keys):
 def test_an_empty_list_is_zero_hits_and_a_missing_one_is_not():
     source = channel(results="result.items")
     assert read('{"result": {"items": []}}', source).says_none
-    assert "'results'" in read('{"result": {"items": null}}', source).fault
-    assert "claims hits" in read('{"total": 9, "result": {"items": []}}', source).fault
-    assert "fields.link" in read('{"result": {"items": [{"id": 1}]}}', source).fault
+    assert "'results'" in str(read('{"result": {"items": null}}', source).fault)
+    assert "claims hits" in str(read('{"total": 9, "result": {"items": []}}', source).fault)
+    assert "fields.link" in str(read('{"result": {"items": [{"id": 1}]}}', source).fault)
 
 
 def test_results_without_addresses_can_be_documents():
@@ -99,7 +99,7 @@ def test_a_gzipped_sitemap():
 
 
 def test_a_sitemap_that_is_cut_short_is_not_believed():
-    assert "cut short" in read(SITEMAP.removesuffix("</urlset>")).fault
+    assert "cut short" in str(read(SITEMAP.removesuffix("</urlset>")).fault)
 
 
 def test_entities_in_xml_are_not_expanded(tmp_path):

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wcproject.errors import InputError
+from wcproject.pages.datelines import date_texts, has_date
 from wcproject.pages.dates import day_of, parse_day, parse_published
 
 SEOUL = ZoneInfo("Asia/Seoul")
@@ -176,3 +177,29 @@ def test_any_typed_text_gives_a_day_or_a_one_line_error(text):
 def test_a_date_is_found_after_long_noise(unit):
     """With any pattern that backtracks, this would not end."""
     assert parse_published(f"{unit * 20_000} x 입력 2021.03.03", SEOUL, NOW) == "2021-03-03"
+
+
+@pytest.mark.parametrize(
+    "date",
+    [
+        *("2021.03.01", "21-03-01 10:20", "2021年3月1日", "2021년 3월 1일", "March 2021"),
+        *("1 March 2021", "03/04/2021", "3주 전", "2 weeks ago", "10분 전", "어제", "어제 10:20"),
+        *("03-01", "03.01 10:20", "10:20"),
+    ],
+)
+def test_a_rows_date_is_found_as_written(date):
+    assert date_texts(f"12\n제목\n{date}\n345") == [date]
+
+
+@pytest.mark.parametrize(
+    "text", ["버전 10.15", "오늘 날씨", "02-123-4567", "192.168.0.1", "3주 전망", "13-45", "1.2.3"]
+)
+def test_numbers_and_words_that_are_no_date(text):
+    assert not has_date(text)
+
+
+@given(st.lists(st.sampled_from(["2021", "03", "1", ".", "-", ":", " ", "\n", "주 전", "어제"])))
+def test_has_date_agrees_with_date_texts(parts):
+    text = "".join(parts)
+    assert has_date(text) == bool(date_texts(text))
+    assert all(date and date in text for date in date_texts(text))

@@ -11,8 +11,8 @@ from tests.support.board_kinds import DATA_LINK, GO, call
 from tests.support.program import missing
 from wcproject.pages.fields import fields_of
 from wcproject.pages.page import Page
-from wcproject.pagetypes.list_or_post import PageShape
 from wcproject.scriptlinks.chromium import Limits
+from wcproject.scriptlinks.clickables import page_shape
 
 
 def posts(found):
@@ -229,4 +229,4 @@ def test_real_lists_whose_addresses_are_complete(engine, corpora, name, mark, co
     page = real(corpora, name, "http://real.test/list")
     found = engine.resolve(page, page.url)
     assert len({each.link.key for each in found.anchors if mark in each.link.url}) >= count
-    assert PageShape(page).is_board
+    assert page_shape(page).is_board

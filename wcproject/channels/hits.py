@@ -1,4 +1,4 @@
-"""Making a result out of a row of HTML, JSON or XML."""
+"""Make a search hit from a row of HTML, JSON or XML."""
 
 import datetime as dt
 import re
@@ -8,10 +8,10 @@ from typing import Any
 from selectolax.lexbor import LexborNode
 
 from wcproject.channels import paths
-from wcproject.channels.result_list import Hints
 from wcproject.channels.results import Hit
 from wcproject.channels.schema import Channel, Fields
 from wcproject.lists.addresses import ListAddress
+from wcproject.lists.result_list import Hints
 from wcproject.pages.dates import day_of, parse_published
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
@@ -23,7 +23,7 @@ _YEAR_OR_MONTH = re.compile(r"((?:19|20)\d\d)[-./년 ]*(?:(0?[1-9]|1[0-2])[.월]
 
 @dataclass(frozen=True)
 class ResultParser:
-    """One answer of a channel, and what is needed to understand it."""
+    """A result page with its channel and request, from which hits are made."""
 
     channel: Channel
     page: Page

@@ -9,26 +9,27 @@ from selectolax.lexbor import LexborNode
 
 from wcproject.channels import paths
 from wcproject.channels.hits import ResultParser
-from wcproject.channels.result_list import Found, find_results
-from wcproject.channels.results import BUSY, Hit, ResultPage
+from wcproject.channels.results import Hit, ResultPage
 from wcproject.lists import counts, pager
 from wcproject.lists.items import LinkIndex
+from wcproject.lists.result_list import Found, find_results
 from wcproject.lists.row_links import RowLink, Target, row_links
-from wcproject.lists.rows import Row, find_groups, lineage
+from wcproject.lists.rows import Row, find_groups
 from wcproject.pages.dates import day_of, parse_published
+from wcproject.pages.dom import lineage
 from wcproject.pages.keywords import fold, terms
 from wcproject.pages.links import Anchor, Link
+from wcproject.reasons import NO_REASON, Reason
 
 _LITTLE_TEXT = 40
 _DATE_LENGTH = 20
 _DATELINE_LENGTH = 60
-_PIN = "name the result links with the key 'results'"
 
 
 def read_html(parser: ResultParser, anchors: Sequence[Anchor]) -> ResultPage:
     channel, query, root = parser.channel, parser.query, parser.page.tree.body
     if root is None:
-        return ResultPage(fault="the page is a set of frames; give the list's own address")
+        return ResultPage(fault=Reason("frameset"))
     index = LinkIndex(query, anchors)
     found = _pinned(parser, root, anchors) if channel.results else None
     guess = find_results(index, parser.hints) if not (found and found.rows) else found
@@ -75,7 +76,7 @@ def read_html(parser: ResultParser, anchors: Sequence[Anchor]) -> ResultPage:
 
 
 def _around(parser: ResultParser, root: LexborNode, found: Found) -> str:
-    """What the page says outside its results. A keyword such as "no results" is not its word."""
+    """Return the page's text outside its results, without a keyword such as "no results"."""
     rows = [row for row in found.rows if found.rows[1:] or not row.links or row.is_item]
     skipped = {node.mem_id for row in rows for node in (row.node, *row.tail)}
     text = counts.surrounding_text(root, skipped)
@@ -87,13 +88,15 @@ def _around(parser: ResultParser, root: LexborNode, found: Found) -> str:
 
 
 def _pinned(parser: ResultParser, root: LexborNode, anchors: Sequence[Anchor]) -> Found:
-    """The selector may name the links, a part of each, their rows or the box around them."""
+    """Return the rows at the key `results`, which may name links, their parts, rows or a box."""
     channel, query = parser.channel, parser.query
     nodes = [node for node in paths.select(root, channel.results) if isinstance(node, LexborNode)]
     inside: dict[int, list[Anchor]] = {node.mem_id: [] for node in nodes}
     own = {anchor.node.mem_id: anchor for anchor in anchors}
     for anchor in anchors:
-        owner = next((n.mem_id for n in lineage(anchor.node) if n.mem_id in inside), None)
+        owner = next(
+            (n.mem_id for n in lineage(anchor.node, body=True) if n.mem_id in inside), None
+        )
         if owner is not None:
             inside[owner].append(anchor)
     rows = []
@@ -151,7 +154,7 @@ def _pinned_next(parser: ResultParser, root: LexborNode, anchors: Sequence[Ancho
             url = parser.page.resolve(value) if value else None
             return Link(url) if url else None
         for anchor in anchors:
-            if any(node.mem_id == value.mem_id for node in lineage(anchor.node)):
+            if any(node.mem_id == value.mem_id for node in lineage(anchor.node, body=True)):
                 return anchor.link
     return None
 
@@ -173,33 +176,30 @@ def _has_empty_list(root: LexborNode) -> bool:
 
 def _fault(
     parser: ResultParser, root: LexborNode, text: str, total: int | None, guess: Found
-) -> str:
-    """Why a page without results, which does not say that there are none, is not zero hits."""
+) -> Reason:
+    """Return why a page without results, which does not say so, cannot count as zero hits."""
     channel = parser.channel
     if counts.says_busy(text):
-        return BUSY
+        return Reason("site_busy")
     if channel.results and guess.rows:
-        return f"the key 'results' ({channel.results}) matches nothing; correct or remove it"
+        return Reason("results_key_unmatched", path=channel.results)
     if parser.number > 1:
-        return ""
+        return NO_REASON
     if total:
-        return f"the page claims hits, but no result link was found on it; {_PIN}"
+        return Reason("hits_without_links")
     if channel.no_results:
-        return f"the page has neither results nor the words of 'no_results'; {_PIN}"
+        return Reason("no_results_words_absent")
     words, said = terms(parser.query.keyword), fold(text)
     if words and said.count(words[0]) > 3:
-        return f"the page seems to list results, but not as links; {_PIN} and 'fields.link'"
+        return Reason("results_not_links")
     scripted = parser.page.tree.css_first("script") is not None
     places = root.css("div[id], ul[id], div[class*=result], ul[class*=result]")
     is_bare = len(text) < _LITTLE_TEXT and root.css_first("a[href]") is None
     if scripted and (is_bare or any(not place.text().strip() for place in places)):
-        return 'the page is empty until its scripts run; set render = "on"'
+        return Reason("needs_rendering")
     typed = " ".join(fold(node.attrs.sget("value")) for node in root.css("input[value]"))
     is_known = parser.hints.layout and root.css_first("a[href]") is not None
     is_hollow = not scripted and any(map(_is_empty, root.css("div, section, main")))
     if is_known or is_hollow or _has_empty_list(root) or (words and words[0] in f"{said} {typed}"):
-        return ""
-    return (
-        f"the page has no results and does not say that there are none; {_PIN}, "
-        "or give the site's own words in 'no_results'"
-    )
+        return NO_REASON
+    return Reason("no_results_found")

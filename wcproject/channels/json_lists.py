@@ -1,4 +1,4 @@
-"""Reading a result page in JSON."""
+"""Parse a result page in JSON."""
 
 import json
 import re
@@ -13,6 +13,7 @@ from wcproject.channels.results import ResultPage
 from wcproject.channels.schema import Fields
 from wcproject.pages.links import Link, plain_anchors
 from wcproject.pages.page import Page
+from wcproject.reasons import NO_REASON, Reason
 
 # What servers put before JSON so that it cannot run as a script, and JSONP's call.
 _GUARD = re.compile(
@@ -111,9 +112,9 @@ def read_json(parser: ResultParser, data: Any) -> ResultPage:
         "".join(text.split()) for text in (json.dumps(data, ensure_ascii=False), channel.no_results)
     )
     if total == 0 or (words and words in source):
-        return replace(parsed, says_none=True, fault="")
+        return replace(parsed, says_none=True, fault=NO_REASON)
     if total and parser.number == 1 and not parsed.fault:
-        return replace(parsed, says_none=False, fault="the answer claims hits but lists none")
+        return replace(parsed, says_none=False, fault=Reason("hits_not_listed"))
     return parsed
 
 
@@ -126,7 +127,7 @@ def _read_embedded(parser: ResultParser, data: Any, path: str) -> ResultPage:
             isinstance(parent, dict) and parent.get(name) is not None for parent in parents
         ):
             return ResultPage(says_none=True)
-        return ResultPage(fault=f"the answer has nothing at 'embedded_html' ({path})")
+        return ResultPage(fault=Reason("embedded_html_missing", path=path))
     if markup.lstrip().startswith("<tr"):
         markup = f"<table>{markup}</table>"
     page = Page.from_html(f'<div class="results">{markup}</div>', parser.page.url)
@@ -139,8 +140,8 @@ def _read_rows(parser: ResultParser, data: Any, path: str) -> ResultPage:
     if not rows:
         if path and paths.is_empty_list(data, path):
             return ResultPage(says_none=True)
-        where = f"at 'results' ({path})" if path else "of results; name it with the key 'results'"
-        return ResultPage(fault=f"the answer has no list {where}")
+        fault = Reason("json_list_missing", path=path) if path else Reason("json_list_unknown")
+        return ResultPage(fault=fault)
     given = parser.channel.fields
     guessed = Fields.model_construct(
         link=_link_path(rows[0]) or ("$" if isinstance(rows[0], str) else ""),
@@ -150,5 +151,5 @@ def _read_rows(parser: ResultParser, data: Any, path: str) -> ResultPage:
     fields = guessed.model_copy(update=given.model_dump(exclude_defaults=True))
     hits = [parser.described(row, fields) for row in rows]
     if not any(hits):
-        return ResultPage(fault="the results have no address; say where it is with 'fields.link'")
+        return ResultPage(fault=Reason("json_results_unlinked"))
     return ResultPage(tuple(filter(None, hits)), unlinked=hits.count(None))

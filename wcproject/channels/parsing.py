@@ -1,4 +1,4 @@
-"""Reading a channel's answer, whose format is told from its content."""
+"""Parse a channel's answer as JSON, XML or HTML, by its content."""
 
 import re
 import zlib
@@ -14,6 +14,7 @@ from wcproject.channels.results import ResultPage
 from wcproject.channels.xml_lists import parse_xml, read_xml
 from wcproject.pages.links import Anchor, Link, plain_anchors
 from wcproject.pages.page import Page
+from wcproject.reasons import NO_REASON, Reason
 
 _MAX_SITEMAP_BYTES = 52_428_800  # The limit that sitemaps.org sets.
 _NEXT_IN_HEADER = re.compile(r"""<([^<>]+)>[^,<]*;\s*rel=["']?next""")  # RFC 8288
@@ -39,7 +40,7 @@ def parse_data(page: Page) -> Any:
 def read_results(
     parser: ResultParser, data: Any, anchors: Sequence[Anchor] | None = None
 ) -> ResultPage:
-    """`data` is from `parse_data`. `anchors` are by default the page's plain links."""
+    """Return the page's results. `data` is from `parse_data`; `anchors` default to plain links."""
     page = parser.page
     if isinstance(data, dict | list):
         parsed = read_json(parser, data)
@@ -48,11 +49,11 @@ def read_results(
     elif page.url.endswith("/robots.txt"):
         parsed = _named_sitemaps(parser)
     elif not page.body.strip():
-        parsed = ResultPage(fault="the answer is empty" if parser.number == 1 else "")
+        parsed = ResultPage(fault=Reason("empty_answer") if parser.number == 1 else NO_REASON)
     elif page.text.lstrip()[:1] in ("{", "["):
-        parsed = ResultPage(fault="the answer is not valid JSON")
+        parsed = ResultPage(fault=Reason("invalid_json"))
     elif not page.is_text and not page.text.lstrip().startswith("<"):
-        parsed = ResultPage(fault="the answer is a file, not a list of results")
+        parsed = ResultPage(fault=Reason("file_not_results"))
     else:
         parsed = read_html(parser, plain_anchors(page) if anchors is None else anchors)
     if parser.channel.next.startswith(paths.REGEX):

@@ -1,11 +1,12 @@
-"""What one result page says, whatever its format."""
+"""The parsed form of a result page, whatever its format."""
 
 import datetime as dt
 from dataclasses import dataclass
 
 from wcproject.pages.links import Link
+from wcproject.reasons import NO_REASON, Reason
 
-BUSY = "the page says that the site is busy or failing"
+BUSY = Reason("site_busy")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +42,7 @@ class ResultPage:
     """The number of hits that the page claims for the whole query."""
     says_none: bool = False
     """Whether the page itself says that it has no results."""
-    fault: str = ""
+    fault: Reason = NO_REASON
     """Why a page without hits cannot be believed, and which key would mend that."""
     unlinked: int = 0
     """How many of its rows have no address."""

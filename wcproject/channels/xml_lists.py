@@ -1,4 +1,4 @@
-"""Reading a result page in XML: an API's answer, an RSS or Atom feed, or a sitemap."""
+"""Parse a result page in XML: an API's answer, an RSS or Atom feed, or a sitemap."""
 
 import re
 from dataclasses import replace
@@ -10,6 +10,7 @@ from wcproject.channels.hits import ResultParser
 from wcproject.channels.results import Hit, ResultPage
 from wcproject.channels.schema import Fields
 from wcproject.pages.links import Link
+from wcproject.reasons import Reason
 
 _START = re.compile(r"\s*(<\?.*?\?>\s*|<!--.*?-->\s*)*+(<!DOCTYPE\s+|<)([\w:.-]+)", re.S | re.I)
 _RSS = Fields.model_construct(
@@ -79,20 +80,20 @@ def read_xml(parser: ResultParser, root: etree._Element) -> ResultPage:
     )
     last_closed = parser.page.text.rpartition("</")[2].partition(">")[0].strip()
     if len(root) and last_closed.rpartition(":")[2] != root.tag:
-        return ResultPage(kind=kind, fault="the XML is cut short")
+        return ResultPage(kind=kind, fault=Reason("xml_cut_short"))
     if parsed.hits:
         return parsed
     if hits:
-        return replace(parsed, fault="the results have no address; name it with 'fields.link'")
+        return replace(parsed, fault=Reason("xml_results_unlinked"))
     if channel.no_results and channel.no_results in parser.page.text:
         return replace(parsed, says_none=True)
     if paths.select(root, "//*[translate(name(), 'ERO', 'ero') = 'error'][string()]"):
-        return replace(parsed, fault=f"the answer is an error: {_gist(root)}")
+        return replace(parsed, fault=Reason("xml_error", words=_gist(root)))
     if parsed.total == 0 or (not parsed.total and kind != "XML"):
         return replace(parsed, says_none=True)
     if parser.number > 1:
         return parsed
-    return replace(parsed, fault=f"nothing is at the key 'results'; the answer ends: {_gist(root)}")
+    return replace(parsed, fault=Reason("xml_results_missing", words=_gist(root)))
 
 
 def _gist(root: etree._Element) -> str:

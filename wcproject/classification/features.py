@@ -1,4 +1,4 @@
-"""A page as the classifiers see it: its text, its size, and each link with what surrounds it."""
+"""Extract a page's features for the classifiers: its text, its size, and its links in context."""
 
 import re
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
-from wcproject.pages.landmarks import find_landmarks
+from wcproject.pages.landmarks import in_landmark
 from wcproject.pages.links import Anchor, Link, plain_anchors
 from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
@@ -63,7 +63,7 @@ def read(
     page: Page, title: str, text: str, anchors: Iterable[Anchor] | None = None
 ) -> PageFeatures:
     """`page` with its extracted title and text. Without `anchors`, its plain links are taken."""
-    margins = {node.mem_id for box in find_landmarks(page) for node in box.css("a")}
+    landmark_cache: dict[int, bool] = {}
     links: dict[str, Outlink] = {}
     for anchor in plain_anchors(page) if anchors is None else anchors:
         link = Outlink(
@@ -71,7 +71,7 @@ def read(
             site_of(anchor.link.url),
             anchor.label[:_LABEL_LENGTH],
             _near(anchor.node),
-            marginal=anchor.node.mem_id in margins,
+            marginal=in_landmark(anchor.node, landmark_cache),
             pictured=anchor.node.css_first("img") is not None,
         )
         key = anchor.link.key

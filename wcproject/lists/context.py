@@ -8,7 +8,8 @@ from selectolax.lexbor import LexborNode
 
 from wcproject.lists import pager
 from wcproject.lists.counts import says_none
-from wcproject.lists.rows import Row, RowGroup, lineage
+from wcproject.lists.rows import Row, RowGroup
+from wcproject.pages.dom import lineage
 from wcproject.pages.keywords import fold
 from wcproject.pages.landmarks import ADVERT_NAME, TAGS, descriptive_names, likely_landmark
 
@@ -51,7 +52,7 @@ def placement_of(group: RowGroup, words: Sequence[str], wrappers: Collection[int
     placement = int(bool(_RESULT_HEADING.search(heading)) and not says_none(heading))
     plainest = max((group.rows[0].node, group.rows[-1].node), key=_mark)
     for node in lineage(plainest):
-        if node.tag in ("body", "main") or node.attrs.sget("role") == "main":
+        if node.tag == "main" or node.attrs.sget("role") == "main":
             break
         mark = 0 if node.mem_id in wrappers else _mark(node)
         if mark < 0 and (not placement or node.tag in TAGS):
@@ -85,7 +86,7 @@ def is_inserted(row: Row, words: Sequence[str]) -> bool:
 def _heading(row: LexborNode) -> str:
     """The short text that stands before a list, if nothing else comes between."""
     for level, start in enumerate(lineage(row)):
-        if level >= _HEADING_HEIGHT or start.tag in ("body", "main"):
+        if level >= _HEADING_HEIGHT or start.tag == "main":
             break
         node = start.prev
         while node is not None:

@@ -5,9 +5,9 @@ from collections.abc import Collection
 
 from selectolax.lexbor import LexborNode
 
-_SKIPPED_TAGS = frozenset(
-    ("script", "style", "template", "noscript", "select", "a", "aside", "footer", "svg", "-comment")
-)
+from wcproject.pages.dom import texts_outside
+
+_SKIPPED_TAGS = ("script", "style", "template", "noscript", "select", "a", "aside", "footer", "svg")
 _HIDDEN = re.compile(r"display\s*:\s*none")
 _NUMBER = r"(\d{1,3}(?:,\d{3})+|\d{1,9})"
 _TOTAL = re.compile(
@@ -37,16 +37,12 @@ _BUSY = re.compile(
 
 def surrounding_text(root: LexborNode, skipped: Collection[int]) -> str:
     """The page's visible words outside its links, its margins and the `skipped` elements."""
-    parts, stack = [], [root]
-    while stack:
-        node = stack.pop()
-        if node.is_text_node:
-            parts.append(node.text_content or "")
-        elif node.tag not in _SKIPPED_TAGS and node.mem_id not in skipped and node.is_element_node:
-            attrs = node.attrs
-            if "hidden" not in attrs and not _HIDDEN.search(attrs.sget("style")):
-                stack.extend(reversed(list(node.iter(include_text=True))))
-    return " ".join(" ".join(parts).split())
+
+    def skip(node: LexborNode) -> bool:
+        hidden = "hidden" in node.attrs or _HIDDEN.search(node.attrs.sget("style"))
+        return node.tag in _SKIPPED_TAGS or node.mem_id in skipped or bool(hidden)
+
+    return " ".join(" ".join(texts_outside(root, skip)).split())
 
 
 def stated_total(text: str) -> int | None:

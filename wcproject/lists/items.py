@@ -15,7 +15,7 @@ from wcproject.lists.row_links import RowLink, row_links, scripted_row_links
 from wcproject.lists.rows import ITEM_TAGS, RowGroup, find_groups
 from wcproject.pages.datelines import has_date
 from wcproject.pages.dom import lineage, lines_of
-from wcproject.pages.landmarks import landmark_of
+from wcproject.pages.landmarks import in_landmark
 from wcproject.pages.links import Anchor, Link, label_of
 
 DATE = re.compile(
@@ -62,6 +62,12 @@ class LinkItem:
         """The text that tells its post from the others of the list."""
         return self.row_text if labels.says_view(self.label) else self.label
 
+    @property
+    def handler(self) -> str:
+        """The name of the function that its inline script calls first, or ""."""
+        code = self.node.attrs.sget("onclick") or self.node.attrs.sget("href")
+        return code.removeprefix("javascript:").partition("(")[0] if "(" in code else ""
+
     @cached_property
     def row(self) -> LexborNode:
         return self._index.row_of(self.node)
@@ -80,7 +86,7 @@ class LinkItem:
 
     @cached_property
     def in_landmark(self) -> bool:
-        return self._index.in_landmark(self.node)
+        return in_landmark(self.node, self._index.landmark_cache)
 
     @property
     def in_chrome(self) -> bool:
@@ -147,10 +153,10 @@ class LinkIndex:
     def __init__(
         self, address: ListAddress, anchors: Sequence[Anchor], scripted: Sequence[LexborNode] = ()
     ) -> None:
-        self._address, self._anchors, self._scripted = address, anchors, scripted
+        self._address, self.anchors, self._scripted = address, anchors, scripted
         nodes = (*(anchor.node for anchor in anchors), *scripted)
         self._items = {node.mem_id: LinkItem(node, self) for node in nodes}
-        self._in_landmark: dict[int, bool] = {}
+        self.landmark_cache: dict[int, bool] = {}
         self._titles: dict[str, bool] = {}
 
     def item(self, node: LexborNode) -> LinkItem:
@@ -161,7 +167,7 @@ class LinkIndex:
     @cached_property
     def links(self) -> list[RowLink]:
         """The links that could be a row's own."""
-        return [*row_links(self._anchors, self._address), *scripted_row_links(self._scripted)]
+        return [*row_links(self.anchors, self._address), *scripted_row_links(self._scripted)]
 
     @cached_property
     def groups(self) -> list[RowGroup]:
@@ -182,7 +188,7 @@ class LinkIndex:
 
     def pager_links(self) -> dict[LinkItem, Link]:
         """Return the links to the other pages of this very list."""
-        controls = ((self.item(anchor.node), anchor.link) for anchor in self._anchors)
+        controls = ((self.item(anchor.node), anchor.link) for anchor in self.anchors)
         return pager.pager_links(controls, self._address)
 
     @cached_property
@@ -191,18 +197,6 @@ class LinkIndex:
         for item in self._items.values():
             columns[item.column].append(item)
         return columns
-
-    def in_landmark(self, node: LexborNode) -> bool:
-        path, inside = [], False
-        for step in lineage(node):
-            if (known := self._in_landmark.get(step.mem_id)) is not None:
-                inside = known
-                break
-            path.append(step)
-        for step in reversed(path):
-            inside = inside or landmark_of(step) is not None
-            self._in_landmark[step.mem_id] = inside
-        return inside
 
     def holds_titles(self, column: str) -> bool:
         if column not in self._titles:

@@ -1,8 +1,10 @@
 """Recognise a list's pager, and choose the link to the next page."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Collection, Iterable, Mapping
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING
 
 from selectolax.lexbor import LexborNode
 
@@ -11,6 +13,9 @@ from wcproject.pages.datelines import date_texts
 from wcproject.pages.fields import fields_of
 from wcproject.pages.links import Link
 from wcproject.pages.urls import place_of
+
+if TYPE_CHECKING:
+    from wcproject.lists.items import LinkItem
 
 _ARROWS = r"[\s<>‹›«»◀▶◁▷←→〈〉＜＞|\[\]().…]*"
 _FORWARD_ARROWS = ("›", ">", "▶", "▷", "→", "〉", "＞")
@@ -38,26 +43,6 @@ _OTHER_POST = re.compile(
 _TURN_NAME = re.compile(r"(?<![a-z])(next|prev|first|last)(?![a-z])", re.I)
 _NEXT_NAME = re.compile(r"다음|next|(?<![a-z])older|下一|次へ", re.I)
 _LONGEST_LABEL = 30
-
-
-class Control(Protocol):
-    """A link or button with the text around it, as `lists.items.LinkItem` gives it."""
-
-    @property
-    def node(self) -> LexborNode: ...
-    @property
-    def label(self) -> str: ...
-    @property
-    def row(self) -> LexborNode: ...
-    @property
-    def row_text(self) -> str: ...
-    @property
-    def dated(self) -> bool: ...
-    @property
-    def in_landmark(self) -> bool: ...
-
-
-C = TypeVar("C", bound=Control)
 
 
 def page_number(label: str) -> int | None:
@@ -90,7 +75,7 @@ def says_other_post(label: str) -> bool:
     return match is not None and not any(map(str.isalnum, label[match.end() :]))
 
 
-def is_pager(control: Control) -> bool:
+def is_pager(control: LinkItem) -> bool:
     """Return whether the control leads to another page of a list."""
     label, node = control.label, control.node
     if _is_rel_next(node):
@@ -109,12 +94,14 @@ def is_pager(control: Control) -> bool:
     return len(date_texts(control.row_text)) != 1
 
 
-def is_more(control: Control) -> bool:
+def is_more(control: LinkItem) -> bool:
     """Return whether the control adds rows to a list, unlike the "more" of one post."""
     return says_more(control.label) and len(date_texts(control.row_text)) != 1
 
 
-def pager_links(controls: Iterable[tuple[C, Link]], address: ListAddress) -> dict[C, Link]:
+def pager_links(
+    controls: Iterable[tuple[LinkItem, Link]], address: ListAddress
+) -> dict[LinkItem, Link]:
     """Return the controls whose links ask for another page of the list at `address`."""
     folder = re.sub(rb"([/_-](page|p)?[/_-]?\d+)?/?(\.\w+)?$", b"", address.place, count=1)
     return {
@@ -125,12 +112,16 @@ def pager_links(controls: Iterable[tuple[C, Link]], address: ListAddress) -> dic
             or _asks_for_more(each)
             or (says_page(each.label) and address.is_search(link))
         )
-        and (place_of(link.url).startswith(folder) or _is_marked_next(each.node))
+        and (
+            place_of(link.url).startswith(folder)
+            or _is_rel_next(each.node)
+            or _is_named_next(each.node)
+        )
         and address.keeps_keyword(link)
     }
 
 
-def next_control(controls: Collection[C], number: int) -> C | None:
+def next_control(controls: Collection[LinkItem], number: int) -> LinkItem | None:
     """Return which of a pager's `controls` leads on from page `number`.
 
     The number is preferred, as "다음" often jumps ten pages and "»" to the last.
@@ -151,7 +142,7 @@ def next_control(controls: Collection[C], number: int) -> C | None:
     return next((found[0] for found in ranked if found), None)
 
 
-def last_offered(controls: Collection[Control], number: int) -> int | None:
+def last_offered(controls: Collection[LinkItem], number: int) -> int | None:
     """Return the highest page that a pager offers on page `number`, or None without a pager."""
     numbers, last = {page_number(each.label) for each in controls}, number
     while last + 1 in numbers:  # Only an unbroken run: 20, 50 and 100 are page sizes.
@@ -159,20 +150,16 @@ def last_offered(controls: Collection[Control], number: int) -> int | None:
     return max(last, number + bool(next_control(controls, number))) if controls else None
 
 
-def counts_from_zero(links: Mapping[C, Link], address: ListAddress) -> bool:
+def counts_from_zero(links: Mapping[LinkItem, Link], address: ListAddress) -> bool:
     """Return whether the link to page 1 sets a field to 0 that this request set to 1."""
     ones = [name for name in address.varying if address.fields.get(name) == "1"]
     firsts = (dict(fields_of(link)) for e, link in links.items() if page_number(e.label) == 1)
     return any(fields.get(name) == "0" for fields in firsts for name in ones)
 
 
-def _asks_for_more(control: Control) -> bool:
+def _asks_for_more(control: LinkItem) -> bool:
     label = control.label
     return says_more_rows(label) if label else "more" in control.node.attrs.sget("class").lower()
-
-
-def _is_marked_next(node: LexborNode) -> bool:
-    return _is_rel_next(node) or _is_named_next(node)
 
 
 def _is_rel_next(node: LexborNode) -> bool:

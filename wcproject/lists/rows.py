@@ -10,7 +10,7 @@ from itertools import islice, pairwise, takewhile
 from selectolax.lexbor import LexborNode
 
 from wcproject.lists.row_links import RowLink
-from wcproject.pages.dom import lines_of
+from wcproject.pages.dom import lineage, lines_of
 from wcproject.pages.urls import digest
 
 ITEM_TAGS = frozenset(("li", "tr", "article"))
@@ -26,21 +26,14 @@ _SURE_WEIGHT = 1.5
 _ENOUGH_TO_TELL = 4
 
 
-def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
-    """`node` and its ancestors, with the body, as a list may stand directly in it."""
-    while node is not None and node.tag not in ("html", "-document", None):
-        yield node
-        node = node.parent
-
-
 def _names(node: LexborNode) -> list[str]:
     names = re.sub(r"\d+", "", f"{node.attrs.sget('class')} {node.attrs.sget('id')}").split()
     return [name for name in names if not _PASSING_CLASS.fullmatch(name)]
 
 
 def _layout_of(node: LexborNode) -> str:
-    _, *above = lineage(node)
-    steps = [f"{each.tag}.{''.join(_names(each)[:1])}" for each in above[:-1]]
+    above = islice(lineage(node), 1, None)
+    steps = [f"{each.tag}.{''.join(_names(each)[:1])}" for each in above]
     return digest("<".join((node.tag or "", *steps)).encode())[:8]
 
 
@@ -92,11 +85,11 @@ class RowGroup:
         return _layout_of(self.rows[0].node)
 
     def fitted(self, layout: str) -> "RowGroup":
-        """A lone link has no neighbour to show where its row ends, but an earlier page's did."""
+        """Return the group with a lone link's row widened to the `layout` of an earlier page."""
         row, *others = self.rows
         if others or not layout or layout == self.layout or row.main.weight <= 0:
             return self
-        around = islice(lineage(row.main.node), _ROW_HEIGHT)
+        around = islice(lineage(row.main.node, body=True), _ROW_HEIGHT)
         node = next((node for node in around if _layout_of(node) == layout), None)
         return RowGroup(_with_tails([Row(node, row.links)])) if node else self
 
@@ -107,7 +100,7 @@ class RowGroup:
 
     @cached_property
     def ancestors(self) -> set[int]:
-        return {node.mem_id for node in lineage(self.rows[0].node.parent)}
+        return {node.mem_id for node in lineage(self.rows[0].node.parent, body=True)}
 
     def is_inside(self, other: "RowGroup") -> bool:
         mine = self.ancestors | {self.rows[0].node.mem_id}
@@ -115,8 +108,11 @@ class RowGroup:
 
 
 def find_groups(links: Sequence[RowLink]) -> list[RowGroup]:
-    """Innermost lists first, so that two boxes side by side are not taken for two rows."""
-    chains = {link: list(lineage(link.node))[:_MAX_DEPTH] for link in links}
+    """Return the page's lists in document order, each link in one row.
+
+    Inner lists are found first, so that two boxes side by side are not taken for two rows.
+    """
+    chains = {link: list(lineage(link.node, body=True))[:_MAX_DEPTH] for link in links}
     children: dict[int, dict[int, Row]] = defaultdict(dict)
     depths: dict[int, int] = {}
     for link, chain in chains.items():

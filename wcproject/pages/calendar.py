@@ -1,4 +1,4 @@
-"""How the dates of one page are read."""
+"""Read dates with one page's time zone, fetch time and order of day and month."""
 
 import datetime as dt
 import re

@@ -1,4 +1,4 @@
-"""Days as people type them, and publication dates as pages give them."""
+"""Parse the days that users type, and the publication dates that pages give."""
 
 import datetime as dt
 import re

@@ -1,6 +1,6 @@
 """DOM helpers: an element's ancestors, names and text, and an index of a page's visible text."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from selectolax.lexbor import LexborNode
 
@@ -48,9 +48,10 @@ class VisibleText:
         return self.root.css(selector) if self.root else []
 
 
-def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
-    """`node` and the elements around it, the nearest first, short of `<body>`."""
-    while node is not None and node.tag not in ("body", "html"):
+def lineage(node: LexborNode | None, *, body: bool = False) -> Iterator[LexborNode]:
+    """`node` and the elements around it, the nearest first, up to `<body>` if asked."""
+    stops = ("html", "-document", None) if body else ("body", "html")
+    while node is not None and node.tag not in stops:
         yield node
         node = node.parent
 
@@ -82,6 +83,17 @@ def lines_of(element: LexborNode) -> str:
     """The text of `element`, with a line for each text node."""
     pieces = (" ".join(piece.split()) for piece in element.text(separator="\0").split("\0"))
     return "\n".join(filter(None, pieces))
+
+
+def texts_outside(root: LexborNode, skip: Callable[[LexborNode], bool]) -> Iterator[str]:
+    """The text nodes under `root`, without those in the elements that `skip` is true of."""
+    stack = [root]
+    while stack:
+        node = stack.pop()
+        if node.is_text_node:
+            yield node.text_content or ""
+        elif node.is_element_node and not skip(node):
+            stack.extend(reversed(list(node.iter(include_text=True))))
 
 
 def contains(element: LexborNode, node: LexborNode) -> bool:

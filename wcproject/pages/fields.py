@@ -1,4 +1,4 @@
-"""The fields of a request: which name the post, and which only the visit or the list."""
+"""Read a request's fields, and tell those that name a post from tokens, paging and sorting."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Matching keywords here, for a source that cannot search."""
+"""Match keywords in a text, for a source that cannot search."""
 
 import re
 import unicodedata

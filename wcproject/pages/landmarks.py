@@ -3,11 +3,11 @@
 import re
 from enum import StrEnum
 from functools import lru_cache
+from itertools import takewhile
 
 from selectolax.lexbor import LexborNode
 
 from wcproject.pages.dom import lineage
-from wcproject.pages.page import Page
 
 
 class Landmark(StrEnum):
@@ -52,6 +52,8 @@ _STATE_NAME = re.compile(
 
 def landmark_of(element: LexborNode) -> Landmark | None:
     """Return the kind that this very element declares by its tag, its role or a whole name."""
+    if element.tag == "body":
+        return None
     attrs = element.attrs
     kind = _MARKUP.get(element.tag or "") or _MARKUP.get(attrs.sget("role"))
     if kind is Landmark.HEADER and any(e.tag in ("article", "li", "tr") for e in lineage(element)):
@@ -72,10 +74,14 @@ def is_aside(element: LexborNode) -> bool:
     return likely_landmark(element) not in (None, Landmark.HEADER)
 
 
-def find_landmarks(page: Page) -> list[LexborNode]:
-    """Return the page's declared landmarks, nested ones included."""
-    named = page.tree.css(f"body :is({', '.join(TAGS)}, [role], [id], [class])")
-    return [each for each in named if landmark_of(each)]
+def in_landmark(node: LexborNode, known: dict[int, bool]) -> bool:
+    """Return whether `node` is in a declared landmark. `known` caches the answers for one page."""
+    path = list(takewhile(lambda step: step.mem_id not in known, lineage(node)))
+    outer = path[-1].parent if path else node
+    inside = outer is not None and known.get(outer.mem_id, False)
+    for step in reversed(path):
+        inside = known[step.mem_id] = inside or landmark_of(step) is not None
+    return inside
 
 
 def descriptive_names(element: LexborNode) -> str:

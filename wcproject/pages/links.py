@@ -1,4 +1,4 @@
-"""Requests as plain values, and the ones that a page's markup offers."""
+"""Links as storable values, and the plain links and frames of a page."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

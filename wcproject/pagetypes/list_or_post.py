@@ -1,38 +1,58 @@
-"""Telling a list from a post, by how much of a page's text is rows of links."""
+"""Tell a list from a post, by how much of a page's text is rows of links."""
 
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from selectolax.lexbor import LexborNode
 
 from wcproject.lists import labels, pager
-from wcproject.lists.items import LinkItem
-from wcproject.pages.dom import lineage
-from wcproject.pages.landmarks import find_landmarks
+from wcproject.lists.addresses import ListAddress
+from wcproject.lists.items import LinkIndex, LinkItem
+from wcproject.pages.dom import lineage, texts_outside
+from wcproject.pages.fields import naming_fields, shape_of
+from wcproject.pages.landmarks import landmark_of
+from wcproject.pages.links import Link, plain_anchors
 from wcproject.pages.page import Page
-from wcproject.scriptlinks.clickables import Clickables
+from wcproject.store.values import Task
 
-_UNCOUNTED = "script, style, noscript, template, select, thead, th"
+_UNCOUNTED_TAGS = ("script", "style", "noscript", "template", "select", "thead", "th")
 _SENTENCE_BYTES = 70
 _NOTICE_BYTES = 300
+_THIN = 200
+_BARE = 20
 
 
 def _size(text: str) -> int:
     return len("".join(text.split()))
 
 
-def _pieces(node: LexborNode) -> list[str]:
-    return node.text(separator="\0", strip=True).split("\0")
+def _is_described(item: LinkItem) -> bool:
+    return item.is_title and (item.dated or len(item.row_text) < max(2 * len(item.label), 60))
 
 
 @dataclass(eq=False)
 class PageShape:
+    """The measures of a page that tell a list from a post.
+
+    `scriptlinks.clickables.page_shape` makes one that counts the script links too.
+    """
+
     page: Page
+    index: LinkIndex
+    scripted: Sequence[LinkItem] = ()
+
+    @classmethod
+    def of_plain_links(cls, page: Page) -> "PageShape":
+        return cls(page, LinkIndex(ListAddress(Link(page.url)), plain_anchors(page)))
+
+    @cached_property
+    def _items(self) -> list[LinkItem]:
+        return [*(self.index.item(each.node) for each in self.index.anchors), *self.scripted]
 
     @cached_property
     def _content(self) -> list[LinkItem]:
-        return [item for item in Clickables.of(self.page).items() if not item.in_landmark]
+        return [item for item in self._items if not item.in_landmark]
 
     @cached_property
     def titles(self) -> list[LinkItem]:
@@ -45,43 +65,42 @@ class PageShape:
     @cached_property
     def is_paged(self) -> bool:
         """Whether it has page numbers, a "more" button, or a "next" beside rows with dates."""
-        clickables = Clickables.of(self.page)
-        scripted = {each.node.mem_id for each in clickables.candidates}
+        scripted = {item.node.mem_id for item in self.scripted}
         return any(
             pager.page_number(item.label) is not None
             or item.node.mem_id in scripted
             or (self.dated_rows > 0 and (pager.says_turn(item.label) or not item.label))
-            for item in clickables.items()
+            for item in self._items
             if item.is_pager or (item.is_more and item.node.mem_id in scripted)
         )
 
     @cached_property
-    def _rows(self) -> list[LexborNode]:
+    def _rows(self) -> dict[int, LexborNode]:
         """For each link, its whole row if that only describes the link, or else itself."""
-        rows = []
-        for item in self._content:
-            describes = item.is_title and (
-                item.dated or len(item.row_text) < max(2 * len(item.label), 60)
-            )
-            rows.append(item.row if describes else item.node)
-        return rows
+        rows = (item.row if _is_described(item) else item.node for item in self._content)
+        return {row.mem_id: row for row in rows}
 
     @cached_property
     def listed(self) -> int:
         """How many characters are in links and their rows."""
-        return sum(_size(node.text()) for node in _outermost(self._rows))
+        rows = self._rows
+        outermost = (
+            r for r in rows.values() if all(e.mem_id not in rows for e in lineage(r.parent))
+        )
+        return sum(_size(row.text()) for row in outermost)
 
     @cached_property
     def own_text(self) -> list[str]:
-        """The pieces of text that are neither that nor part of the site's menus."""
+        """The pieces of text outside those rows and the landmarks."""
         body = self.page.tree.body
-        if body is None:
-            return []
-        aside = [*self._rows, *find_landmarks(self.page), *body.css(_UNCOUNTED)]
-        pieces = Counter(_pieces(body))
-        for node in _outermost(aside):
-            pieces.subtract(_pieces(node))
-        return list(pieces.elements())
+        return (
+            list(filter(None, map(str.strip, texts_outside(body, self._is_not_own))))
+            if body
+            else []
+        )
+
+    def _is_not_own(self, node: LexborNode) -> bool:
+        return node.mem_id in self._rows or node.tag in _UNCOUNTED_TAGS or bool(landmark_of(node))
 
     @cached_property
     def prose(self) -> int:
@@ -119,10 +138,37 @@ class PageShape:
         return len(self.titles) >= 2 and self.prose < min(self.listed, 80)
 
 
-def _outermost(nodes: list[LexborNode]) -> list[LexborNode]:
-    unique = {node.mem_id: node for node in nodes}
-    return [
-        node
-        for key, node in unique.items()
-        if not any(step.mem_id in unique and step.mem_id != key for step in lineage(node))
-    ]
+def is_list(task: Task, shape: PageShape, *, framed: bool) -> bool:
+    """Return whether a site crawl takes the page for a list. `framed` is whether it has frames.
+
+    What led to the page counts for much, as a short post can be mostly links.
+    """
+    came_as = task.data.get("as")
+    if came_as == "page of a list":
+        return shape.is_board or shape.prose < max(3 * _THIN, 3 * shape.listed)
+    if came_as == "post":  # An index of boards has dates too.
+        return (
+            shape.is_board
+            and shape.is_paged
+            and shape.prose < 40
+            and (not _lists_its_like(task, shape))
+        )
+    if framed and shape.prose < (_BARE if came_as == "entry" else _THIN):
+        return True
+    if came_as == "entry" and "title" in task.data and not shape.is_board:
+        return shape.is_index and len(shape.titles) > 2 and not _lists_its_like(task, shape)
+    if shape.is_board or shape.is_index:
+        is_bare_start = came_as == "start" and not naming_fields(task.link)
+        return (is_bare_start and shape.prose < _THIN) or not _lists_its_like(task, shape)
+    return came_as == "start" and shape.prose < _THIN / 4
+
+
+def _lists_its_like(task: Task, shape: PageShape) -> bool:
+    """Return whether the rows lead to pages like this one: many boards list posts under a post."""
+    own, opened_by = shape_of(task.link), task.data.get("function")
+    if "#" not in own:
+        return False
+    alike = {each.node.mem_id for each in shape.index.anchors if shape_of(each.link) == own}
+    alike |= {item.node.mem_id for item in shape.scripted if item.handler == opened_by}
+    rows = [item for item in shape.titles if item.dated] or shape.titles
+    return sum(item.node.mem_id in alike for item in rows) >= max(len(rows) / 4, 1)

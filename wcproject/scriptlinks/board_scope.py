@@ -1,4 +1,4 @@
-"""Which links a crawl of one site or board follows, and what it expects behind each."""
+"""Choose the links that a crawl of one site or board follows, and make a task of each."""
 
 import re
 from collections import Counter
@@ -16,6 +16,7 @@ from wcproject.pages.links import Anchor, Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import digest, place_of, site_of
 from wcproject.pagetypes.list_or_post import PageShape
+from wcproject.reasons import Reason
 from wcproject.scriptlinks.clickables import Clickables
 from wcproject.scriptlinks.sources import is_tracker, kindred
 from wcproject.store.values import Note, Role, Task
@@ -25,14 +26,12 @@ _NAMES_A_BOARD = re.compile(
     r"(bbs|board|brd)_?(id|cd|code|name|master|mstr)?|bo_table|table|bid|cb_?idx", re.IGNORECASE
 )
 _EMBEDDED = re.compile(r"youtu|vimeo|maps?\.|/maps|/embed|player|facebook|twitter|instagram|/ads?/")
-_THIN = 200
-_BARE = 20
 _POST_FIRST = 1.0
 
 
 @dataclass(frozen=True)
 class BoardScope:
-    """What the user asked for, as the start page shows it. Each task carries it."""
+    """The folder or board that the start page belongs to. Each task carries it."""
 
     folder: str
     """The site and the start of the path that pages must have."""
@@ -74,40 +73,6 @@ def frames_of(page: Page) -> list[Anchor]:
     ]
 
 
-def is_list(task: Task, shape: PageShape) -> bool:
-    """What led to a page counts for much: a short post can be mostly links."""
-    came_as = task.data.get("as")
-    if came_as == "page of a list":
-        return shape.is_board or shape.prose < max(3 * _THIN, 3 * shape.listed)
-    if came_as == "post":  # An index of boards has dates too.
-        return (
-            shape.is_board
-            and shape.is_paged
-            and shape.prose < 40
-            and (not _lists_its_like(task, shape))
-        )
-    if frames_of(shape.page) and shape.prose < (_BARE if came_as == "entry" else _THIN):
-        return True
-    if came_as == "entry" and "title" in task.data and not shape.is_board:
-        return shape.is_index and len(shape.titles) > 2 and not _lists_its_like(task, shape)
-    if shape.is_board or shape.is_index:
-        is_bare_start = came_as == "start" and not naming_fields(task.link)
-        return (is_bare_start and shape.prose < _THIN) or not _lists_its_like(task, shape)
-    return came_as == "start" and shape.prose < _THIN / 4
-
-
-def _lists_its_like(task: Task, shape: PageShape) -> bool:
-    """Many boards repeat the list under each post."""
-    own, clickables = shape_of(task.link), Clickables.of(shape.page)
-    if "#" not in own:
-        return False
-    alike = {each.node.mem_id for each in clickables.plain if shape_of(each.link) == own}
-    opened_by = task.data.get("function")
-    alike |= {c.node.mem_id for c in clickables.candidates if c.code.partition("(")[0] == opened_by}
-    rows = [item for item in shape.titles if item.dated] or shape.titles
-    return sum(item.node.mem_id in alike for item in rows) >= max(len(rows) / 4, 1)
-
-
 class Follower:
     """Turns the links of one page into tasks."""
 
@@ -145,8 +110,8 @@ class Follower:
                     yield from self._frame(link)
             elif site_of(link.url) != self._site:
                 if self._as_list and item.dated and self._is_row(anchor) and item.among_titles:
-                    text = f"posts that link to {site_of(link.url)} were not followed"
-                    self.notes.append(Note("other site", text))
+                    reason = Reason("off_site_posts", site=site_of(link.url))
+                    self.notes.append(Note("other_site", reason))
             elif self._scope.rules_out(link) or link.key == self._task.link.key:
                 continue
             elif self._as_list and self._turns_page(anchor, item):
@@ -171,9 +136,12 @@ class Follower:
             return
         follow = is_start or kindred(link.url, self._page.url)
         if site != self._site:
-            verb = "followed" if follow else "not followed"
-            text = f"{self._site} shows a frame from {site}, which was {verb}"
-            self.notes.append(Note("other site", text, gap=not follow))
+            reason = (
+                Reason("frame_followed", site=self._site, other=site)
+                if follow
+                else Reason("frame_not_followed", site=self._site, other=site)
+            )
+            self.notes.append(Note("other_site", reason, gap=not follow))
         if follow:
             yield Task(link, Role.LIST, data={"as": "start", "framed": True})
 
@@ -224,7 +192,6 @@ class Follower:
         dates = date_texts(item.row_text.replace(item.label, ""))
         if item.dated and len(dates) == 1:
             data["published"] = dates[0]
-        code = item.node.attrs.get("onclick") or item.node.attrs.get("href") or ""
-        if anchor.by_script and "(" in code:
-            data["function"] = code.removeprefix("javascript:").partition("(")[0]
+        if anchor.by_script and item.handler:
+            data["function"] = item.handler
         return Task(anchor.link, priority=_POST_FIRST, data=data)

@@ -1,4 +1,4 @@
-"""Finding the elements of a page that may be links although they have no usable address."""
+"""Find the elements of a page that may be links although they have no usable address."""
 
 import re
 from collections.abc import Iterator

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from wcproject.lists import labels
@@ -10,12 +10,10 @@ from wcproject.lists.addresses import ListAddress
 from wcproject.lists.items import LinkIndex, LinkItem
 from wcproject.pages.links import Link, plain_anchors
 from wcproject.pages.page import Page
+from wcproject.pagetypes.list_or_post import PageShape
 from wcproject.scriptlinks.attempts import Attempt
 from wcproject.scriptlinks.candidates import Candidate, find_candidates
 from wcproject.scriptlinks.sources import LOADS, MOVES, Sources
-
-if TYPE_CHECKING:
-    from wcproject.pagetypes.list_or_post import PageShape
 
 _FOUND: WeakKeyDictionary[Page, "Clickables"] = WeakKeyDictionary()
 
@@ -99,15 +97,14 @@ class Clickables:
         return f"{candidate.code}\n{marks}\n{item.label}\n{row}"
 
 
-def page_shape(page: Page) -> "PageShape":
+def page_shape(page: Page) -> PageShape:
     """Return the measures that tell whether `page` is a list or a post."""
-    from wcproject.pagetypes.list_or_post import PageShape
-
-    return PageShape(page)
+    found = Clickables.of(page)
+    return PageShape(page, found.index, list(map(found.item, found.candidates)))
 
 
 def places_of(candidates: Sequence[Candidate], page: Page) -> list[dict[str, Any]]:
-    """How the probe finds each element again, in a document that scripts may have changed."""
+    """Return a locator for each element, to find it in a document that scripts have changed."""
     wanted: defaultdict[str, set[int]] = defaultdict(set)
     for candidate in candidates:
         wanted[candidate.node.tag or ""].add(candidate.node.mem_id)

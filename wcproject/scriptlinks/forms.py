@@ -1,4 +1,4 @@
-"""Forms that are only links, read from the markup."""
+"""Work out from the markup what a form without visible fields submits."""
 
 from selectolax.lexbor import LexborNode
 

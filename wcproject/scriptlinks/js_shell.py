@@ -1,4 +1,4 @@
-"""Signs that a page shows less than a browser would."""
+"""Detect a page whose content only appears once its scripts have run."""
 
 import re
 
@@ -32,13 +32,13 @@ def is_shell(page: Page, is_list: bool) -> bool:
         or (prose and not _MAY_LOAD.search(page.body))
     ):
         return False
-    if prose and page.body.count(b"<a ") > _MANY_LINKS:  # Too dear to survey on a mere suspicion.
+    if prose and page.body.count(b"<a ") > _MANY_LINKS:  # Too many links to index on a guess.
         return False
     sources = Sources.of(page)
     if not sources.may(LOADS, WRITES, _LEAVES):
         return False
     shape, loads = page_shape(page), LOADS.search(sources.inline) is not None
-    if _has_hollow(page, for_rows=is_list or loads) and sources.may(LOADS, WRITES):
+    if _has_empty_container(page, for_rows=is_list or loads) and sources.may(LOADS, WRITES):
         if not is_list:
             if not loads:
                 return shape.prose + shape.listed < _THIN and shape.prose < 2 * _BLANK
@@ -49,7 +49,7 @@ def is_shell(page: Page, is_list: bool) -> bool:
 
 
 def _long_runs(page: Page) -> int:
-    """The bytes in long stretches of text: a quick look that spares articles any closer one."""
+    """Count the bytes in long runs of text, a cheap test that rules most articles out."""
     size = 0
     for run in _LONG_RUN.finditer(page.body, max(page.body.find(b"<body"), 0)):
         size += len(run[1].rstrip())
@@ -68,7 +68,7 @@ def is_blank(shape: PageShape) -> bool:
     return not shape.titles and shape.prose + shape.listed < _BLANK
 
 
-def _has_hollow(page: Page, for_rows: bool) -> bool:
+def _has_empty_container(page: Page, for_rows: bool) -> bool:
     for node in page.tree.css(_CONTAINERS):
         names = f"{node.attrs.get('id') or ''} {node.attrs.get('class') or ''}"
         names = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", names).lower()

@@ -1,4 +1,4 @@
-"""Text that comes as data and not as a page, such as a post that a board sends as JSON."""
+"""Extract the text of a post that a board sends as JSON."""
 
 import html
 import json

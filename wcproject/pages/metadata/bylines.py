@@ -1,9 +1,10 @@
-"""Authors' names: as pages declare them, and as they show them beside the headline."""
+"""Find the author's name beside the headline, and clean a byline."""
 
 import re
 
 from selectolax.lexbor import LexborNode
 
+from wcproject.pages.datelines import has_date
 from wcproject.pages.dom import VisibleText, branch, names_of, text_of
 from wcproject.pages.landmarks import is_aside
 from wcproject.pages.metadata.headline import Headline
@@ -25,7 +26,7 @@ _END = re.compile(
     r" ?[|｜•]| [-–—/] | on | (?:Published|Updated|Posted)|\s(?:작성일|등록일|조회|입력)"
 )
 _NOT_A_NAME = re.compile(
-    r"https?:|www\.|[\[\]{}<>:：]|\d\d[-./]\d|\d\S{0,2} (?:전|ago)|\.[a-z]{2,3}$|, \d{4}"
+    r"https?:|www\.|[\[\]{}<>:：]|\d\d[-./]\d|\.[a-z]{2,3}$|, \d{4}"
     r"|^\W*$|^\d+$|^(?:작성일|등록일|조회|날짜|첨부|제목)"
 )
 _AUTHOR_NAME = re.compile(r"author|byline|writer|nickname|journalist|reporter|username")
@@ -39,7 +40,8 @@ def clean_author(text: str, names: frozenset[str]) -> str:
     if label := _LABEL.match(text):
         text = text[label.end() :]
     text = _JOB_TITLE.sub("", _END.split(text, maxsplit=1)[0]).strip(" ,:=")
-    return "" if len(text) > _LONGEST or _NOT_A_NAME.search(text) or key_of(text) in names else text
+    is_name = len(text) <= _LONGEST and not (_NOT_A_NAME.search(text) or has_date(text))
+    return text if is_name and key_of(text) not in names else ""
 
 
 def shown_author(

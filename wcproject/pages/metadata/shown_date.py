@@ -1,4 +1,4 @@
-"""The publication date that a page shows, told from the other dates on it."""
+"""Find the publication date among the dates that a page shows."""
 
 import re
 from bisect import bisect_right

@@ -1,4 +1,4 @@
-"""Telling whether an example is one row of a list, and which element is the row."""
+"""Decide whether an example is one row of a list, and which element is the row."""
 
 from collections import Counter
 from collections.abc import Iterator, Sized
@@ -10,7 +10,7 @@ from wcproject.wrappers.learnt.labels import plain
 from wcproject.wrappers.learnt.locators import Field, Locator
 from wcproject.wrappers.learnt.model import Learnt
 from wcproject.wrappers.learnt.occurrences import occurrences, promise
-from wcproject.wrappers.learnt.rows import Build, RowCue, row_survey
+from wcproject.wrappers.learnt.rows import Build, RowCue, row_cues
 from wcproject.wrappers.learnt.shapes import kind
 from wcproject.wrappers.learnt.training import Lesson, train_field
 from wcproject.wrappers.records import Value
@@ -31,19 +31,19 @@ class DetectedList:
     """The labels that the rows have in common."""
     size: int
 
-    def settle(self, spot: Locator) -> Locator:
+    def settle(self, locator: Locator) -> Locator:
         """Forget a label that was only the text of this one row."""
-        if spot.cue.label in self.labels:
-            return spot
-        return replace(spot, cue=replace(spot.cue, label="", sure=False))
+        if locator.cue.label in self.labels:
+            return locator
+        return replace(locator, cue=replace(locator.cue, label="", sure=False))
 
 
-def find_listing(lesson: Lesson, *, insist: bool) -> DetectedList | None:
+def detect_list(lesson: Lesson, *, insist: bool) -> DetectedList | None:
     """The list that the example is a row of. With `insist`, any repetition will do."""
-    survey = lesson.survey
+    cues = lesson.survey
     given = sum(map(bool, lesson.fields.values()))
     boxes = [
-        _likely_boxes(name, value, survey, share=0.0 if insist or given > 1 else 0.7)
+        _likely_boxes(name, value, cues, share=0.0 if insist or given > 1 else 0.7)
         for name, value in lesson.fields.items()
         if value
     ]
@@ -51,17 +51,17 @@ def find_listing(lesson: Lesson, *, insist: bool) -> DetectedList | None:
         return None
     best = None
     for group in _groups(boxes):
-        for row, tails in _rows_around(group, survey):
-            listing = _try(lesson, row, tails, insist=insist)
+        for row, tails in _rows_around(group, cues):
+            detected = _try(lesson, row, tails, insist=insist)
             # Of two levels with the same records, the outer is the whole row.
-            if listing and (best is None or listing.size >= best.size):
-                best = listing
+            if detected and (best is None or detected.size >= best.size):
+                best = detected
     return best
 
 
-def _likely_boxes(name: str, value: str | list[str], survey: PageCues, share: float) -> list[Box]:
+def _likely_boxes(name: str, value: str | list[str], cues: PageCues, share: float) -> list[Box]:
     """A value alone is in a list only if that is its best place, not just a mention in a menu."""
-    scored = [(promise(name, each, survey), each) for each in occurrences(survey, value)[:200]]
+    scored = [(promise(name, each, cues), each) for each in occurrences(cues, value)[:200]]
     best = max(score for score, _ in scored)
     return [each.place.box for score, each in scored if score >= share * best]
 
@@ -95,7 +95,7 @@ def _meeting(group: list[Box]) -> Box:
     return next(box for box in group[0].lineage() if all(map(box.holds, group)))
 
 
-def _rows_around(group: list[Box], survey: PageCues) -> Iterator[tuple[Box, list[Box]]]:
+def _rows_around(group: list[Box], cues: PageCues) -> Iterator[tuple[Box, list[Box]]]:
     """The elements that could be the row, each with the siblings that would complete it."""
     meeting = _meeting(group)
     parts = [child for child in meeting.children if any(map(child.holds, group))]
@@ -104,15 +104,15 @@ def _rows_around(group: list[Box], survey: PageCues) -> Iterator[tuple[Box, list
         yield parts[0], meeting.children[parts[0].position + 1 : parts[-1].position + 1]
     for box in islice(meeting.lineage(), _LEVELS_TRIED):
         if box.tag not in ("html", "head", "body", "tbody"):
-            yield box, _interleaved(box, survey)
+            yield box, _interleaved(box, cues)
 
 
-def _interleaved(box: Box, survey: PageCues) -> list[Box]:
+def _interleaved(box: Box, cues: PageCues) -> list[Box]:
     """The siblings after `box`, if its kind recurs at a fixed step with others in between."""
     siblings = box.parent.children if box.parent else []
-    step, build = 0, Build.of(box, survey)
+    step, build = 0, Build.of(box, cues)
     near = siblings[max(box.position - 4 * _LONGEST_RECORD, 0) : box.position + 4 * _LONGEST_RECORD]
-    alike = [each.position for each in near if Build.of(each, survey).tags == build.tags]
+    alike = [each.position for each in near if Build.of(each, cues).tags == build.tags]
     if len(alike) > 2 and len(steps := {b - a for a, b in pairwise(alike)}) == 1:
         step = steps.pop()
     tails = siblings[box.position + 1 : box.position + min(step, _LONGEST_RECORD)]
@@ -121,32 +121,30 @@ def _interleaved(box: Box, survey: PageCues) -> list[Box]:
 
 
 def _try(page: Lesson, row: Box, tails: list[Box], *, insist: bool) -> DetectedList | None:
-    survey = page.survey
-    cue = RowCue(
-        survey.route(row), Build.of(row, survey), tuple(Build.of(t, survey) for t in tails)
-    )
-    peers = list(islice(cue.rows(row, survey), _ROWS_COUNTED))
+    cues = page.survey
+    cue = RowCue(cues.route(row), Build.of(row, cues), tuple(Build.of(t, cues) for t in tails))
+    peers = list(islice(cue.rows(row, cues), _ROWS_COUNTED))
     # A board with one post so far is still a list.
-    headed = row.tag == "tr" and len(survey.columns.of(row.children[0])[1]) > 2 and not tails
+    headed = row.tag == "tr" and len(cues.columns.of(row.children[0])[1]) > 2 and not tails
     if not (headed or _repeats(row, peers, tails, insist=insist)):
         return None
-    if not insist and _is_in_a_sentence(row, survey):
+    if not insist and _is_in_a_sentence(row, cues):
         return None
-    lesson = Lesson(row_survey([row, *tails], survey), page.fields)
-    surveys = [row_survey(boxes, survey) for boxes, _ in peers if boxes[0] is not row][:12]
-    labels = [{each.cue(place).label for place in each.places(LEAF)} for each in surveys]
+    lesson = Lesson(row_cues([row, *tails], cues), page.fields)
+    others = [row_cues(boxes, cues) for boxes, _ in peers if boxes[0] is not row][:12]
+    labels = [{each.cue(place).label for place in each.places(LEAF)} for each in others]
     common = {label for each in labels for label in each if sum(label in o for o in labels) > 1}
-    listing = DetectedList(
+    detected = DetectedList(
         cue, lesson, frozenset(common if labels[1:] else set().union(*labels)), 0
     )
     fields = [train_field(name, [lesson]) for name, value in page.fields.items() if value]
     if not all(field.spots for field in fields):
         return None
-    labelled = not insist and any(_names_one_value(field, listing, row) for field in fields)
+    labelled = not insist and any(_names_one_value(field, detected, row) for field in fields)
     if labelled and not fields[1:]:
         return None
-    settled = tuple(Field(f.name, tuple(map(listing.settle, f.spots))) for f in fields)
-    rows = list(islice(Learnt(settled).rows_like(cue, row, survey), 20 * _ROWS_COUNTED))
+    settled = tuple(Field(f.name, tuple(map(detected.settle, f.spots))) for f in fields)
+    rows = list(islice(Learnt(settled).rows_like(cue, row, cues), 20 * _ROWS_COUNTED))
     # In "Authors: Title. Year" the authors look like a label, but every row has every field.
     if labelled and sum(all(r.values()) for _, r in rows) < max(3, 0.75 * len(peers)):
         return None
@@ -155,7 +153,7 @@ def _try(page: Lesson, row: Box, tails: list[Box], *, insist: bool) -> DetectedL
         return None
     if not (insist or fields[1:]) and not _alike([each[fields[0].name] for each in full], peers):
         return None
-    return replace(listing, size=len(rows))
+    return replace(detected, size=len(rows))
 
 
 def _alike(values: list[Value], peers: Sized) -> bool:
@@ -183,25 +181,25 @@ def _repeats(
     return any(like >= 0.8 for like in beside) or sum(like >= 0.6 for like in beside) >= 2
 
 
-def _is_in_a_sentence(row: Box, survey: PageCues) -> bool:
+def _is_in_a_sentence(row: Box, cues: PageCues) -> bool:
     """Whether words run between this element and its fellows, as between the links of a text."""
     block = row.parent
     if row.tag not in INLINE or not block or any(each.tag == "br" for each in block.children):
         return False
-    leaves = survey.outline.leaves[block.start : block.end]
+    leaves = cues.outline.leaves[block.start : block.end]
     return sum(leaf.box is block and kind(leaf.text) in "wm" for leaf in leaves) > 1
 
 
-def _names_one_value(field: Field, listing: DetectedList, row: Box) -> bool:
+def _names_one_value(field: Field, detected: DetectedList, row: Box) -> bool:
     """Whether this is a table of properties, where each row has a label of its own."""
-    spot = field.spots[0]
-    values = {plain("".join(value)) for value in listing.lesson.fields.values() if value}
-    label = spot.cue.label
-    if row.tag == "tr" and len(row.children) > 2 and "/" not in spot.cue.column:
+    locator = field.spots[0]
+    values = {plain("".join(value)) for value in detected.lesson.fields.values() if value}
+    label = locator.cue.label
+    if row.tag == "tr" and len(row.children) > 2 and "/" not in locator.cue.column:
         return False
-    if not label and len(row.children) == 2 and spot.cue.before:
-        label = _bare_label(listing.lesson.survey)
-    return bool(label) and label not in listing.labels and label not in values
+    if not label and len(row.children) == 2 and locator.cue.before:
+        label = _bare_label(detected.lesson.survey)
+    return bool(label) and label not in detected.labels and label not in values
 
 
 def _bare_label(row: PageCues) -> str:
@@ -210,3 +208,6 @@ def _bare_label(row: PageCues) -> str:
         box.tag == "a" or box.tag[1:].isdigit() for box in first.box.lineage()
     )
     return plain(first.text) if wordy and len(first.text) <= 40 else ""
+
+
+find_listing = detect_list

@@ -1,4 +1,4 @@
-"""Finding the repeated records of a list."""
+"""Find a list's records on a page, by their likeness to a wrapper's stored row."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -27,12 +27,12 @@ class Build:
     """A letter for each leaf; see `shapes.kind`."""
 
     @classmethod
-    def of(cls, box: Box, survey: PageCues) -> "Build":
+    def of(cls, box: Box, cues: PageCues) -> "Build":
         inside = slice(box.order, min(box.stop, box.order + _LOOKED_AT))
-        leaves = survey.outline.leaves[box.start : min(box.end, box.start + _LOOKED_AT)]
+        leaves = cues.outline.leaves[box.start : min(box.end, box.start + _LOOKED_AT)]
         return cls(
-            tuple(each.tag for each in survey.outline.boxes[inside]),
-            frozenset(mark for marks in survey.marks[inside] for mark in marks),
+            tuple(each.tag for each in cues.outline.boxes[inside]),
+            frozenset(mark for marks in cues.marks[inside] for mark in marks),
             "".join(kind(leaf.text) for leaf in leaves).replace("m", "w"),
         )
 
@@ -60,10 +60,10 @@ class RowCue:
     tails: tuple[Build, ...] = ()
     """The siblings that complete a record, as a `dd` does a `dt`."""
 
-    def exemplars(self, survey: PageCues) -> list[tuple[float, Box]]:
+    def exemplars(self, cues: PageCues) -> list[tuple[float, Box]]:
         """The likeliest row of each of the likeliest lists, with its score; best first."""
         lists: dict[tuple[Box | None, str], list[Box]] = defaultdict(list)
-        for box in survey.outline.boxes:
+        for box in cues.outline.boxes:
             if box.end > box.start or not self.build.kinds:
                 lists[box.parent, box.tag].append(box)
         for same_tag in (True, False):
@@ -71,27 +71,27 @@ class RowCue:
             for (_, tag), boxes in lists.items():
                 if (tag == self.route.tags[-1]) == same_tag and (same_tag or len(boxes) > 1):
                     sample = boxes[:_SAMPLED] + boxes[_SAMPLED:][-2:]
-                    score, box = max(((self._score(b, survey), b) for b in sample), key=_first)
+                    score, box = max(((self._score(b, cues), b) for b in sample), key=_first)
                     found.append((score + min(len(boxes), 5) / 20, box) if score else (0.0, box))
             if ranked := sorted(filter(_first, found), key=_first, reverse=True):
                 return ranked[:_LISTS_TRIED]
         return []
 
-    def _score(self, box: Box, survey: PageCues) -> float:
+    def _score(self, box: Box, cues: PageCues) -> float:
         """0 unless the marks, the place or a telling build say that this is our kind of row."""
         if (
             box.end - box.start > 4 * len(self.build.kinds) + 8
             and len(self.build.kinds) < _LOOKED_AT
         ):
             return 0.0
-        build = Build.of(box, survey)
+        build = Build.of(box, cues)
         likeness = self.build.likeness(build)
         if likeness < (0.4 if box.tag == self.route.tags[-1] else 0.55) or self._is_no_record(box):
             return 0.0
-        tail = [Build.of(each, survey) for each in self._tail(box, survey)]
+        tail = [Build.of(each, cues) for each in self._tail(box, cues)]
         if self.tails and not (tail and self._leads(build)):
             return 0.0
-        tags, marks, indexes = kinship(self.route, survey.route(box))
+        tags, marks, indexes = kinship(self.route, cues.route(box))
         inner = self.build.shared_marks(build)
         ours, theirs = (
             sum(parts, _NOTHING) for parts in ((self.build, *self.tails), (build, *tail))
@@ -100,7 +100,7 @@ class RowCue:
         alike = Indel.normalized_similarity(ours.kinds, theirs.kinds) >= 0.7 and kept >= 0.7
         # Where the page still has our marks, a list without them is another list.
         known = list(self.route.weights)[:2] or self.build.marks
-        restyled = not any(map(survey.marked, [*known, *self.build.marks]))
+        restyled = not any(map(cues.marked, [*known, *self.build.marks]))
         telling = len(set(ours.kinds)) > 1 or len(ours.kinds) > 2
         if not (
             max(marks, inner) >= 0.6
@@ -110,11 +110,11 @@ class RowCue:
             return 0.0
         return 2 * likeness + tags + 1.5 * marks + indexes / 2
 
-    def rows(self, exemplar: Box, survey: PageCues) -> Iterator[tuple[list[Box], float]]:
+    def rows(self, exemplar: Box, cues: PageCues) -> Iterator[tuple[list[Box], float]]:
         """The rows of the exemplar's list, each with its likeness to the exemplar."""
-        model, reached = Build.of(exemplar, survey), 0
+        model, reached = Build.of(exemplar, cues), 0
         kin: dict[Box | None, bool] = {exemplar.parent: True}
-        for box in survey.outline.boxes:
+        for box in cues.outline.boxes:
             if (
                 box.tag != exemplar.tag
                 or box.order < reached
@@ -122,14 +122,14 @@ class RowCue:
             ):
                 continue
             if box.parent not in kin:
-                kin[box.parent] = _continues(box, exemplar, survey)
+                kin[box.parent] = _continues(box, exemplar, cues)
             if not kin[box.parent] or self._is_no_record(box):
                 continue
-            build = Build.of(box, survey)
+            build = Build.of(box, cues)
             likeness = model.likeness(build)
             if likeness >= (0.3 if box.parent is exemplar.parent else 0.65) and self._leads(build):
                 reached = box.stop
-                yield [box, *self._tail(box, survey)], likeness
+                yield [box, *self._tail(box, cues)], likeness
 
     def _is_no_record(self, box: Box) -> bool:
         """The headings of a table, or one wide cell that says "no posts"."""
@@ -141,11 +141,11 @@ class RowCue:
     def _leads(self, build: Build) -> bool:
         return all(self.build.likeness(build) > tail.likeness(build) for tail in self.tails)
 
-    def _tail(self, head: Box, survey: PageCues) -> Iterator[Box]:
+    def _tail(self, head: Box, cues: PageCues) -> Iterator[Box]:
         if self.tails and head.parent:
             start = head.position + 1
             for box in head.parent.children[start : start + len(self.tails) + 3]:
-                if box.tag == head.tag and self._leads(Build.of(box, survey)):
+                if box.tag == head.tag and self._leads(Build.of(box, cues)):
                     return
                 yield box
 
@@ -154,14 +154,14 @@ def _first(pair: tuple[float, Box]) -> float:
     return pair[0]
 
 
-def _continues(box: Box, exemplar: Box, survey: PageCues) -> bool:
+def _continues(box: Box, exemplar: Box, cues: PageCues) -> bool:
     """Whether the parent of `box` goes on with the list: a line of a grid, a second `tbody`."""
     ours, theirs = exemplar.parent, box.parent
     if ours and theirs and ours.holds(theirs):  # A wrapper around some of the rows, or replies.
         return theirs.depth - ours.depth <= 2 and theirs.tag != "td"
     levels = 0
     while ours and theirs and ours is not theirs:
-        first, second = (set(survey.marks[each.order]) for each in (ours, theirs))
+        first, second = (set(cues.marks[each.order]) for each in (ours, theirs))
         named_apart = first.isdisjoint(second) and bool(first or second) and ours.tag != "tbody"
         if ours.tag != theirs.tag or named_apart:
             return False
@@ -170,8 +170,11 @@ def _continues(box: Box, exemplar: Box, survey: PageCues) -> bool:
         return False
     # Two bare tables side by side are one list only under the same headings.
     cells = [row.children[0] for row in (box, exemplar) if row.tag == "tr" and row.children]
-    return len({tuple(survey.columns.of(cell)[1]) for cell in cells}) <= 1 or levels == 1
+    return len({tuple(cues.columns.of(cell)[1]) for cell in cells}) <= 1 or levels == 1
 
 
-def row_survey(boxes: Sequence[Box], page: PageCues) -> PageCues:
+def row_cues(boxes: Sequence[Box], page: PageCues) -> PageCues:
     return PageCues(NodeTree(page.outline.page, [box.node for box in boxes]), page)
+
+
+row_survey = row_cues

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.channels.pages import BOXES, STYLES, box, channel, page, read, rows, urls
+from wcproject.reasons import NO_REASON
 
 
 def paths(listing):
@@ -31,7 +32,7 @@ def test_only_results_are_taken(style, count, shows_keyword):
 )
 def test_a_zero_hit_page_gives_nothing_of_its_boxes(name, words):
     listing = read(page(words, box(name, "백신"), pages=0))
-    assert (listing.hits, listing.fault) == ((), "")
+    assert (listing.hits, listing.fault) == ((), NO_REASON)
     assert listing.says_none == (words != "<ul></ul>")
 
 
@@ -181,7 +182,7 @@ def test_an_unreadable_page_is_not_zero_hits(html, keys, cause):
     listing = read(html, channel(**keys))
     assert not listing.hits
     assert not listing.says_none
-    assert cause in listing.fault
+    assert cause in str(listing.fault)
 
 
 @pytest.mark.parametrize(
