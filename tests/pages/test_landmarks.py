@@ -22,6 +22,7 @@ def element(html):
         ("<article><header lang>", None),
         ("<div class=has-sidebar lang>", None),
         ("<div class='post tag-best' lang>", None),
+        ("<div class='node-promoted left-side-content w-85ad2-bb' lang>", None),
         ("<div id=__next lang>", None),
         ("<div class=commentary lang>", None),
     ],

@@ -19,7 +19,7 @@ class Landmark(StrEnum):
 
 
 TAGS = frozenset(("nav", "header", "footer", "aside", "dialog"))
-ADVERT_NAME = re.compile(r"banner|advert|sponsor|promo|(?<![a-z])ads?(?![a-z])")
+ADVERT_NAME = re.compile(r"banner|advert|sponsor|promo(?!ted)|(?<![a-z\d])ads?\d{0,3}(?![a-z\d])")
 _MARKUP = {
     **dict.fromkeys(("nav", "navigation", "menu"), Landmark.NAVIGATION),
     **dict.fromkeys(("header", "banner"), Landmark.HEADER),
@@ -46,7 +46,7 @@ _PARTS_OF_NAMES = {
 }
 _STATE_NAME = re.compile(
     r"(?<!\S)(has|no|is|tag|category|type|sort|order|layout)[-_]\S+|\S*(?<![a-z])with[-_]\S+"
-    r"|\S*content[-_]sidebar\S*"
+    r"|\S*(content[-_]sidebar|side[-_]content)\S*"
 )
 
 
