@@ -63,7 +63,7 @@ class RecordsSpider(JobSpider):
         is_index = wrapper.is_detail and (task.role == Role.LIST or (sparse and not task.depth))
         is_list = is_index or not wrapper.is_detail
         if is_list and self.arguments.paging:
-            shown, page = page, await self.scripts.unrolled(task, page)
+            shown, page = page, await self.fetcher.expand(task, page)
             extraction = extraction if page is shown else wrapper.apply(page)
         result = Result(task, page)
         content = digest(repr((site_of(page.url), [r.fields for r in extraction.records])).encode())
@@ -96,9 +96,9 @@ class RecordsSpider(JobSpider):
     ) -> list[Task]:
         """The other pages of the list, and the links that match, or else `every` link."""
         if self._follow or every:
-            anchors = await self.anchors(task, page)
+            anchors = await self.fetcher.anchors(task, page)
         else:
-            anchors = await self.scripts.anchors(task, page, lambda item: item.is_pager)
+            anchors = await self.fetcher.anchors(task, page, lambda item: item.is_pager)
         site, index = site_of(page.url), LinkIndex(ListAddress(task.link), anchors)
         found = []
         for anchor in (each for each in anchors if site_of(each.link.url) == site):

@@ -43,7 +43,7 @@ class SiteSpider(JobSpider):
             return Result(task).end(Outcome.EMPTY, Reason("data_not_page"))
         shape = page_shape(page)
         as_list = is_list(task, shape, framed=bool(frames_of(page)))
-        if as_list and (whole := await self.scripts.unrolled(task, page)) is not page:
+        if as_list and (whole := await self.fetcher.expand(task, page)) is not page:
             page, shape = whole, page_shape(whole)
         if "folder" in task.data:
             scope = BoardScope(task.data["folder"], task.data["board"], task.data["names"])
@@ -56,9 +56,9 @@ class SiteSpider(JobSpider):
         else:
             result = Result(replace(task, role=Role.PAGE), page)
         if scope.board and task.data.get("as") in ("post", "entry"):
-            await self.scripts.note_controls(task, page)
+            await self.fetcher.note_controls(task, page)
             return result
-        anchors = await self.scripts.anchors(
+        anchors = await self.fetcher.anchors(
             task, page, lambda item: as_list or not offers_file(item)
         )
         follower = Follower(task, shape, scope, as_list)

@@ -19,6 +19,7 @@ from wcproject.pages.dates import day_of, parse_published
 from wcproject.pages.dom import lineage
 from wcproject.pages.keywords import fold, terms
 from wcproject.pages.links import Anchor, Link
+from wcproject.pagetypes.notices import says_busy
 from wcproject.reasons import NO_REASON, Reason
 
 _LITTLE_TEXT = 40
@@ -81,9 +82,7 @@ def _around(parser: ResultParser, root: LexborNode, found: Found) -> str:
     skipped = {node.mem_id for row in rows for node in (row.node, *row.tail)}
     text = counts.surrounding_text(root, skipped)
     keyword = parser.query.keyword
-    telling = (
-        counts.says_none(keyword) or counts.says_busy(keyword) or any(map(str.isdigit, keyword))
-    )
+    telling = counts.says_none(keyword) or says_busy(keyword) or any(map(str.isdigit, keyword))
     return text.replace(keyword, "") if telling and not keyword.isdigit() else text
 
 
@@ -179,7 +178,7 @@ def _fault(
 ) -> Reason:
     """Return why a page without results, which does not say so, cannot count as zero hits."""
     channel = parser.channel
-    if counts.says_busy(text):
+    if says_busy(text):
         return Reason("site_busy")
     if channel.results and guess.rows:
         return Reason("results_key_unmatched", path=channel.results)

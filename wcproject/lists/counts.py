@@ -1,4 +1,4 @@
-"""Read what a result page says of its results: how many there are, none, or that it is busy."""
+"""Read what a result page says of its results: how many there are, or that there are none."""
 
 import re
 from collections.abc import Collection
@@ -27,12 +27,6 @@ _NONE = re.compile(
     r"|(couldn.t|could\s+not)\s+find\s+any|没有找到|未找到|暂无|見つかりません",
     re.IGNORECASE,
 )
-_BUSY = re.compile(
-    r"잠시\s*(후|뒤)|요청이\s*(너무\s*)?많|과도한|비정상적|일시적으로|(서비스|시스템|서버)\s*점검|점검\s*중|오류가\s*발생|일시적인"
-    r"|too\s+many\s+requests|rate.?limit|try\s+again\s+later|temporarily\s+unavailable|maintenance"
-    r"|an\s+error\s+(has\s+)?occurred",
-    re.IGNORECASE,
-)
 
 
 def surrounding_text(root: LexborNode, skipped: Collection[int]) -> str:
@@ -53,7 +47,3 @@ def stated_total(text: str) -> int | None:
 
 def says_none(text: str) -> bool:
     return _NONE.search(text) is not None
-
-
-def says_busy(text: str) -> bool:
-    return _BUSY.search(text) is not None

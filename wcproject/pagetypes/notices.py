@@ -39,5 +39,5 @@ def is_expiry_notice(page: Page) -> bool:
     """Return whether a page in the site's usual layout says little but that the session ended."""
     if page.status != 200 or not page.is_text or not _EXPIRED.search(page.text):
         return False
-    shape = PageShape(page)
+    shape = PageShape.of_plain_links(page)
     return shape.prose < _MOST_PROSE and any(map(_EXPIRED.search, shape.own_text))

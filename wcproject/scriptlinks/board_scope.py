@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import urlsplit
 
 from wcproject.attachments.links import is_media, offers_file
 from wcproject.lists import labels, pager
@@ -16,12 +15,12 @@ from wcproject.pages.links import Anchor, Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import digest, place_of, site_of
 from wcproject.pagetypes.list_or_post import PageShape
+from wcproject.pagetypes.redirects import is_home
 from wcproject.reasons import Reason
 from wcproject.scriptlinks.clickables import Clickables
 from wcproject.scriptlinks.sources import is_tracker, kindred
 from wcproject.store.values import Note, Role, Task
 
-_HOME = re.compile(r"/((index|main|home|default)(\.\w+)?)?", re.IGNORECASE)
 _NAMES_A_BOARD = re.compile(
     r"(bbs|board|brd)_?(id|cd|code|name|master|mstr)?|bo_table|table|bid|cb_?idx", re.IGNORECASE
 )
@@ -43,13 +42,12 @@ class BoardScope:
     @classmethod
     def starting_at(cls, shape: PageShape) -> "BoardScope":
         url = shape.page.url
-        place, parts = _place(url), urlsplit(url)
+        place = _place(url)
         names = {n: v for n, v in naming_fields(Link(url)) if _NAMES_A_BOARD.fullmatch(n)}
-        is_home = _HOME.fullmatch(parts.path or "/") and not parts.query
         inner = (each.link.url for each in Clickables.of(shape.page).plain)
         is_folder = any(_place(each).startswith(f"{place}/") for each in inner)
         folder = f"{place}/" if is_folder else f"{place.rpartition('/')[0]}/"
-        return cls(folder, place if shape.is_board and not is_home else "", names)
+        return cls(folder, place if shape.is_board and not is_home(url) else "", names)
 
     def holds(self, link: Link) -> bool:
         return _place(link.url).startswith(self.folder) and not self.rules_out(link)
