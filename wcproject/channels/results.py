@@ -2,6 +2,7 @@
 
 import datetime as dt
 from dataclasses import dataclass
+from typing import Any
 
 from wcproject.pages.links import Link
 from wcproject.reasons import NO_REASON, Reason
@@ -42,7 +43,7 @@ class ResultPage:
     """The number of hits that the page claims for the whole query."""
     says_none: bool = False
     """Whether the page itself says that it has no results."""
-    fault: Reason = NO_REASON
+    fault: Any = NO_REASON
     """Why a page without hits cannot be believed, and which key would mend that."""
     unlinked: int = 0
     """How many of its rows have no address."""
