@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from wcproject.errors import InputError
 from wcproject.files.text import read_text
+from wcproject.reasons import NO_REASON, Reason
 from wcproject.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ class ChannelFile:
     text: str
     path: Path | None = None
     """None for a bundled file."""
-    fault: str = ""
+    fault: Reason = NO_REASON
     """Why the file could not be read."""
 
     @classmethod
@@ -37,7 +38,7 @@ class ChannelFile:
         try:
             return cls(path.name, read_text(path), path)
         except InputError as error:
-            return cls(path.name, "", path, str(error))
+            return cls(path.name, "", path, error.reason)
 
     @property
     def stem(self) -> str:

@@ -14,6 +14,7 @@ from wcproject.errors import InputError
 from wcproject.files.tables import read_table
 from wcproject.files.text import open_text
 from wcproject.pages.urls import site_of, typed_url
+from wcproject.reasons import NO_REASON, Reason
 
 _ADDRESS_HEADING = re.compile(r"(source[ _]?)?(urls?|links?|address)|(원문 ?)?(주소|링크)", re.I)
 _KNOWN_HEADINGS = {
@@ -58,11 +59,12 @@ class AddressList:
         if not self.samples:
             raise InputError(f"{path} holds no http or https address")
         self.repeats = len(keys) - len(np.unique(keys))
-        listed = ", ".join(map(str, missing[:_LISTED_ROWS])) + ", ..." * (
-            len(missing) > _LISTED_ROWS
-        )
-        self.passed_over = f"{len(missing):,} in {path.name}: row {listed}" if missing else ""
-        """The rows that have no address, in words."""
+        listed = ", ".join(map(str, missing[:_LISTED_ROWS]))
+        listed += ", ..." * (len(missing) > _LISTED_ROWS)
+        reason = Reason("rows_without_address", count=len(missing), file=path.name, rows=listed)
+        self.without_address = reason if missing else NO_REASON
+        """The rows that have no address."""
+        self.passed_over = str(self.without_address)
 
     def __iter__(self) -> Iterator[tuple[str, dict[str, str]]]:
         for _, cells in self._rows():
