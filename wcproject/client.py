@@ -17,12 +17,11 @@ from wcproject.pagetypes.blocked import check_answer, retry_after
 from wcproject.policy import MAX_REDIRECTS, MAX_RESPONSE_BYTES, TIMEOUT, USER_AGENT
 from wcproject.policy.addresses import AddressGuard
 from wcproject.policy.network_errors import (
-    HARMFUL_REDIRECT,
-    TOO_LARGE,
     TOO_MANY_REDIRECTS,
     as_fetch_error,
 )
 from wcproject.policy.robots import Rules, robots_url
+from wcproject.reasons import Reason
 from wcproject.scriptlinks.safety import RequestFilter
 from wcproject.workspace import setting
 
@@ -113,14 +112,14 @@ class Client:
                 return page
             location = page.headers["location"].encode("latin-1").decode(errors="replace")
             if (url := resolve(link.url, location)) is None:
-                raise RefusedError("not an http or https address")
+                raise RefusedError(Reason("not_http"))
             headers = link.headers if robots_url(url) == robots_url(link.url) else {}
             kept = page.status in (307, 308)
             link = (
                 Link(url, link.method, link.body, headers) if kept else Link(url, headers=headers)
             )
             if verdict := self._judge.redirect(first, link):
-                raise RefusedError(HARMFUL_REDIRECT + verdict.reason)
+                raise RefusedError(Reason("redirect_withheld", cause=verdict.reason))
         raise RefusedError(TOO_MANY_REDIRECTS)
 
     def _politely(self, link: Link) -> Page:
@@ -130,7 +129,7 @@ class Client:
         site = site_of(link.url)
         for attempt in range(3):
             if (wait := self._free_at.get(site, 0) - time.monotonic()) > _LONGEST_WAIT:
-                raise FetchError("the site asks for a longer wait between requests")
+                raise FetchError(Reason("crawl_delay_too_long"))
             time.sleep(max(wait, 0))
             page = self._send(link)
             gap = max(self._delay, rules.crawl_delay)
@@ -167,7 +166,7 @@ class Client:
                 while piece := answer.read1(1 << 16):
                     body += piece
                     if len(body) > MAX_RESPONSE_BYTES:
-                        raise RefusedError(TOO_LARGE)
+                        raise RefusedError(Reason("too_large"))
                     if time.monotonic() > deadline:
                         raise TimeoutError
                 if answer.length:

@@ -5,12 +5,17 @@ import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import TypeVar
 
 from wcproject.errors import WcError
+from wcproject.reasons import NO_REASON, Reason
 
 T = TypeVar("T")
+
+ERROR_FILE = "WC_ERROR_FILE"
+"""The name of an environment variable."""
 
 _INTERRUPTED = 130
 _LOG_INTERVAL = 10.0
@@ -23,13 +28,25 @@ def say(message: str) -> None:
 
 @contextmanager
 def one_line_errors() -> Iterator[None]:
-    """End the program with a line and the right status instead of a traceback."""
+    """End the program with a line and the right status instead of a traceback.
+
+    A parent process that names a file in `ERROR_FILE` finds the error's reason there. The file
+    is empty after a crash.
+    """
+    error_file = os.environ.get(ERROR_FILE)
+
+    def hand_over(reason: Reason) -> None:
+        if error_file:
+            with suppress(OSError):
+                Path(error_file).write_text(reason.dumps(), "utf-8", "replace")
+
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A CP949 console cannot show every character.
     try:
         yield
     except WcError as error:
+        hand_over(error.reason)
         say(f"error: {error}")
         sys.exit(error.exit_status)
     except KeyboardInterrupt:
@@ -38,6 +55,9 @@ def one_line_errors() -> Iterator[None]:
     except BrokenPipeError:  # As with `| head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
+    except Exception:
+        hand_over(NO_REASON)
+        raise
 
 
 def counted(count: int, one: str, many: str = "") -> str:

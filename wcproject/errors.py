@@ -49,4 +49,9 @@ class BlockedError(FetchError):
 
 def missing_extra(feature: str, package: str) -> InputError:
     """Names this very Python, which for users of run.py is not the one on their path."""
-    return InputError(f'{feature} needs a package: {sys.executable} -m pip install "{package}"')
+    return InputError(
+        '{feature} needs a package: {executable} -m pip install "{package}"',
+        feature=feature,
+        executable=sys.executable,
+        package=package,
+    )

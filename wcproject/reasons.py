@@ -19,6 +19,8 @@ from importlib.resources import files
 from typing import Any, TypeAlias
 
 LANGUAGES = ("en", "ko")
+_TEMPLATE = "$template"
+_JSON = '{"code": '
 
 Value: TypeAlias = "str | int | float | Reason"
 
@@ -58,9 +60,9 @@ class Reason:
         """Return the sentence in `en`, `ko` or `plain`. An unknown code is shown as it is."""
         entry, params = self._entry(), self.params
         if self.code == "text":
-            text = str(params.pop("text", ""))
-            template = entry.get(text, {}).get(language, text)
-            return _fill(template, params, language) if params else str(template)
+            english = params.get(_TEMPLATE) or params.get("text", "")
+            words: str = entry.get(english, {}).get(language, english)
+            return _fill(words, params, language) if _TEMPLATE in params else words
         if "en" not in entry:
             return " ".join([self.code, *(f"{name}={value}" for name, value in self.items)])
         return _fill(entry.get(language, entry["en"]), params, language)
@@ -78,6 +80,11 @@ class Reason:
             if name in entry and self.code != "text":
                 entry = entry | entry[name].get(str(value), {})
         return entry
+
+    def involves(self, code: str) -> bool:
+        """Tell whether this reason, or one among its parameters, has that code."""
+        inner = (value for _, value in self.items if isinstance(value, Reason))
+        return self.code == code or any(each.involves(code) for each in inner)
 
     def replace(self, old: str, new: str) -> "Reason":
         """Return a copy with `old` replaced in every parameter, as when a key is masked."""
@@ -98,18 +105,32 @@ class Reason:
         return cls(data["code"], **params)
 
     def dumps(self) -> str:
-        """Return `to_json` as text, which is the same for equal reasons and "" for none."""
-        return json.dumps(self.to_json(), ensure_ascii=False) if self else ""
+        """Return the reason as text to store: `to_json`, or a plain sentence as it is."""
+        return _dumps(self)
 
     @staticmethod
     @lru_cache(maxsize=1024)
     def loads(text: str) -> "Reason":
-        return Reason.from_json(json.loads(text)) if text else NO_REASON
+        return Reason.from_json(json.loads(text)) if text.startswith(_JSON) else Reason.of(text)
+
+
+@lru_cache(maxsize=1024)
+def _dumps(reason: Reason) -> str:
+    sentence = str(reason.params.get("text", ""))
+    if reason == Reason.of(sentence) and not sentence.startswith(_JSON):
+        return sentence
+    return json.dumps(reason.to_json(), ensure_ascii=False)
 
 
 def message(template: str, /, **values: object) -> Reason:
     """Return a sentence as a reason. With `values`, it is a template for `str.format`."""
-    return Reason("text", text=template, **values)
+    return Reason("text", **values, **{_TEMPLATE if values else "text": template})
+
+
+def note_heading(kind: str) -> Reason:
+    """Return the heading of a kind of note. A user's own kind is its own heading."""
+    code = f"note_{kind}"
+    return Reason(code) if code in catalogue() else Reason.of(kind)
 
 
 @cache

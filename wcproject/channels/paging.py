@@ -12,6 +12,7 @@ from wcproject.channels.windows import Step, Window
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import place_of
+from wcproject.reasons import NO_REASON, Reason
 from wcproject.store.values import Note, Result, Role, Task
 
 MAX_PAGES = 20_000
@@ -41,12 +42,17 @@ class Paging:
             key=position.key,
         )
 
-    def note(self, kind: str, position: Position, detail: str = "", *, gap: bool = True) -> Note:
-        dated = self._study.since or position.window != self._whole
-        keyword = position.keyword and f"'{position.keyword}'"
-        parts = (keyword, str(position.window) if dated else "")
-        query = ", ".join(filter(None, parts)) or "the list"
-        return Note(kind, f"{query}: {detail}" if detail else query, gap)
+    def note(
+        self, kind: str, position: Position, detail: Reason = NO_REASON, *, gap: bool = True
+    ) -> Note:
+        """Return a note that names the query at `position`, and then gives `detail`."""
+        keyword, period = position.keyword, position.window.label
+        query: Reason | str
+        if self._study.since or position.window != self._whole:
+            query = Reason("query_in_period", keyword=keyword, period=period) if keyword else period
+        else:
+            query = Reason("query", keyword=keyword) if keyword else Reason("whole_list")
+        return Note(kind, Reason("about", subject=query, cause=detail) if detail else query, gap)
 
     def is_past_the_end(self, position: Position, status: int) -> bool:
         """Whether an error status only means that there is no such page."""
@@ -87,8 +93,8 @@ class Paging:
             return self.ended(result, position, listing)
         channel, onward = self._channel, position.after(listing, self._channel.page_size)
         if listing.unlinked:
-            detail = f"{listing.unlinked} on page {position.number}; see the key 'fields.link'"
-            result.notes.append(self.note("results without an address", position, detail))
+            detail = Reason("results_unlinked", count=listing.unlinked, number=position.number)
+            result.notes.append(self.note("results_without_an_address", position, detail))
         if listing.kind == "sitemap" and not channel.is_counted:
             return result
         if position.number == 1 and listing.counts_from_zero and channel.first_page is None:
@@ -107,7 +113,7 @@ class Paging:
                 return result  # The site counts beyond its cap, and has counted no more.
             return self._capped(result, onward)
         if onward.number > MAX_PAGES:
-            return self._capped(result, onward, f"paging was stopped after {MAX_PAGES:,} pages")
+            return self._capped(result, onward, Reason("page_limit", count=MAX_PAGES))
         if (following := self.following(onward, listing)) is None:
             return self.ended(result, replace(onward, offered=position.number), listing, last=True)
         result.found.append(following)
@@ -134,9 +140,9 @@ class Paging:
         if not seen:
             if position.period == self._whole.isoformat():
                 said = listing is not None and listing.says_none
-                detail = "" if said else "the page lists no results, though it does not say so"
+                detail = NO_REASON if said else Reason("silently_empty")
                 if not position.followed:
-                    result.notes.append(self.note("zero hits", position, detail, gap=False))
+                    result.notes.append(self.note("zero_hits", position, detail, gap=False))
             return result
         if self._near_cap(position) and self._divide(result, position):
             return result
@@ -153,8 +159,8 @@ class Paging:
                 self._doubt(result, tested)
         is_feed = listing is not None and listing.kind == "feed" and not self._has_period
         if is_feed and since and not position.keyword and position.oldest >= since.isoformat():
-            detail = f"the feed reaches back only to {position.oldest}"
-            result.notes.append(self.note("not covered", position, detail))
+            detail = Reason("feed_too_short", day=position.oldest)
+            result.notes.append(self.note("not_covered", position, detail))
         return result
 
     def _may_be_capped(self, end: Position) -> bool:
@@ -193,8 +199,8 @@ class Paging:
         """Say what became of the doubt. Where nothing showed, only a likely cap is a gap."""
         count = end.seen
         if is_cap:
-            detail = f"the site lists only {count:,} results a query; set result_cap = {count}"
-            result.notes.append(self.note("still capped", end, detail))
+            detail = Reason("cap_found", count=count)
+            result.notes.append(self.note("still_capped", end, detail))
         elif is_cap is None and end.total is None:
             is_stuck = end.repeated and self.may_go_on(end)
             likely = (
@@ -203,11 +209,8 @@ class Paging:
                 or (is_stuck and bool(self._channel.step or count > 2 * _ROUND_NUMBER))
             )
             if likely or (end.was_full and end.number > 2):
-                detail = (
-                    f"the results ended at exactly {count:,}; "
-                    f"if that is the site's cap, set result_cap = {count}"
-                )
-                result.notes.append(self.note("possibly cut short", end, detail, gap=likely))
+                detail = Reason("cap_suspected", count=count)
+                result.notes.append(self.note("possibly_cut_short", end, detail, gap=likely))
         return result
 
     def _fell_short(self, result: Result, position: Position) -> Result:
@@ -217,10 +220,12 @@ class Paging:
             return result
         if position.looks_cut and self._divide(result, replace(position, ceiling=position.seen)):
             return result
-        detail = f"the site claims {position.total:,} results and gave {position.seen:,}"
+        total, seen = position.total, position.seen
         if position.was_full:
-            return self._capped(result, position, f"{detail}, by a cap or by silent throttling")
-        result.notes.append(self.note("fewer than claimed", position, detail))
+            detail = Reason("cap_or_throttling", total=total, seen=seen)
+            return self._capped(result, position, detail)
+        detail = Reason("fewer_than_claimed", total=total, seen=seen)
+        result.notes.append(self.note("fewer_than_claimed", position, detail))
         return result
 
     def _near_cap(self, position: Position) -> bool:
@@ -268,13 +273,13 @@ class Paging:
             pages = -(-count // position.largest)
             self._doubt(result, replace(whole, seen=count, number=pages + 1, repeated=False))
         else:
-            detail = "different periods give the same results; check the dates in 'search_url'"
-            result.notes.append(self.note("period ignored", whole, detail))
+            detail = Reason("period_ignored")
+            result.notes.append(self.note("period_ignored", whole, detail))
         return True
 
-    def _capped(self, result: Result, position: Position, detail: str = "") -> Result:
-        detail = detail or f"the cap of {self._channel.result_cap:,} was reached"
+    def _capped(self, result: Result, position: Position, detail: Reason = NO_REASON) -> Result:
+        detail = detail or Reason("cap_reached", count=self._channel.result_cap)
         if self._channel.step is None and not self._channel.date_step:
-            detail += ", and this channel cannot search a shorter period"
-        result.notes.append(self.note("still capped", position, detail))
+            detail = Reason("period_not_divisible", cause=detail)
+        result.notes.append(self.note("still_capped", position, detail))
         return result

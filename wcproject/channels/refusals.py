@@ -1,26 +1,20 @@
-"""What to tell a user whose search was turned away."""
+"""Explain a search that a site refused, and name the routes that are open instead."""
 
 from wcproject.channels.schema import Channel
 from wcproject.errors import FetchError
-from wcproject.pagetypes.blocked import StatusError
-from wcproject.policy.robots import DISALLOWED
+from wcproject.reasons import NO_REASON, Reason
 
 
-def explain_refusal(channel: Channel, error: FetchError) -> str:
-    """Why `channel` cannot be searched and what is open instead, or "" if `error` is no refusal."""
-    if str(error).startswith(DISALLOWED):
-        others = ", ".join(channel.alternatives)
-        routes = (
-            *([f"the channel{'s' * (',' in others)} {others}"] if others else []),
-            "the site's sitemap or feed (wcproject channel new SITE --template sitemap)",
-            "its official API, if it has one",
-            "a list of addresses, such as a BigKinds export (wcproject crawl urls -a file=FILE)",
-        )
-        return f"robots.txt refused the search. Open routes: {'; '.join(routes)}"
-    if isinstance(error, StatusError) and error.status in (401, 403):
-        keys = " and ".join(channel.variables)
-        cure = (
-            f"check the key in {keys}" if keys else "it may need a Referer in 'headers', or a key"
-        )
-        return f"the search answered {error}; {cure}"
-    return ""
+def explain_refusal(channel: Channel, error: FetchError) -> Reason:
+    """Return why `channel` cannot be searched, or no reason if `error` is not a refusal."""
+    cause, others = error.reason, channel.alternatives
+    if cause.code == "robots_disallowed" and others:
+        names = ", ".join(others)
+        return Reason("search_disallowed_use_channels", channels=names, count=len(others))
+    if cause.code == "robots_disallowed":
+        return Reason("search_disallowed")
+    if cause.code == "http_status" and cause.params["status"] in (401, 403):
+        if keys := " and ".join(channel.variables):
+            return Reason("search_key_rejected", cause=cause, variables=keys)
+        return Reason("search_forbidden", cause=cause)
+    return NO_REASON

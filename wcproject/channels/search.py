@@ -15,7 +15,7 @@ from wcproject.channels.position import Position
 from wcproject.channels.refusals import explain_refusal
 from wcproject.channels.requests import Requests, read_secrets
 from wcproject.channels.result_list import Hints
-from wcproject.channels.results import BUSY, Hit, ResultPage
+from wcproject.channels.results import Hit, ResultPage
 from wcproject.channels.schema import Channel
 from wcproject.channels.search_spec import SearchSpec
 from wcproject.errors import FetchError
@@ -24,9 +24,8 @@ from wcproject.pages.keywords import matching
 from wcproject.pages.links import Anchor, Link
 from wcproject.pages.page import Page
 from wcproject.pagetypes.blocked import StatusError
+from wcproject.reasons import Reason
 from wcproject.store.values import Document, Note, Outcome, Result, Role, Task
-
-THROTTLED = "silent throttling: a page that had results now comes back without them"
 
 _LEGACY = ("cp949", "gb18030", "cp932", "euc_jp")
 _NO_SUCH_WORD = "zqxjvkwq"
@@ -44,7 +43,7 @@ class Crawler(Protocol):
     async def opened(self, task: Task, page: Page) -> tuple[Page, Sequence[Anchor]]:
         """A list with all its rows shown, and its links, those that work by script included."""
 
-    def give_up(self, channel: str, cause: str) -> None:
+    def give_up(self, channel: str, cause: Reason) -> None:
         """Record that the search could not do its work."""
 
 
@@ -66,9 +65,9 @@ class Search:
         """What a reader of the report must know, whatever is found."""
         today = self.window.last.date()
         if self.study.until and self.study.until > today:
-            yield Note("period", f"the period runs past today, so it was searched up to {today}")
+            yield Note("period", Reason("period_past_today", day=today))
         if self.channel.caveat:
-            yield Note("limit of the source", self.channel.caveat, gap=True)
+            yield Note("limit_of_the_source", self.channel.caveat, gap=True)
 
     def seeds(self) -> Iterator[Task]:
         step = self.channel.date_step
@@ -87,7 +86,7 @@ class Search:
             return self.requests.outgoing(task.link, Position.of(task), is_list=True)
         data = task.data
         if self.study.excludes(data.get("dated", ""), data.get("changed", ""), self.channel.zone):
-            return Result(task).end(Outcome.OUT_OF_PERIOD, "the list dates it outside the period")
+            return Result(task).end(Outcome.OUT_OF_PERIOD, Reason("listed_outside_period"))
         if "text" in data:
             described = {name: data.get(name, "") for name in (*_DESCRIPTION, "text")}
             return Result(task, document=Document(url=task.link.url, **described))
@@ -105,7 +104,7 @@ class Search:
         if document and self._filters_here and self.study.keywords:
             document.keywords = matching(self.study.keywords, f"{document.title}\n{document.text}")
             if not document.keywords:
-                result.end(Outcome.FILTERED, "it has none of the keywords")
+                result.end(Outcome.FILTERED, Reason("no_keyword"))
 
     async def read(self, task: Task, page: Page) -> Result:
         """What comes of a result page: its results, the next page, or the reason for neither."""
@@ -122,16 +121,16 @@ class Search:
             # It is believed if a page that had results still has them, and it is then still empty.
             control = await self._read_again(self._known_good)
             if control and not control.hits:
-                return self._doubted(result, THROTTLED, _RETRIES)
+                return self._doubted(result, Reason("silent_throttling"), _RETRIES)
             listing = await self._read_again(task) or listing
         self.latest = listing
         if listing.hits:
             if position.number == 1:
                 self._known_good = task
             if listing.for_any_keyword:
-                detail = "a made-up word gives the same links; check 'search_url' and 'results'"
+                detail = Reason("keyword_ignored")
                 result.notes.append(
-                    self._paging.note("keyword ignored", position, detail, gap=False)
+                    self._paging.note("keyword_ignored", position, detail, gap=False)
                 )
             self._paging.advanced(result, position, listing)
             result.found += self._results(listing, task)
@@ -140,8 +139,9 @@ class Search:
             result.found.append(self._paging.task(replace(position, encoding=page.encoding)))
             return result
         if listing.fault and not self._paging.was_last(position):
-            passing = position.number > 1 or listing.fault == BUSY or self._known_good
-            return self._doubted(result, listing.fault, _RETRIES if passing else 0)
+            fault = Reason.of(listing.fault)
+            passing = position.number > 1 or fault.code == "site_busy" or self._known_good
+            return self._doubted(result, fault, _RETRIES if passing else 0)
         if self._paging.expects_more(position) and task.attempts < _RETRIES - 1:
             return self._postponed(result)
         return self._paging.ended(result, position, listing)
@@ -161,11 +161,10 @@ class Search:
             usual = Link(url.replace("/robots.txt", "/sitemap.xml"))
             read.found.append(replace(self._paging.task(position, usual), key=""))
             return read
-        note = self._paging.note(
-            "result page not read", position, f"page {position.number}: {error}"
-        )
+        detail = Reason("on_page", number=position.number, cause=error)
+        note = self._paging.note("result_page_not_read", position, detail)
         if position.followed and position.number == 1:
-            note = replace(note, text=f"{url}: {error}")
+            note = replace(note, text=Reason("about", subject=url, cause=error))
         result.notes.append(note)
         if refusal := explain_refusal(self.channel, error):
             self._crawler.give_up(self.channel.site_code, refusal)
@@ -282,17 +281,20 @@ class Search:
     def _postponed(self, result: Result) -> Result:
         wait = dt.timedelta(seconds=self._pause * 2**result.task.attempts)
         result.retry_at = dt.datetime.now(dt.UTC) + wait
-        return result.end(Outcome.WAITING, "to be tried again")
+        return result.end(Outcome.WAITING, Reason("retrying"))
 
-    def _doubted(self, result: Result, cause: str, retries: int) -> Result:
+    def _doubted(self, result: Result, cause: Reason, retries: int) -> Result:
         if result.task.attempts < retries:
             return self._postponed(result)
         position = Position.of(result.task)
-        kind = "throttled" if cause == THROTTLED else "unreadable result page"
-        result.notes.append(self._paging.note(kind, position, f"from page {position.number} on"))
-        reason = cause if cause == THROTTLED else f"{kind}: {cause}"
-        advice = "; run the same command again later" if retries else ""
-        self._crawler.give_up(self.channel.site_code, reason + advice)
+        kind, reason = "throttled", cause
+        if cause.code != "silent_throttling":
+            kind, reason = "unreadable_result_page", Reason("unreadable_result_page", cause=cause)
+        detail = Reason("from_page", number=position.number)
+        result.notes.append(self._paging.note(kind, position, detail))
+        self._crawler.give_up(
+            self.channel.site_code, Reason("try_later", cause=reason) if retries else reason
+        )
         return result.end(Outcome.FAILED, reason)
 
     def _looked_up(self, result: Result, position: Position, page: Page) -> Result:
@@ -302,4 +304,4 @@ class Search:
             return result
         if paths.is_empty_list(data, self.channel.lookup):
             return self._paging.ended(result, first, ResultPage(says_none=True))
-        return self._doubted(result, "the answer to 'lookup_url' has nothing at 'lookup'", 0)
+        return self._doubted(result, Reason("lookup_empty"), 0)

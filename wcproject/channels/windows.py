@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
+from wcproject.reasons import Reason
+
 _DAY_SECONDS = 86_400
 
 
@@ -79,8 +81,12 @@ class Window:
         return self.start < other.end and other.start < self.end
 
     def __str__(self) -> str:
+        return str(self.label)
+
+    @property
+    def label(self) -> Reason | str:
         if not self.within_a_day:
-            return f"{self.start.date()} to {self.last.date()}"
+            return Reason("date_range", first=self.start.date(), last=self.last.date())
         if self.end - self.start == dt.timedelta(days=1):
             return str(self.start.date())
-        return f"{self.start} to {self.last.time()}"
+        return Reason("date_range", first=self.start, last=self.last.time())

@@ -1,4 +1,4 @@
-"""`report`: the account of a job, or the list of jobs."""
+"""`report`: print a job's report, or the list of jobs."""
 
 import argparse
 import json
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from wcproject.command import WcCommand
 from wcproject.errors import InputError
+from wcproject.reasons import LANGUAGES
 
 if TYPE_CHECKING:
     from wcproject.store.store import Store
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 class Command(WcCommand):
     """Show what a job found, stored and missed. Without a name, list the jobs."""
 
-    usage = "[JOB] [--json] [--missed FILE]"
+    usage = "[JOB] [--json] [--missed FILE] [--lang ko|en]"
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         parser.add_argument("job", metavar="JOB", nargs="?")
@@ -27,6 +28,9 @@ class Command(WcCommand):
             type=Path,
             metavar="FILE",
             help="also write each address that was empty, refused or failed, with its reason",
+        )
+        parser.add_argument(
+            "--lang", choices=LANGUAGES, default="en", help="the language of the summary"
         )
 
     def execute(self, opts: argparse.Namespace) -> None:
@@ -39,18 +43,23 @@ class Command(WcCommand):
         with self.workspace.open_store() as store:
             if opts.job is None:
                 reports = [build_report(store, job) for job in store.jobs.all()]
-                print(json.dumps(reports, indent=2) if opts.json else job_list(reports))
+                print(json.dumps(reports, indent=2) if opts.json else job_list(reports, opts.lang))
                 return
             job = store.jobs.named(opts.job)
             if opts.missed:
-                columns = ("channel", "url", "role", "outcome", "reason")
-                write_rows(opts.missed, _missed(store, job), columns, item="request")
+                columns = ("channel", "url", "role", "outcome", "reason", "code")
+                write_rows(opts.missed, _missed(store, job, opts.lang), columns, item="request")
             report = build_report(store, job)
-        print(json.dumps(report, indent=2) if opts.json else summary(report, every_note=True))
+        print(
+            json.dumps(report, indent=2)
+            if opts.json
+            else summary(report, every_note=True, language=opts.lang)
+        )
 
 
-def _missed(store: "Store", job: "Job") -> Iterator[dict[str, Any]]:
+def _missed(store: "Store", job: "Job", language: str) -> Iterator[dict[str, Any]]:
     after = 0
     while rows := store.jobs.missed(job, after=after):
-        yield from rows
+        for row in rows:
+            yield row | {"reason": row["reason"].words(language), "code": row["reason"].code}
         after = rows[-1]["id"]

@@ -6,12 +6,11 @@ from urllib.parse import quote_from_bytes
 
 from wcproject.pages.dates import day_of, parse_published
 from wcproject.pages.urls import lasting_fields, without_session
+from wcproject.reasons import Reason
 from wcproject.store.values import Document, Outcome, Result
 
 if TYPE_CHECKING:
     from wcproject.boilerplate.extractor import Article
-
-UNDATED = "no date was found, so the period could not be checked"
 
 
 def needs_text(result: Result) -> bool:
@@ -61,18 +60,19 @@ def decide_outcome(
     day = day_of(document.published, zone) if document.published else None
     is_file = result.page is not None and not result.page.is_text
     if day and since and day < since:
-        result.end(Outcome.OUT_OF_PERIOD, "published before the period")
+        result.end(Outcome.OUT_OF_PERIOD, Reason("before_period"))
     elif day and until and day > until:
-        result.end(Outcome.OUT_OF_PERIOD, "published after the period")
+        result.end(Outcome.OUT_OF_PERIOD, Reason("after_period"))
     elif document.text or document.records or (document.title and result.page is None):
-        result.end(Outcome.STORED, UNDATED if (since or until) and not day else result.reason)
+        is_unchecked = (since or until) and not day
+        result.end(Outcome.STORED, Reason("undated") if is_unchecked else result.reason)
     elif document.attachments:
-        result.end(Outcome.STORED, "a file" if is_file else "the text is only in an attachment")
+        result.end(Outcome.STORED, Reason("file") if is_file else Reason("text_in_attachment"))
     elif is_file:
-        result.end(Outcome.EMPTY, "a file, not a page")
+        result.end(Outcome.EMPTY, Reason("file_not_page"))
     else:
         blank = result.page is not None and not result.page.body.strip()
-        result.end(Outcome.EMPTY, "the answer was blank" if blank else "no body text was found")
+        result.end(Outcome.EMPTY, Reason("blank_answer") if blank else Reason("no_body_text"))
 
 
 judge = decide_outcome

@@ -42,7 +42,11 @@ def check_columns(columns: Sequence[str]) -> None:
     for name in columns:
         if name not in known:
             nearest = difflib.get_close_matches(name, known, n=1, cutoff=0)[0]
-            raise InputError(f"unknown column {name!r}; the nearest known one is {nearest!r}")
+            raise InputError(
+                "unknown column {name!r}; the nearest known one is {nearest!r}",
+                name=name,
+                nearest=nearest,
+            )
 
 
 def export_job(
@@ -93,7 +97,11 @@ def _channel_of_documents(parts: Sequence[Part], channel: str) -> str:
     """A downloader's documents carry the channel of the collector that found them."""
     names = [part.channel for part in parts]
     if channel and channel not in names and "queue" not in names:
-        raise InputError(f"the job has no channel {channel!r}, only {', '.join(names)}")
+        raise InputError(
+            "the job has no channel {channel!r}, only {names}",
+            channel=channel,
+            names=", ".join(names),
+        )
     return "" if channel == "queue" else channel
 
 

@@ -1,4 +1,4 @@
-"""Whether a channel's run could do its work."""
+"""Decide whether a channel's run failed."""
 
 from collections.abc import Sequence
 
@@ -6,15 +6,8 @@ from wcproject.reasons import NO_REASON, Reason
 from wcproject.store.values import Outcome, Role, Tally
 
 _MISSED = (Outcome.FAILED, Outcome.REFUSED, Outcome.EMPTY)
+_BLOCKED = ("bot_challenge", "login_required", "site_halted")
 _BLOCKED_SHARE = 0.2
-CHALLENGE, LOGIN = str(Reason("bot_challenge")), str(Reason("login_required"))
-NOT_ASKED = str(Reason("site_halted", cause=""))
-
-INTERRUPTED = str(Reason("interrupted"))
-
-
-def verdict(tallies: Sequence[Tally], *, roams: bool = False) -> str:
-    return str(run_failure(tallies, roams=roams))
 
 
 def run_failure(tallies: Sequence[Tally], *, roams: bool = False) -> Reason:
@@ -24,15 +17,12 @@ def run_failure(tallies: Sequence[Tally], *, roams: bool = False) -> Reason:
     """
     pages = [each for each in tallies if each.role == Role.PAGE]
     found = sum(each.count for each in pages)
-    blocked = [
-        each
-        for each in tallies
-        if each.reason in (CHALLENGE, LOGIN) or each.reason.startswith(NOT_ASKED)
-    ]
+    blocked = [each for each in tallies if each.reason.code in _BLOCKED]
     lost = sum(each.count for each in blocked)
-    halted = any(each.role == Role.LIST or each.reason.startswith(NOT_ASKED) for each in blocked)
+    halted = any(each.role == Role.LIST or each.reason.code == "site_halted" for each in blocked)
     if blocked and not roams and (halted or lost >= found * _BLOCKED_SHARE):
-        return Reason("blocked", cause=blocked[0].reason.removeprefix(NOT_ASKED))
+        commonest = blocked[0].reason
+        return Reason("blocked", cause=commonest.params.get("cause", commonest))
     missed = [each for each in (pages or tallies) if each.outcome in _MISSED]
     if missed and len(missed) == len(pages or tallies):
         return Reason("nothing_collected", cause=max(missed, key=lambda each: each.count).reason)

@@ -7,9 +7,9 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
 from wcproject.errors import WcError
-from wcproject.jobs.failure import INTERRUPTED
 from wcproject.jobs.processes import Launch, Processes, end
 from wcproject.jobs.report import build_report
+from wcproject.reasons import NO_REASON, Reason
 from wcproject.scrapyd import Scrapyd
 from wcproject.store.database import timestamp
 from wcproject.store.store import Store
@@ -69,7 +69,7 @@ class JobState:
     orders: list[CrawlSpec]
     state: str
     """A status of the report, or `queued`, `starting` or `pausing`."""
-    error: str
+    error: Reason
     """Why a crawl could not begin, or ended without a word in the report."""
     redoing: Launch | None
     """The latest process that made the texts or the nouns again."""
@@ -106,7 +106,9 @@ class Crawls:
     def _plan(self, job: Job) -> _Plan:
         saved = self._store.jobs.state(job, _STATE, {})
         if saved.get("version", VERSION) > VERSION:
-            raise WcError(f"the job {job.name!r} is from a newer wcproject; upgrade to open it")
+            raise WcError(
+                "the job {name!r} is from a newer wcproject; upgrade to open it", name=job.name
+            )
         return _Plan(**saved)
 
     def _keep(self, job: Job, plan: _Plan) -> None:
@@ -186,7 +188,7 @@ class Crawls:
     def standing(self, job: Job) -> JobState:
         launches = self._launches(job)  # Read first: one that ends now has left its report.
         report = build_report(self._store, job)
-        state, error = report["status"], ""
+        state, error = report["status"], NO_REASON
         joined = max((channel["started_at"] for channel in report["channels"]), default="")
         if state == Status.RUNNING:
             if any(worker.id in self._pausing.get(job.id, ()) for worker in self._workers(job)):
@@ -197,24 +199,24 @@ class Crawls:
         elif self.scrapyd and (plan := self._plan(job)).runs and plan.sent_at > joined:
             state, error = self._on_scrapyd(self.scrapyd, plan.runs)
         elif job.id not in self._pausing:
-            state, error = _verdict(state, launches, joined)
+            state, error = _state_of_launches(state, launches, joined)
         redoing = self._processes.get(f"{job_key(job)}-redo")
         return JobState(job, report, self.orders(job), state, error, redoing)
 
     @staticmethod
-    def _on_scrapyd(scrapyd: Scrapyd, runs: Sequence[str]) -> tuple[str, str]:
+    def _on_scrapyd(scrapyd: Scrapyd, runs: Sequence[str]) -> tuple[str, Reason]:
         with suppress(WcError):
             if not any(map(scrapyd.is_active, runs)):
-                return "failed", f"the run {runs[0]} ended on Scrapyd before it joined this store"
-        return "queued", ""
+                return "failed", Reason("scrapyd_run_ended", run=runs[0])
+        return "queued", NO_REASON
 
 
-def _verdict(status: str, launches: list[Launch], joined: str) -> tuple[str, str]:
-    """A crawl that never joined the job, or could not leave it, has only its log to tell."""
+def _state_of_launches(status: str, launches: list[Launch], joined: str) -> tuple[str, Reason]:
+    """Return the status and error, also of a crawl that never joined the job or left it."""
     for launch in launches:
         if launch.error and launch.started_at > joined:
             return Status.FAILED.value, launch.error
         is_latest = launch.last_output_at >= joined
-        if status == Status.STOPPED and is_latest and INTERRUPTED not in launch.error:
+        if status == Status.STOPPED and is_latest and not launch.error.involves("interrupted"):
             return status, launch.error
-    return status, ""
+    return status, NO_REASON

@@ -44,7 +44,9 @@ class JobLexicon:
         if saved is None:
             return cls()
         if saved["version"] > VERSION:
-            raise WcError(f"the word lists of {job.name!r} are from a newer wcproject; upgrade it")
+            raise WcError(
+                "the word lists of {name!r} are from a newer wcproject; upgrade it", name=job.name
+            )
         lexicon = Lexicon(
             saved["analyser"],
             WordLists(**{kind: tuple(words) for kind, words in saved["lists"].items()}),

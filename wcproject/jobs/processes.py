@@ -14,12 +14,14 @@ from typing import Any
 
 import psutil
 
+from wcproject.console import ERROR_FILE
 from wcproject.errors import WcError
 from wcproject.files.atomic import write_file
+from wcproject.reasons import NO_REASON, Reason
 from wcproject.store.database import timestamp
 
-VERSION = 1
-_LOG_TAIL = 4096
+VERSION = 2
+"""Of a process's record. Those of version 1 have no error file."""
 _PATIENCE = 5.0
 _DETACHED: dict[str, Any] = {"start_new_session": True}
 if sys.platform == "win32":
@@ -35,7 +37,7 @@ class Launch:
     pid: int
     started_at: str
     is_alive: bool
-    error: str
+    error: Reason
     last_output_at: str
 
 
@@ -57,17 +59,18 @@ class Processes:
             started_at = timestamp()
             try:
                 self._folder.mkdir(parents=True, exist_ok=True)
+                self._error_file(name).unlink(missing_ok=True)
                 with self._log(name).open("wb") as log:
                     child = psutil.Popen(
                         [sys.executable, "-m", "wcproject", *command, *self._options],
                         stdin=subprocess.DEVNULL,
                         stdout=log,
                         stderr=log,
-                        env=self._environment,
+                        env={**self._environment, ERROR_FILE: str(self._error_file(name))},
                         **_DETACHED,
                     )
             except OSError as error:
-                raise WcError(f"cannot start a process: {error.strerror}") from None
+                raise WcError("cannot start a process: {cause}", cause=error.strerror) from None
             record = {
                 "version": VERSION,
                 "command": command[0],
@@ -93,7 +96,9 @@ class Processes:
         except (OSError, ValueError):
             return None
         if record["version"] > VERSION:
-            raise WcError(f"{self._folder} was written by a newer wcproject; upgrade to open it")
+            raise WcError(
+                "{folder} was written by a newer wcproject; upgrade to open it", folder=self._folder
+            )
         return record
 
     def get(self, name: str) -> Launch | None:
@@ -102,7 +107,7 @@ class Processes:
         if record is None:
             return None
         is_alive = "status" not in record and _process(record["pid"], record["born"]) is not None
-        error = "" if is_alive else self._error(name, record.get("status"))
+        error = NO_REASON if is_alive else self._error(name, record)
         started_at = written_at = record["started_at"]
         with suppress(OSError):
             written = dt.datetime.fromtimestamp(self._log(name).stat().st_mtime, dt.UTC)
@@ -113,29 +118,29 @@ class Processes:
     def _log(self, name: str) -> Path:
         return self._folder / f"{name}.log"
 
+    def _error_file(self, name: str) -> Path:
+        return self._folder / f"{name}.error"
+
     def all(self, prefix: str) -> list[Launch]:
         names = sorted(path.stem for path in self._folder.glob(f"{prefix}*.json"))
         return list(filter(None, map(self.get, names)))
 
-    def _error(self, name: str, status: int | None) -> str:
-        """The status is unknown if the process ended while no server was watching."""
-        path, tail = self._log(name), ""
-        with suppress(OSError), path.open("rb") as log:
-            log.seek(max(path.stat().st_size - _LOG_TAIL, 0))
-            tail = log.read().decode(errors="replace")
-        for line in reversed(tail.splitlines()):
-            if line.startswith("error: ") and status != 0:
-                return line.removeprefix("error: ")
-        if status or (status is None and "Traceback" in tail):
-            return f"the process ended unexpectedly; its log is {path}"
-        return ""
+    def _error(self, name: str, record: Mapping[str, Any]) -> Reason:
+        """Return why the process failed. It has no status if no server saw it end."""
+        died = Reason("process_died", path=self._log(name))
+        with suppress(OSError, ValueError):
+            return Reason.loads(self._error_file(name).read_text("utf-8")) or died
+        status = record.get("status")
+        # Version 1 handed no error over, and its paused crawls ended with status 1.
+        was_paused = (record["version"], record["command"], status) == (1, "crawl", 1)
+        return died if status and not was_paused else NO_REASON
 
     def stop(self, name: str) -> None:
         """End the process and forget it. Every command can be killed without loss."""
         with self._lock:
             if (launch := self.get(name)) and launch.is_alive:
                 end([launch.pid], for_good=True)
-            for ending in ("json", "log"):
+            for ending in ("json", "log", "error"):
                 with suppress(OSError):
                     (self._folder / f"{name}.{ending}").unlink()
 
@@ -156,7 +161,7 @@ def end(pids: Sequence[int], *, for_good: bool = False) -> None:
         try:
             process.terminate()
         except psutil.AccessDenied:
-            raise WcError(f"process {process.pid} belongs to another user") from None
+            raise WcError("process {pid} belongs to another user", pid=process.pid) from None
         except psutil.NoSuchProcess:
             continue
     if for_good:

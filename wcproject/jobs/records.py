@@ -25,7 +25,7 @@ def wrapper_of(store: "Store", job: Job) -> Wrapper | None:
 def records_of(store: "Store", job: Job) -> Iterator[Record]:
     """Every record. One that a list shows on several pages comes once, as it was last seen."""
     if not any(part.spider == "records" for part in store.jobs.parts(job)):
-        raise InputError(f"the job {job.name!r} holds documents, not records")
+        raise InputError("the job {name!r} holds documents, not records", name=job.name)
     wrapper = wrapper_of(store, job)
 
     def marked() -> Iterator[tuple[Document, list[str]]]:

@@ -53,7 +53,7 @@ def reextract(
     """
     parts = {part.channel: part for part in store.jobs.parts(job) if part.spider != "records"}
     if any(part.status == Status.RUNNING for part in parts.values()):
-        raise WcError(f"the job {job.name!r} is running; wait until it ends, or stop it")
+        raise WcError("the job {name!r} is running; wait until it ends, or stop it", name=job.name)
     options = {
         channel: Options.model_validate({**part.options, **(changes or {}).get(channel, {})})
         for channel, part in parts.items()

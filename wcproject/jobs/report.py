@@ -1,9 +1,10 @@
-"""The account of a job: what was found, what became of it, and what may be missing."""
+"""Build a job's report: what was found, what became of it, and what may be missing."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from wcproject.reasons import Reason, note_heading
 from wcproject.store.values import Job, Note, Outcome, Part, Role, Status, Tally
 
 if TYPE_CHECKING:
@@ -55,7 +56,8 @@ def _reasons(tallies: Iterable[Tally], role: Role) -> dict[str, dict[str, int]]:
     reasons: dict[str, dict[str, int]] = defaultdict(dict)
     for each in tallies:
         if each.role == role and each.reason:
-            reasons[each.outcome.value][each.reason] = each.count
+            counts, sentence = reasons[each.outcome.value], str(each.reason)
+            counts[sentence] = counts.get(sentence, 0) + each.count
     return dict(reasons)
 
 
@@ -70,15 +72,27 @@ def _channel(part: Part, tallies: Sequence[Tally], notes: Sequence[Note]) -> dic
         "spider": part.spider,
         "arguments": part.arguments,
         "status": part.status.value,
-        "error": part.error,
+        "error": str(part.error),
         "complete": part.status == Status.FINISHED and not gaps,
         "started_at": part.started_at,
         "ended_at": part.ended_at,
         **_counts(tallies),
         "reasons": _reasons(tallies, Role.PAGE),
         "lists": {**lists, "reasons": _reasons(tallies, Role.LIST)},
-        "notes": [{"kind": note.kind, "text": note.text, "gap": note.gap} for note in notes],
+        "notes": [_note(note) for note in notes],
+        "error_reason": part.error.to_json() if part.error else None,
+        "reason_counts": [
+            {"role": each.role.value, "outcome": each.outcome.value, "count": each.count}
+            | each.reason.to_json()
+            for each in tallies
+            if each.reason
+        ],
     }
+
+
+def _note(note: Note) -> dict[str, Any]:
+    worded = {"kind": str(note_heading(note.kind)), "text": str(note.text), "gap": note.gap}
+    return {**worded, "kind_code": note.kind, **Reason.of(note.text).to_json()}
 
 
 def progress_line(tallies: Sequence[Tally]) -> str:

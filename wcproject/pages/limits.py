@@ -10,6 +10,7 @@ import re
 from collections import Counter
 
 from wcproject.errors import PageError
+from wcproject.reasons import Reason
 
 MAX_DEPTH = 10_000
 MAX_ELEMENTS = 300_000
@@ -116,7 +117,7 @@ def _has_crowded_tag(markup: bytes) -> bool:
 
 
 def _too_many_elements() -> PageError:
-    return PageError(f"the page has over {MAX_ELEMENTS:,} elements")
+    return PageError(Reason("too_many_elements", count=MAX_ELEMENTS))
 
 
 def _walk(markup: bytes) -> None:
@@ -131,15 +132,15 @@ def _walk(markup: bytes) -> None:
         end = tag.end()
         stack.steps += len(stack.entries) // _PARSER_SPEED
         if stack.steps > _MAX_STEPS:
-            raise PageError("the page's tags are too badly nested to be read")
+            raise PageError(Reason("badly_nested"))
         if len(attributes) > 2 * MAX_ATTRIBUTES and _CROWDED_TAG.match(markup, tag.start()):
-            raise PageError(f"a tag of the page has over {MAX_ATTRIBUTES:,} attributes")
+            raise PageError(Reason("too_many_attributes", count=MAX_ATTRIBUTES))
         if slash:
             stack.close(name)
         else:
             stack.open(name, attributes)
         if len(stack.entries) > MAX_DEPTH:
-            raise PageError(f"the page nests its elements over {MAX_DEPTH:,} deep")
+            raise PageError(Reason("nested_too_deep", count=MAX_DEPTH))
         if stack.elements > MAX_ELEMENTS:
             raise _too_many_elements()
 

@@ -8,8 +8,7 @@ from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 from wcproject.errors import FetchError, InputError, RefusedError
-
-PRIVATE = "a private address that was not named (see WC_ALLOW_NETWORKS)"
+from wcproject.reasons import Reason
 
 _CACHE_SECONDS = 300
 _CACHE_SIZE = 10_000
@@ -43,7 +42,9 @@ class AddressGuard:
                 if each.strip()
             ]
         except ValueError as error:
-            raise InputError(f"WC_ALLOW_NETWORKS: {error}, such as 10.0.0.0/8") from None
+            raise InputError(
+                "WC_ALLOW_NETWORKS: {error}, such as 10.0.0.0/8", error=error
+            ) from None
         self._resolver = resolver
         self._named: set[str] = set()
         self._admitted: dict[str, tuple[str, float]] = {}
@@ -73,10 +74,10 @@ class AddressGuard:
             found = self._resolver(host)
         except (OSError, UnicodeError):
             if urlsplit(url).scheme not in getproxies() or proxy_bypass(host):
-                raise FetchError("the host name was not found", passing=True) from None
+                raise FetchError(Reason("host_not_found"), passing=True) from None
             found = []
         if host not in self._named and not all(map(self._is_open, found)):
-            raise RefusedError(PRIVATE)
+            raise RefusedError(Reason("private_address"))
         address = min(found, key=lambda each: ":" in each, default="")
         if len(self._admitted) >= _CACHE_SIZE:
             self._admitted.clear()
@@ -95,5 +96,5 @@ class AddressGuard:
 def _host(url: str) -> str:
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or not parts.hostname:
-        raise RefusedError("not an http or https address")
+        raise RefusedError(Reason("not_http"))
     return parts.hostname

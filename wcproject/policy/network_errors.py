@@ -1,34 +1,33 @@
-"""Network failures in plain words."""
+"""Turn the exceptions of a failed download into reasons."""
 
 from wcproject.errors import FetchError, RefusedError
 from wcproject.policy import MAX_REDIRECTS
+from wcproject.reasons import Reason
 
-TOO_LARGE = "larger than the size limit (DOWNLOAD_MAXSIZE)"
-TOO_MANY_REDIRECTS = f"more than {MAX_REDIRECTS} redirects"
-HARMFUL_REDIRECT = "its redirect was withheld: "
+TOO_MANY_REDIRECTS = Reason("too_many_redirects", count=MAX_REDIRECTS)
 
 # Twisted, OpenSSL and the standard library wrap one another's errors, so their words are matched.
 _CAUSES = (
-    (("max size", "maxsize", "max_size", "maximum size"), TOO_LARGE, RefusedError, False),
+    (("max size", "maxsize", "max_size", "maximum size"), Reason("too_large"), RefusedError, False),
     (("max redirections",), TOO_MANY_REDIRECTS, RefusedError, False),
     (
         ("certificate", "verificationerror"),
-        "the site's certificate is not valid (the option tls=unverified accepts it)",
+        Reason("bad_certificate"),
         FetchError,
         False,
     ),
     (
         ("ssl routines", "[ssl"),
-        "the secure connection failed (for an old server, try the option tls=old)",
+        Reason("tls_failed"),
         FetchError,
         True,
     ),
-    (("timeout", "timed out"), "the site did not answer in time", FetchError, True),
-    (("refused",), "the site refused the connection", FetchError, True),
-    (("cannotresolve", "gaierror"), "the host name was not found", FetchError, True),
-    (("dataloss", "incompleteread"), "the answer was cut short", FetchError, True),
-    (("gzip", "zlib", "decompress", "brotli"), "the answer was damaged", FetchError, True),
-    (("connection", "disconnected", "unreachable"), "the connection was lost", FetchError, True),
+    (("timeout", "timed out"), Reason("timeout"), FetchError, True),
+    (("refused",), Reason("connection_refused"), FetchError, True),
+    (("cannotresolve", "gaierror"), Reason("host_not_found"), FetchError, True),
+    (("dataloss", "incompleteread"), Reason("answer_cut_short"), FetchError, True),
+    (("gzip", "zlib", "decompress", "brotli"), Reason("answer_damaged"), FetchError, True),
+    (("connection", "disconnected", "unreachable"), Reason("connection_lost"), FetchError, True),
 )
 
 
@@ -41,4 +40,4 @@ def as_fetch_error(error: BaseException) -> FetchError:
     for marks, reason, kind, passing in _CAUSES:
         if any(mark in text for mark in marks):
             return kind(reason, passing=passing)
-    return FetchError(f"the download failed ({type(error).__name__})", passing=True)
+    return FetchError(Reason("download_failed", error=type(error).__name__), passing=True)

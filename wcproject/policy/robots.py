@@ -9,9 +9,7 @@ from protego import Protego
 
 from wcproject.errors import FetchError, RefusedError
 from wcproject.policy import PRODUCT_TOKEN
-from wcproject.policy.network_errors import HARMFUL_REDIRECT, TOO_MANY_REDIRECTS
-
-DISALLOWED = "robots.txt does not allow it"
+from wcproject.reasons import Reason
 
 _LIFETIME = 24 * 3600  # Section 2.4
 _MAX_BYTES = 512 * 1024  # Section 2.5
@@ -42,7 +40,7 @@ class Rules:
     ) -> "Rules":
         if status >= 500 or status == 429:
             return cls.unreachable(
-                FetchError(f"robots.txt could not be read (HTTP {status})", passing=True), last
+                FetchError(Reason("robots_unreadable", status=status), passing=True), last
             )
         if status >= 300:  # Section 2.3.1.3: no file, no rules.
             return cls()
@@ -56,7 +54,7 @@ class Rules:
     @classmethod
     def unreachable(cls, cause: FetchError, last: "Rules | None" = None) -> "Rules":
         """Section 2.3.1.4: nothing is allowed, unless an earlier copy is at hand."""
-        if str(cause).startswith((TOO_MANY_REDIRECTS, HARMFUL_REDIRECT)):
+        if cause.reason.code in ("too_many_redirects", "redirect_withheld"):
             return cls()  # Section 2.3.1.2 counts such a file as absent.
         failures = last.failures + 1 if last else 1
         if last and not last.trouble:
@@ -74,6 +72,6 @@ class Rules:
 
     def check(self, url: str) -> None:
         if self.trouble:
-            raise FetchError(str(self.trouble), passing=self.trouble.passing)
+            raise FetchError(self.trouble.reason, passing=self.trouble.passing)
         if self.parsed and not self.parsed.can_fetch(url, self.agent):
-            raise RefusedError(DISALLOWED)
+            raise RefusedError(Reason("robots_disallowed"))

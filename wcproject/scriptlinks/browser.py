@@ -48,7 +48,9 @@ def find_browser(setting: str = "") -> str | None:
             return None
         if found := shutil.which(Path(named).expanduser()):
             return found
-        raise InputError(f"WC_BROWSER names {named}, which is not a program on this machine")
+        raise InputError(
+            "WC_BROWSER names {named}, which is not a program on this machine", named=named
+        )
     return next(filter(None, map(shutil.which, _places())), None)
 
 

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import psutil
 
 from wcproject.errors import FetchError
+from wcproject.reasons import Reason
 from wcproject.scriptlinks.gateway import Gateway
 
 if TYPE_CHECKING:  # Playwright is slow to import, and most crawls never need it.
@@ -123,7 +124,9 @@ class Chromium:
             try:
                 self._browser = await self._launch()
             except Exception as error:
-                raise NoBrowserError(f"{self._path} does not start ({_cause(error)})") from error
+                raise NoBrowserError(
+                    Reason("browser_not_started", path=self._path, error=_cause(error))
+                ) from error
             self.starts += 1
             self._started_at = self.pages
             session = await self._browser.new_browser_cdp_session()
@@ -178,11 +181,11 @@ class Chromium:
                 except TimeoutError:
                     await self._quit(gently=False)
                     seconds = f"{self.limits.page_seconds:g}"
-                    raise BrowserError(f"the browser needed more than {seconds} s") from None
+                    raise BrowserError(Reason("browser_timeout", seconds=seconds)) from None
                 except Exception as error:  # A dead driver raises plain Exceptions.
                     await self._quit(gently=False)
                     if last:
-                        raise BrowserError(f"the browser failed ({_cause(error)})") from error
+                        raise BrowserError(Reason("browser_failed", error=_cause(error))) from error
             raise AssertionError
 
     async def _in_time(self, work: Callable[[], Awaitable[T]]) -> T:

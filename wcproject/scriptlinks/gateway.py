@@ -9,6 +9,7 @@ from wcproject.errors import FetchError
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import without_session
+from wcproject.reasons import Reason
 from wcproject.scriptlinks.sources import is_tracker, kindred
 
 T = TypeVar("T")
@@ -36,7 +37,7 @@ class Gateway:
     def __init__(self, network: Network) -> None:
         self._network = network
         self._loop = asyncio.get_running_loop()
-        self._scripts: dict[str, Page | str] = {}
+        self._scripts: dict[str, Page | Reason] = {}
         self.waiting = 0
         """How many answers the browser waits for. That time does not count against a page."""
 
@@ -45,7 +46,7 @@ class Gateway:
 
     async def fetch(self, link: Link, page_url: str) -> Page:
         if is_tracker(link.url) or _WAITING_ROOM.search(link.url):
-            raise FetchError("not needed to read the page")
+            raise FetchError(Reason("resource_not_needed"))
         self.waiting += 1
         try:
             # One site's page must not act on another site with the user's login.
@@ -61,14 +62,14 @@ class Gateway:
             try:
                 answer = await self.fetch(Link(url, headers={"Referer": page_url}), page_url)
             except FetchError as error:
-                answer = str(error)
+                answer = error.reason
             if isinstance(answer, Page) and answer.status >= 400:
-                answer = f"HTTP {answer.status}"
+                answer = Reason("http_status", status=answer.status)
             kept = [each for each in list(self._scripts.values()) if isinstance(each, Page)]
             if sum(len(each.body) for each in kept) > _CACHE_BYTES:
                 self._scripts.clear()
             self._scripts[key] = answer
-        if isinstance(answer, str):
+        if isinstance(answer, Reason):
             raise FetchError(answer)
         return answer
 

@@ -13,6 +13,7 @@ from wcproject.lists.items import LinkItem
 from wcproject.pages.dom import lineage
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
+from wcproject.reasons import Reason
 from wcproject.scriptlinks.attempts import Attempt
 from wcproject.scriptlinks.candidates import Candidate
 from wcproject.scriptlinks.clickables import Clickables, places_of
@@ -48,8 +49,8 @@ class Rendering:
     onward: Link | None
     """Where the page sent its visitor by itself."""
     is_cut_short: bool
-    missing: dict[str, str]
-    withheld: dict[str, str]
+    missing: dict[str, Reason]
+    withheld: dict[str, Reason]
     """Why each of these addresses was not asked for."""
 
 
@@ -64,7 +65,7 @@ class Renderer:
         """The path and the markup of each row that came after the first view."""
         self._rows = 0
         self._number = 1
-        self._withheld: dict[str, str] = {}
+        self._withheld: dict[str, Reason] = {}
 
     def permits(self, link: Link) -> bool:
         if verdict := self._order.judge.request(link):

@@ -12,6 +12,7 @@ from wcproject.pages.fields import fields_of, key_of, post_keys
 from wcproject.pages.links import Anchor, Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import digest, site_of, without_session
+from wcproject.reasons import NO_REASON, Reason
 from wcproject.scriptlinks.attempts import Attempt
 from wcproject.scriptlinks.candidates import Candidate
 from wcproject.scriptlinks.chromium import BrowserError, NoBrowserError
@@ -21,7 +22,7 @@ from wcproject.scriptlinks.safety import Refusal, RequestFilter, functions_in
 from wcproject.store.values import Note
 
 WITHHELD = "withheld"
-NOT_FOLLOWED = "script links not followed"
+NOT_FOLLOWED = "script_links_not_followed"
 _LONGEST_QUOTE = 80
 _LONGEST_NAME = 20
 
@@ -33,7 +34,7 @@ class Resolution:
     notes: list[Note] = field(default_factory=list)
     left: int = 0
     """How many script links were not run, for want of a browser."""
-    trouble: str = ""
+    trouble: Reason = NO_REASON
     """Why there is no browser."""
 
 
@@ -62,9 +63,11 @@ async def resolve(
         try:
             await runner.run(page, todo, judge)
         except NoBrowserError as error:
-            reader.resolution.trouble = str(error)
+            reader.resolution.trouble = error.reason
         except BrowserError as error:
-            reader.gap(NOT_FOLLOWED, f"{without_session(page.url)}: {error}")
+            reader.gap(
+                NOT_FOLLOWED, Reason("about", subject=without_session(page.url), cause=error)
+            )
     for candidate in todo:
         reader.read(candidate, survey.attempts.get(candidate) if runner else None)
     for each in (*survey.plain, *(Anchor(c.href, c.node) for c in survey.idle_links if c.href)):
@@ -72,7 +75,7 @@ async def resolve(
             reader.offer(each, each.node.attrs.get("onclick") or "")
     for candidate in survey.misbuilt:
         name = _name(survey.spot(candidate), candidate.code, None)
-        text = f"{name} stopped behaving as learnt; run the job again to read its lists afresh"
+        text = Reason("script_changed", name=name)
         reader.gap(NOT_FOLLOWED, text)
     return reader.finish()
 
@@ -85,11 +88,12 @@ class _Reader:
         self._harmful: set[str] = set()
         self.resolution = Resolution()
 
-    def gap(self, kind: str, text: str) -> None:
+    def gap(self, kind: str, text: Reason) -> None:
         self.resolution.notes.append(Note(kind, text, gap=True))
 
     def withhold(self, spot: LinkItem, code: str, link: Link | None, verdict: Refusal) -> None:
-        note = Note(WITHHELD, f"{_name(spot, code, link)}: {verdict.reason}", verdict.doubt)
+        reason = Reason("about", subject=_name(spot, code, link), cause=verdict.reason)
+        note = Note(WITHHELD, reason, verdict.doubt)
         if link and verdict.doubt:
             self._doubted.setdefault(link.key, note)
             return
@@ -111,11 +115,10 @@ class _Reader:
         if link and candidate.href and site_of(link.url) != site_of(candidate.href.url):
             link = None  # A detour that counts the click.
         if attempt and (attempt.question or attempt.printed):
-            reason = "it asks for confirmation" if attempt.question else "it prints"
+            reason = Reason("asks_confirmation") if attempt.question else Reason("prints")
             self.withhold(spot, code, candidate.href, Refusal(reason))
         elif "NetFunnel" in code or (attempt and "NetFunnel" in attempt.error):
-            text = f"{site_of(self._page.url)} admits visitors through a queue (NetFunnel)"
-            self.gap("waiting room", f"{text}; the links behind it were not followed")
+            self.gap("waiting_room", Reason("waiting_room", site=site_of(self._page.url)))
         elif sent and link:
             # The answer to a pager's background request is rows for this page, and no page itself.
             if not (attempt and attempt.stays and spot.turns):
@@ -125,27 +128,34 @@ class _Reader:
         elif attempt is None:
             self.resolution.left += not candidate.guessed or spot.is_title or spot.is_pager
         elif cause := self._cause(candidate, attempt):
-            self.gap(NOT_FOLLOWED, f"{_name(spot, code, None)}: {cause}")
+            self.gap(NOT_FOLLOWED, Reason("about", subject=_name(spot, code, None), cause=cause))
 
     @cached_property
     def _has_dates(self) -> bool:
         return any(spot.is_title and spot.dated for spot in self._survey.spots())
 
-    def _cause(self, candidate: Candidate, attempt: Attempt) -> str:
+    def _cause(self, candidate: Candidate, attempt: Attempt) -> Reason | str:
         """Why a link that may have been a post or a page of the list gave no request."""
         spot = self._survey.spot(candidate)
         if attempt.endless:
-            return "its script did not end"
+            return Reason("script_endless")
         undated_list = spot.among_titles and not candidate.guessed and not self._has_dates
         is_post = spot.is_title and (spot.dated or undated_list)
         if spot.in_chrome or not (is_post or spot.is_pager):
             return ""
         if attempt.message and is_post:
-            return f"the page answers “{attempt.message[:_LONGEST_QUOTE]}”"
+            return Reason("script_alert", words=attempt.message[:_LONGEST_QUOTE])
         if attempt.error:
-            lacking = [f"{without_session(u)}: {why}" for u, why in self._survey.missing.items()]
-            return attempt.error[:_LONGEST_QUOTE] + (f" ({lacking[0]})" if lacking else "")
-        return "it asks for no page" if is_post and spot.dated and not candidate.guessed else ""
+            error = attempt.error[:_LONGEST_QUOTE]
+            for url, why in self._survey.missing.items():
+                lacking = Reason("about", subject=without_session(url), cause=why)
+                return Reason("with_detail", subject=error, detail=lacking)
+            return error
+        return (
+            Reason("script_without_request")
+            if is_post and spot.dated and not candidate.guessed
+            else ""
+        )
 
     def finish(self) -> Resolution:
         done, spot = self.resolution, self._survey.layout.spot
@@ -212,17 +222,17 @@ def _in_order(anchors: list[Anchor], page: Page) -> list[Anchor]:
     return sorted(anchors, key=lambda anchor: order[anchor.node.mem_id])
 
 
-def _name(spot: LinkItem, code: str, link: Link | None) -> str:
+def _name(spot: LinkItem, code: str, link: Link | None) -> Reason | str:
     """Names a kind of element, so that a thousand rows make one line of the report."""
+    label: Reason | str
     if spot.is_pager:
-        label = "the pager"
+        label = Reason("pager_links")
     elif (spot.is_title and not labels.control_act(spot.label)) or len(spot.label) > _LONGEST_NAME:
-        label = "links"
+        label = Reason("title_links")
     else:
-        label = f"“{re.sub(r'[0-9]+', 'N', spot.label)}”" if spot.label else "an icon"
-    if functions := functions_in(code):
-        return f"{label} ({functions[0]})"
-    return f"{label} ({last_step(link.url)})" if link else label
+        label = f"“{re.sub(r'[0-9]+', 'N', spot.label)}”" if spot.label else Reason("icon_link")
+    detail = next(iter(functions_in(code)), last_step(link.url) if link else "")
+    return Reason("with_detail", subject=label, detail=detail) if detail else label
 
 
 def last_step(url: str) -> str:

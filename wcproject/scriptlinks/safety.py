@@ -9,6 +9,7 @@ from wcproject.lists import labels
 from wcproject.lists.items import LinkItem
 from wcproject.pages.fields import fields_of, is_context, text_from
 from wcproject.pages.links import Link
+from wcproject.reasons import Reason
 
 
 def _by_word(**acts: str) -> dict[str, str]:
@@ -79,7 +80,7 @@ _LONGEST_NAME = 5
 class Refusal:
     """Why a request is withheld."""
 
-    reason: str
+    reason: Reason
     doubt: bool = False
     """Nothing showed harm, but nothing showed reading either: a post may be missed."""
 
@@ -109,9 +110,9 @@ class RequestFilter:
         if _listed(self.allow, spot, code, link):
             return None
         if link.method not in ("GET", "POST"):
-            return Refusal(f"it sends {link.method}, which changes a site")
+            return Refusal(Reason("unsafe_method", method=link.method))
         if re.search(rb'"query"\s*:\s*"\s*mutation\b', link.body):
-            return Refusal("it sends a GraphQL mutation")
+            return Refusal(Reason("graphql_mutation"))
         verdict = (spot and _by_element(spot, code, link)) or _by_names(link, spot, code)
         if verdict or spot is None or (link.method == "GET" and not background):
             return verdict
@@ -119,7 +120,7 @@ class RequestFilter:
             return None
         if any(_READING.intersection(words) for _, words in _names(link, code)):
             return None
-        return Refusal("it sends data, and nothing shows that it only reads", doubt=spot.dated)
+        return Refusal(Reason("sends_data"), doubt=spot.dated)
 
     def redirect(self, source: Link, target: Link) -> Refusal | None:
         """Judge where `source`, which was permitted, leads. Only what is new in `target` counts."""
@@ -132,12 +133,12 @@ class RequestFilter:
             for word in words:
                 is_new_harm = _ACTS.get(word) in _HARMS and word not in known
                 if is_new_harm and not _excused(word, words, target, None):
-                    return Refusal(f"its {where} says {_ACTS[word]}")
+                    return Refusal(Reason("harmful_word", place=where, act=_ACTS[word]))
         return None
 
     def _denied(self, spot: LinkItem | None, code: str, link: Link | None) -> Refusal | None:
         entry = _listed(self.deny, spot, code, link)
-        return Refusal(f"the deny list names {entry!r}") if entry else None
+        return Refusal(Reason("deny_listed", entry=entry)) if entry else None
 
 
 def _listed(entries: Sequence[str], spot: LinkItem | None, code: str, link: Link | None) -> str:
@@ -154,10 +155,10 @@ def _listed(entries: Sequence[str], spot: LinkItem | None, code: str, link: Link
 def _by_element(spot: LinkItem, code: str, link: Link | None) -> Refusal | None:
     attrs = spot.node.attrs
     if _CONFIRMS.search(code) or "data-confirm" in attrs or "data-turbo-confirm" in attrs:
-        return Refusal("it asks for confirmation")
+        return Refusal(Reason("asks_confirmation"))
     method = (attrs.get("data-method") or attrs.get("data-turbo-method") or "get").upper()
     if method in ("POST", "PUT", "PATCH", "DELETE"):
-        return Refusal(f"it sends {method}, which changes a site")
+        return Refusal(Reason("unsafe_method", method=method))
     act = labels.control_act(spot.label)
     if not act and len(spot.label) < 2:
         act = labels.control_act(attrs.get("title") or attrs.get("aria-label") or "")
@@ -165,7 +166,7 @@ def _by_element(spot: LinkItem, code: str, link: Link | None) -> Refusal | None:
         return None
     if spot.among_titles and _like_its_peers(spot):
         return None  # A post whose whole title is 삭제.
-    return Refusal(f"its label says {act}")
+    return Refusal(Reason("harmful_word", place="label", act=act))
 
 
 def _like_its_peers(spot: LinkItem) -> bool:
@@ -200,7 +201,7 @@ def _by_names(link: Link, spot: LinkItem | None, code: str) -> Refusal | None:
             if where == "address" and spot and _names_a_board(word, words, link, spot):
                 continue
             doubt = is_post or (is_listed and word in _SUBJECTS)
-            return Refusal(f"its {where} says {_ACTS[word]}", doubt)
+            return Refusal(Reason("harmful_word", place=where, act=_ACTS[word]), doubt)
     return None
 
 

@@ -12,6 +12,7 @@ from playwright.async_api import Page as BrowserPage
 from wcproject.errors import FetchError
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
+from wcproject.reasons import Reason
 from wcproject.scriptlinks.attempts import Attempt, Sent
 from wcproject.scriptlinks.gateway import Gateway
 from wcproject.scriptlinks.sources import kindred
@@ -45,7 +46,7 @@ class Tab:
         """Whether background requests are really answered, if they are permitted."""
         self.foreign = False
         """Whether script files of other sites are loaded."""
-        self.missing: dict[str, str] = {}
+        self.missing: dict[str, Reason] = {}
         """Why each script file that did not load was left out."""
         self.strays: list[Sent] = []
         """Navigations that the probe did not see, such as those of a frame."""
@@ -178,12 +179,12 @@ class Tab:
     async def _script(self, url: str) -> dict[str, Any] | None:
         try:
             if not self.foreign and not kindred(url, self._shown.url):
-                raise FetchError("it is on another site")
+                raise FetchError(Reason("resource_off_site"))
             if not url.partition("?")[0].endswith("js") and not self._permit(Link(url)):
-                raise FetchError("it looks harmful")
+                raise FetchError(Reason("resource_harmful"))
             script = await self._gateway.script(url, self._shown.url)
         except FetchError as error:
-            self.missing[url] = str(error)
+            self.missing[url] = error.reason
             return None
         headers = {"content-type": "text/javascript; charset=utf-8"}
         return {"body": script.text, "headers": headers}
@@ -203,11 +204,11 @@ class Tab:
             try:
                 self._answers[key] = await self._gateway.fetch(link, self._shown.url)
             except FetchError as error:
-                self.missing[link.url] = str(error)
+                self.missing[link.url] = error.reason
                 return None
         answer = self._answers[key]
         if answer.status >= 400:
-            self.missing[link.url] = f"HTTP {answer.status}"
+            self.missing[link.url] = Reason("http_status", status=answer.status)
         shared = {n: v for n, v in answer.headers.items() if n.startswith(("access-control", "x-"))}
         # Playwright would otherwise let every page read every other site.
         shared.setdefault("access-control-allow-origin", "null")

@@ -3,9 +3,9 @@
 import sqlalchemy as sa
 
 from wcproject.pages.page import Page
-from wcproject.store.database import Database, storable, timestamp
+from wcproject.store.database import Database, timestamp
 from wcproject.store.pages import compress, decompress, read_pages
-from wcproject.store.schema import Stage, borrowed, requests
+from wcproject.store.schema import Stage, borrowed, requests, storable
 from wcproject.store.values import Job
 
 

@@ -14,27 +14,20 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import sqlite
 
 from wcproject.errors import InputError, StoreError, missing_extra
+from wcproject.reasons import message
 from wcproject.store import schema
 from wcproject.store.paths import WorkspacePaths
+from wcproject.store.schema import storable
 
 if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql
 
 _PATIENCE = 60.0
 """Seconds to wait for another writer, or for a database server to come back."""
+_NOT_WRITABLE = ("SQLITE_READONLY", "SQLITE_CANTOPEN")
 _LOCK_JOB = (
     sa.select(schema.jobs.c.id).where(schema.jobs.c.id == sa.bindparam("job")).with_for_update()
 )
-
-
-def storable(text: str) -> str:
-    """`text` without what a database refuses: NUL and half surrogate pairs."""
-    if not text.isascii():
-        try:
-            text.encode()
-        except UnicodeEncodeError:
-            text = text.encode(errors="replace").decode()
-    return text.replace("\0", "")
 
 
 def timestamp() -> str:
@@ -89,7 +82,9 @@ class Database:
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise InputError(f"cannot make the workspace {folder}: {error.strerror}") from None
+            raise InputError(
+                "cannot make the workspace {folder}: {cause}", folder=folder, cause=error.strerror
+            ) from None
         engine = sa.create_engine(
             self.url, json_serializer=_to_json, connect_args={"timeout": _PATIENCE}
         )
@@ -142,8 +137,13 @@ class Database:
             with self._connect() as connection:
                 yield connection
         except sa.exc.DBAPIError as error:
-            cause = str(error.orig).strip().partition("\n")[0]
-            raise StoreError(f"cannot use {self}: {cause}") from error
+            cause = message(str(error.orig).strip().partition("\n")[0])
+            if getattr(error.orig, "sqlite_errorname", "").startswith(_NOT_WRITABLE):
+                cause = message(
+                    "{cause}; the file and its folder must be writable, even to read a report",
+                    cause=cause,
+                )
+            raise StoreError("cannot use {store}: {cause}", store=self, cause=cause) from error
 
     @contextmanager
     def writing(self, job_id: int | None = None) -> Iterator[sa.Connection]:

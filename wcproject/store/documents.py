@@ -12,10 +12,10 @@ import sqlalchemy as sa
 from wcproject.pages.similarity import sketch
 from wcproject.pages.urls import digest, lasting_fields, place_of
 from wcproject.store import tally
-from wcproject.store.database import Database, storable
+from wcproject.store.database import Database
 from wcproject.store.duplicates import NEAR_DUPLICATE, mark_duplicates
 from wcproject.store.paths import WorkspacePaths
-from wcproject.store.schema import bands, documents, jobs, requests
+from wcproject.store.schema import bands, documents, jobs, requests, storable
 from wcproject.store.values import Document, Job, Outcome
 
 FIELDS = tuple(field.name for field in dataclasses.fields(Document))

@@ -6,11 +6,12 @@ from functools import cache
 import sqlalchemy as sa
 
 from wcproject.pages.similarity import Sketch
+from wcproject.reasons import Reason
 from wcproject.store.schema import bands, documents
 from wcproject.store.tasks import chunks
 from wcproject.store.values import Job
 
-NEAR_DUPLICATE = "nearly the same text as another document (see duplicate_of)"
+NEAR_DUPLICATE = Reason("near_duplicate")
 
 _OWNERS = (
     sa.select(bands.c.band, documents.c.id, documents.c.sketch)

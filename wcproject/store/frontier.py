@@ -11,7 +11,7 @@ from wcproject.store import tally
 from wcproject.store.database import Database
 from wcproject.store.pages import read_pages
 from wcproject.store.schema import Stage, requests, tallies
-from wcproject.store.tasks import Sighting, add_tasks, task_of
+from wcproject.store.tasks import FoundTask, add_tasks, task_of
 from wcproject.store.values import Document, Job, Outcome, Result, Role, Task
 from wcproject.store.workers import Worker, living_workers
 
@@ -42,7 +42,7 @@ class Frontier:
 
     def add(self, tasks: Iterable[Task]) -> None:
         """Add those of `tasks` that the job does not have yet."""
-        seeds = (Sighting(task, self._worker.channels[0]) for task in tasks)
+        seeds = (FoundTask(task, self._worker.channels[0]) for task in tasks)
         while batch := list(islice(seeds, _SEED_BATCH)):
             with self._database.writing(self._job.id) as connection:
                 changes: tally.Changes = Counter()

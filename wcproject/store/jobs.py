@@ -9,12 +9,13 @@ from typing import Any
 import sqlalchemy as sa
 
 from wcproject.errors import InputError
-from wcproject.pages.urls import digest
+from wcproject.reasons import message
 from wcproject.store import schema
-from wcproject.store.database import Database, storable, timestamp
-from wcproject.store.schema import jobs, notes, parts, requests, states, tallies
+from wcproject.store.database import Database, timestamp
+from wcproject.store.notes import write_notes
+from wcproject.store.schema import jobs, notes, requests, states, storable, tallies
 from wcproject.store.values import Job, Note, Outcome, Part, Role, Status, Tally
-from wcproject.store.workers import living_workers
+from wcproject.store.workers import living_workers, read_parts
 
 _JOBS = sa.select(*jobs.c["id", "name", "created_at", "revision"]).order_by(jobs.c.id.desc())
 
@@ -40,8 +41,10 @@ class Jobs:
         if job := self.find(name):
             return job
         nearest = difflib.get_close_matches(name, [job.name for job in self.all()], n=1, cutoff=0)
-        hint = f"the nearest is {nearest[0]!r}" if nearest else f"{self._database} has no jobs"
-        raise InputError(f"there is no job {name!r}; {hint}")
+        hint = message("{store} has no jobs", store=self._database)
+        if nearest:
+            hint = message("the nearest is {name!r}", name=nearest[0])
+        raise InputError("there is no job {name!r}; {hint}", name=name, hint=hint)
 
     def ensure(self, name: str, alias: str = "") -> Job:
         """The job of that name, or else the one that was made with `alias`, or else a new one."""
@@ -119,35 +122,6 @@ class Jobs:
 
 def _normal(name: str) -> str:
     return storable(unicodedata.normalize("NFC", name.strip()))
-
-
-def read_parts(database: Database, connection: sa.Connection, job: Job) -> list[Part]:
-    """The parts as they were last recorded."""
-    query = parts.select().where(parts.c.job_id == job.id).order_by(parts.c.channel)
-    unpack = database.home.unpack
-    return [
-        Part(channel, spider, unpack(arguments), unpack(options), Status(status), *rest)
-        for _, channel, spider, arguments, options, status, *rest in connection.execute(query)
-    ]
-
-
-def write_notes(
-    database: Database,
-    connection: sa.Connection,
-    job: Job,
-    new: Iterable[tuple[str, Note]],
-    *,
-    lasting: bool | None = None,
-) -> None:
-    """A note that is not `lasting`, by default a gap, goes when the lists are read again."""
-    rows = []
-    for channel, note in new:
-        row = {"channel": channel, "kind": str(note.heading), "text": storable(str(note.text))}
-        key = digest(*(value.encode() for value in row.values()))
-        lasts = not note.gap if lasting is None else lasting
-        rows.append({**row, "job_id": job.id, "gap": note.gap, "lasting": lasts, "key": key})
-    if rows:
-        connection.execute(database.insert(notes).on_conflict_do_nothing(), rows)
 
 
 def write_states(

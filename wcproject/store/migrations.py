@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 import sqlalchemy as sa
 
-from wcproject.errors import InputError
+from wcproject.errors import InputError, StoreError
 from wcproject.store import schema
 from wcproject.store.database import Database
+from wcproject.store.version_1 import sentences_to_codes
 
-STEPS: list[Callable[[sa.Connection], None]] = []
+STEPS: list[Callable[[sa.Connection], None]] = [sentences_to_codes]
 """`STEPS[0]` turns version 1 into version 2, and so on. A released step is never edited."""
 
 _SCHEMA_LOCK = 0x77637072
@@ -21,15 +22,33 @@ def current_version() -> int:
 def upgrade(database: Database) -> None:
     """Run the missing steps in one transaction, so that a kill leaves the old version whole."""
     with database.reading() as connection:
-        if _version(connection, database) == current_version():
-            return
+        found = _version(connection, database)
+    if found == current_version():
+        return
+    try:
+        _migrate(database)
+    except StoreError as error:
+        if found is None:
+            raise
+        raise StoreError(
+            "the store is from an older wcproject and could not be upgraded,"
+            " so it is unchanged: {cause}",
+            cause=error,
+        ) from error
+
+
+def _migrate(database: Database) -> None:
     with database.writing() as connection:
         if not database.is_sqlite:  # Several workers may meet an empty database at once.
             connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_SCHEMA_LOCK)))
         found = _version(connection, database)
         if found is None:
             if taken := set(sa.inspect(connection).get_table_names()) & set(schema.metadata.tables):
-                raise InputError(f"{database} already has another program's table {min(taken)!r}")
+                raise InputError(
+                    "{database} already has another program's table {taken!r}",
+                    database=database,
+                    taken=min(taken),
+                )
             schema.metadata.create_all(connection)
         else:
             for step in STEPS[found - 1 :]:
@@ -43,7 +62,13 @@ def _version(connection: sa.Connection, database: Database) -> int | None:
         return None
     versions = connection.scalars(schema.version.select()).all()
     if len(versions) != 1 or not isinstance(found := versions[0], int) or found < 1:
-        raise InputError(f"{database} already has another program's table {schema.version.name!r}")
+        raise InputError(
+            "{database} already has another program's table {name!r}",
+            database=database,
+            name=schema.version.name,
+        )
     if found > current_version():
-        raise InputError(f"{database} was written by a newer wcproject; upgrade to open it")
+        raise InputError(
+            "{database} was written by a newer wcproject; upgrade to open it", database=database
+        )
     return found

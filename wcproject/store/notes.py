@@ -1,19 +1,49 @@
-"""Notes that tell how a job stands now, so that a later one takes the place of the last."""
+"""Write the notes of a job's report."""
 
+from collections.abc import Iterable
+
+import sqlalchemy as sa
+
+from wcproject.pages.urls import digest
 from wcproject.reasons import Reason
 from wcproject.store.database import Database
-from wcproject.store.jobs import write_notes
-from wcproject.store.schema import notes
+from wcproject.store.schema import notes, storable
 from wcproject.store.values import Job, Note
+
+
+def note_key(channel: str, kind: str, reason: Reason) -> str:
+    """Return what equal notes of a job have in common, so that each is stored once."""
+    return digest(*(storable(each).encode() for each in (channel, kind, reason.dumps())))
+
+
+def write_notes(
+    database: Database,
+    connection: sa.Connection,
+    job: Job,
+    new: Iterable[tuple[str, Note]],
+    *,
+    lasting: bool | None = None,
+) -> None:
+    """Add notes. One that is not `lasting`, by default a gap, goes when lists are read again."""
+    rows = [
+        {
+            "job_id": job.id,
+            "channel": channel,
+            "kind": note.kind,
+            "text": note.text,
+            "gap": note.gap,
+            "lasting": not note.gap if lasting is None else lasting,
+            "key": note_key(channel, note.kind, Reason.of(note.text)),
+        }
+        for channel, note in new
+    ]
+    if rows:
+        connection.execute(database.insert(notes).on_conflict_do_nothing(), rows)
 
 
 def restate(database: Database, job: Job, channel: str, kind: str, text: Reason | str) -> None:
     """Make `text` the channel's only note of this kind. Without one, none is left."""
-    earlier = (
-        notes.c.job_id == job.id,
-        notes.c.channel == channel,
-        notes.c.kind == str(Note(kind, text).heading),
-    )
+    earlier = notes.c.job_id == job.id, notes.c.channel == channel, notes.c.kind == kind
     with database.writing(job.id) as connection:
         connection.execute(notes.delete().where(*earlier))
         write_notes(database, connection, job, [(channel, Note(kind, text))] if text else [])

@@ -8,8 +8,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from wcproject.pages.page import Page
-from wcproject.store.database import Database, storable
-from wcproject.store.schema import documents, pages, requests
+from wcproject.store.database import Database
+from wcproject.store.schema import documents, pages, requests, storable
 from wcproject.store.tasks import task_of
 from wcproject.store.values import Job, Outcome, Result
 

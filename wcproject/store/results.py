@@ -8,21 +8,23 @@ import sqlalchemy as sa
 
 from wcproject.errors import StoreError
 from wcproject.pages.similarity import sketch
+from wcproject.reasons import NO_REASON, Reason
 from wcproject.store import tally
-from wcproject.store.database import Database, storable
+from wcproject.store.database import Database
 from wcproject.store.documents import document_row, identity
 from wcproject.store.duplicates import NEAR_DUPLICATE, mark_duplicates
-from wcproject.store.jobs import write_notes, write_states
+from wcproject.store.jobs import write_states
+from wcproject.store.notes import write_notes
 from wcproject.store.pages import page_row
 from wcproject.store.schema import Stage, documents, pages, requests
-from wcproject.store.tasks import Sighting, add_keywords, add_tasks
+from wcproject.store.tasks import FoundTask, add_keywords, add_tasks
 from wcproject.store.values import Job, Note, Outcome, Result, Role
 
-_SAME_PAGE = "the same page under another address"
 _KEEPS_ORIGINAL = (Outcome.STORED, Outcome.EMPTY, Outcome.OUT_OF_PERIOD, Outcome.FILTERED)
-_MAX_REASON = 300
+_MAX_REASON_BYTES = 2000  # PostgreSQL indexes no row of over 2,704 bytes.
+_MAX_SENTENCE = 300
 
-_STANDING = sa.select(
+_REQUESTS = sa.select(
     *requests.c["id", "channel", "role", "outcome", "reason", "stage", "keywords", "priority"],
     *requests.c["attempts", "held_for", "document_id"],
 ).where(requests.c.id.in_(sa.bindparam("ids", expanding=True)))
@@ -47,12 +49,11 @@ class ResultWriter:
         """
         with self._database.writing(self._job.id) as connection:
             ids = [result.task.id for result in results]
-            standing = {row.id: row for row in connection.execute(_STANDING, {"ids": ids})}
+            rows = {row.id: row for row in connection.execute(_REQUESTS, {"ids": ids})}
             pairs = [
                 (result, row)
                 for result in results
-                if (row := standing.pop(result.task.id, None))
-                and (revise or row.stage != Stage.DONE)
+                if (row := rows.pop(result.task.id, None)) and (revise or row.stage != Stage.DONE)
             ]
             if pairs:
                 self._record(connection, pairs)
@@ -75,7 +76,7 @@ class ResultWriter:
                     of_data = isinstance(error.__cause__, sa.exc.DataError | sa.exc.IntegrityError)
                     if isinstance(error, StoreError) and not of_data:
                         raise
-                    reason = f"the result could not be stored ({type(error).__name__})"
+                    reason = Reason("not_storable", error=type(error).__name__)
                     self.record([Result(result.task, None, Outcome.FAILED, reason)])
 
     def _record(self, connection: sa.Connection, pairs: list[tuple[Result, sa.Row[Any]]]) -> None:
@@ -97,7 +98,7 @@ class ResultWriter:
             changes[row.channel, row.role, row.outcome, row.reason] -= 1
             changes[row.channel, move["role"], move["outcome"], move["reason"]] += 1
         found = (
-            Sighting(task, row.channel, result.task.depth + 1, moves[row.id]["role"] == Role.PAGE)
+            FoundTask(task, row.channel, result.task.depth + 1, moves[row.id]["role"] == Role.PAGE)
             for result, row in pairs
             for task in result.found
         )
@@ -112,16 +113,18 @@ class ResultWriter:
 
     def _move(self, result: Result, row: sa.Row[Any]) -> dict[str, Any]:
         """The request's new columns."""
-        outcome, reason = result.outcome, storable(str(result.reason))[:_MAX_REASON]
+        outcome, reason = result.outcome, Reason.of(result.reason)
+        if len(reason.dumps().encode(errors="replace")) > _MAX_REASON_BYTES:
+            reason = Reason.of(str(reason)[:_MAX_SENTENCE])
         if outcome is None:
             raise ValueError("a result needs an outcome before it is stored")
         if row.document_id and outcome != Outcome.STORED and not result.retry_at:
             if outcome in (Outcome.FAILED, Outcome.REFUSED):
-                text = f"{result.task.link.url} could not be read again for new links: {reason}"
-                result.notes.append(Note("not read again", text, gap=True))
-            outcome, reason = Outcome.STORED, ""  # A second visit, for links, keeps the document.
+                text = Reason("not_read_again", url=result.task.link.url, cause=reason)
+                result.notes.append(Note("not_read_again", text, gap=True))
+            outcome, reason = Outcome.STORED, NO_REASON  # Read again for links, it stays stored.
         if outcome == Outcome.QUEUED and set(row.keywords or ()) != set(result.task.keywords):
-            outcome, reason = Outcome.WAITING, ""  # Found under another keyword meanwhile.
+            outcome, reason = Outcome.WAITING, NO_REASON  # Found under another keyword meanwhile.
         role = result.task.role
         if outcome == Outcome.READ:
             role = Role.LIST
@@ -191,7 +194,7 @@ class ResultWriter:
             move = moves[row.id]
             move["document_id"] = document.id = ids[key]
             if key not in rows or rows[key]["request_id"] != row.id:
-                move.update(outcome=Outcome.DUPLICATE.value, reason=_SAME_PAGE)
+                move.update(outcome=Outcome.DUPLICATE.value, reason=Reason("same_page"))
                 add_keywords(connection, document.id, {*document.keywords, *(row.keywords or ())})
             elif document.id in marked:
                 move["reason"] = NEAR_DUPLICATE

@@ -5,9 +5,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from wcproject.reasons import Reason
 from wcproject.store import tally
 from wcproject.store.database import Database
-from wcproject.store.jobs import write_notes
+from wcproject.store.notes import write_notes
 from wcproject.store.schema import Stage, notes, pages, requests
 from wcproject.store.tasks import READY_AGAIN
 from wcproject.store.values import Job, Note, Outcome, Part, Role, Status
@@ -43,16 +44,18 @@ def reopen(database: Database, connection: sa.Connection, job: Job, last: Part, 
     again: sa.ColumnElement[bool] = requests.c.outcome.in_((Outcome.FAILED, Outcome.REFUSED))
     if changed:
         again |= requests.c.outcome.in_((Outcome.OUT_OF_PERIOD, Outcome.FILTERED, Outcome.EMPTY))
-        earlier = f"an earlier run had {', '.join(_shown(name, old.get(name)) for name in changed)}"
+        shown = ", ".join(_shown(name, old.get(name)) for name in changed)
+        earlier = Reason("arguments_changed", arguments=shown)
         written = [Note("changed", earlier)]
         if not _covers(part.arguments, last.arguments):  # Nothing will close that run's gaps now.
             gaps = list(connection.scalars(sa.select(notes.c.text).where(passing, notes.c.gap)))
             unread = sa.select(sa.func.count()).where(lists, requests.c.outcome != Outcome.READ)
             if count := connection.scalar(unread):
-                gaps.append(
-                    f"{count:,} of its list pages {'was' if count == 1 else 'were'} not read"
-                )
-            written += [Note("earlier gap", f"{earlier}: {gap}", gap=True) for gap in gaps]
+                gaps.append(Reason("lists_unread", count=count))
+            written += [
+                Note("earlier_gap", Reason("about", subject=earlier, cause=gap), gap=True)
+                for gap in gaps
+            ]
         write_notes(database, connection, job, [(part.channel, n) for n in written], lasting=True)
     if ended or changed:
         # A list that another list led to is found again. One that a document led to would not be.

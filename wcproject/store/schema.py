@@ -5,6 +5,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from wcproject.reasons import Reason
+
 metadata = sa.MetaData()
 
 _Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
@@ -18,6 +20,33 @@ class Stage(IntEnum):
     HELD = 2
     DELAYED = 3
     DONE = 4
+
+
+def storable(text: str) -> str:
+    """Return `text` without what a database refuses: NUL and half surrogate pairs."""
+    if not text.isascii():
+        try:
+            text.encode()
+        except UnicodeEncodeError:
+            text = text.encode(errors="replace").decode()
+    return text.replace("\0", "")
+
+
+class _ReasonText(sa.TypeDecorator[Reason]):
+    """A Reason, stored as `Reason.dumps` gives it. A sentence may be given in its place."""
+
+    impl = sa.Text
+    cache_ok = True
+
+    def process_bind_param(self, value: object, dialect: sa.Dialect) -> str:
+        return storable(Reason.of(value).dumps())
+
+    def process_result_value(self, value: Any, dialect: sa.Dialect) -> Reason:
+        return Reason.loads(value or "")
+
+
+def _reason(name: str, *, key: bool = False) -> sa.Column[Reason]:
+    return sa.Column(name, _ReasonText, nullable=False, primary_key=key, server_default="")
 
 
 def _job(*, key: bool = False) -> sa.Column[int]:
@@ -59,7 +88,7 @@ parts = sa.Table(
     _json("arguments"),
     _json("options"),
     _text("status"),
-    _text("error"),
+    _reason("error"),
     _text("started_at"),
     _text("ended_at"),
 )
@@ -85,7 +114,7 @@ requests = sa.Table(
     sa.Column("found_on_page", sa.Boolean, nullable=False),
     sa.Column("stage", sa.SmallInteger, nullable=False, server_default="0"),
     sa.Column("outcome", sa.Text, nullable=False, server_default="waiting"),
-    _text("reason"),
+    _reason("reason"),
     sa.Column("attempts", sa.Integer, nullable=False, server_default="0"),
     sa.Column("retry_at", sa.Double),
     sa.Column("worker", sa.Text),
@@ -116,7 +145,8 @@ tallies = sa.Table(
     "tallies",
     metadata,
     _job(key=True),
-    *(_text(name, key=True) for name in ("channel", "role", "outcome", "reason")),
+    *(_text(name, key=True) for name in ("channel", "role", "outcome")),
+    _reason("reason", key=True),
     sa.Column("total", sa.BigInteger, nullable=False),
 )
 
@@ -181,7 +211,7 @@ notes = sa.Table(
     _job(),
     _text("channel"),
     _text("kind"),
-    _text("text"),
+    _reason("text"),
     sa.Column("gap", sa.Boolean, nullable=False),
     sa.Column("lasting", sa.Boolean, nullable=False),
     _text("key"),

@@ -88,7 +88,9 @@ class SearchIndex:
                         index.executescript(_SCHEMA)
                 yield index
         except (OSError, sqlite3.OperationalError) as error:
-            raise StoreError(f"cannot use the search index {self._path}: {error}") from None
+            raise StoreError(
+                "cannot use the search index {path}: {error}", path=self._path, error=error
+            ) from None
         except sqlite3.DatabaseError:
             _remove(self._path.parent.glob(f"{self._path.name}*"))
             raise DamagedError("the search index was damaged, and will be made again") from None

@@ -2,8 +2,8 @@
 
 import sqlalchemy as sa
 
-from wcproject.store.database import Database, storable, timestamp
-from wcproject.store.schema import hosts, templates
+from wcproject.store.database import Database, timestamp
+from wcproject.store.schema import hosts, storable, templates
 
 
 class Templates:

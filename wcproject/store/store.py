@@ -12,8 +12,7 @@ from wcproject.store.pages import Pages
 from wcproject.store.results import ResultWriter
 from wcproject.store.sites import RateLimits, Templates
 from wcproject.store.values import Job
-from wcproject.store.worker_registry import WorkerRegistry
-from wcproject.store.workers import Worker
+from wcproject.store.workers import Worker, WorkerRegistry
 
 
 class Store:

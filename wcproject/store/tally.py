@@ -4,10 +4,11 @@ from collections import Counter
 
 import sqlalchemy as sa
 
+from wcproject.reasons import Reason
 from wcproject.store.schema import requests, tallies
 from wcproject.store.values import Job
 
-Changes = Counter[tuple[str, str, str, str]]
+Changes = Counter[tuple[str, str, str, Reason]]
 """Differences by channel, role, outcome and reason."""
 
 _NAMES = ("channel", "role", "outcome", "reason")
@@ -16,7 +17,7 @@ _ADD = sa.text(
     " VALUES (:job_id, :channel, :role, :outcome, :reason, :total)"
     " ON CONFLICT (job_id, channel, role, outcome, reason)"
     " DO UPDATE SET total = tallies.total + excluded.total"
-)
+).bindparams(sa.bindparam("reason", type_=tallies.c.reason.type))
 
 
 def apply(connection: sa.Connection, job: Job, changes: Changes) -> None:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, TypeVar
 import sqlalchemy as sa
 
 from wcproject.pages.links import Link
-from wcproject.store.database import storable
-from wcproject.store.schema import Stage, documents, requests
+from wcproject.reasons import NO_REASON
+from wcproject.store.schema import Stage, documents, requests, storable
 from wcproject.store.tally import Changes
 from wcproject.store.values import Job, Outcome, Role, Task
 
@@ -27,7 +27,7 @@ _INSERT = requests.insert()
 _ONE = requests.update().where(requests.c.id == sa.bindparam("request"))
 
 
-class Sighting(NamedTuple):
+class FoundTask(NamedTuple):
     """A task, with what it inherits from the place where it was found."""
 
     task: Task
@@ -57,14 +57,14 @@ def task_of(row: sa.Row[Any]) -> Task:
 
 
 def add_tasks(
-    connection: sa.Connection, job: Job, found: Iterable[Sighting], changes: Changes
+    connection: sa.Connection, job: Job, found: Iterable[FoundTask], changes: Changes
 ) -> None:
-    sightings: dict[str, dict[str, list[Sighting]]] = defaultdict(lambda: defaultdict(list))
+    by_channel: dict[str, dict[str, list[FoundTask]]] = defaultdict(lambda: defaultdict(list))
     for each in found:
-        sightings[each.task.channel or each.channel][each.task.key or each.task.link.key].append(
+        by_channel[each.task.channel or each.channel][each.task.key or each.task.link.key].append(
             each
         )
-    for channel, by_key in sightings.items():
+    for channel, by_key in by_channel.items():
         renewed = []
         for keys in chunks(list(by_key)):
             asked = {"job": job.id, "channel": channel, "keys": keys}
@@ -78,7 +78,7 @@ def add_tasks(
             connection.execute(_ONE, renewed)
         if rows := [_new_row(job, channel, key, seen) for key, seen in by_key.items()]:
             connection.execute(_INSERT, rows)
-            changes.update((channel, row["role"], Outcome.WAITING, "") for row in rows)
+            changes.update((channel, row["role"], Outcome.WAITING, NO_REASON) for row in rows)
 
 
 def _link_columns(link: Link) -> dict[str, Any]:
@@ -92,7 +92,7 @@ def _link_columns(link: Link) -> dict[str, Any]:
     }
 
 
-def _new_row(job: Job, channel: str, key: str, seen: list[Sighting]) -> dict[str, Any]:
+def _new_row(job: Job, channel: str, key: str, seen: list[FoundTask]) -> dict[str, Any]:
     task, _, depth, on_page = seen[0]
     return {
         "job_id": job.id,
@@ -119,7 +119,7 @@ def _merge_keywords(
         if row.outcome == Outcome.QUEUED:  # The downloaders have to hear of the new keyword.
             connection.execute(_ONE, {"request": row.id, **READY_AGAIN})
             changes[row.channel, Role.PAGE, row.outcome, row.reason] -= 1
-            changes[row.channel, Role.PAGE, Outcome.WAITING, ""] += 1
+            changes[row.channel, Role.PAGE, Outcome.WAITING, NO_REASON] += 1
 
 
 def add_keywords(connection: sa.Connection, document_id: int, words: Iterable[str]) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import digest
-from wcproject.reasons import Reason, catalogue
+from wcproject.reasons import NO_REASON, Reason
 
 
 class Role(StrEnum):
@@ -96,11 +96,6 @@ class Note:
     gap: bool = False
     """Whether it means that something may be missing from the job."""
 
-    @property
-    def heading(self) -> Reason:
-        code = f"note_{self.kind}"
-        return Reason(code) if code in catalogue() else Reason.of(self.kind)
-
 
 @dataclass(slots=True, eq=False)
 class Result:
@@ -161,7 +156,7 @@ class Part:
     options: Mapping[str, Any] = field(default_factory=dict)
     """The options in force, from the channel file and the arguments."""
     status: Status = Status.RUNNING
-    error: str = ""
+    error: Reason = NO_REASON
     started_at: str = ""
     ended_at: str = ""
 
@@ -171,5 +166,5 @@ class Tally:
     channel: str
     role: Role
     outcome: Outcome
-    reason: str
+    reason: Reason
     count: int

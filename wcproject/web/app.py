@@ -7,6 +7,7 @@ from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 
 from wcproject.errors import InputError, PageError, WcError
+from wcproject.reasons import Reason
 from wcproject.web.context import RequestContext
 from wcproject.web.guard import Access, Guard
 from wcproject.web.state import AppState
@@ -48,11 +49,12 @@ def create_app(desk: AppState, access: Access) -> FastAPI:
 
 
 def _failure(request: Request, error: Exception) -> Response:
+    message: Reason | str
     if isinstance(error, HTTPException):
         status = error.status_code
         message = "" if status in (404, 405) else error.detail
     elif isinstance(error, WcError):
-        status, message = 400 if isinstance(error, InputError | PageError) else 503, str(error)
+        status, message = 400 if isinstance(error, InputError | PageError) else 503, error.reason
     else:
         status, message = 500, "Something went wrong. The server’s log has the details."
     return RequestContext(request).page("failure.html", status, message=message)

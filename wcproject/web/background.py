@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
 
 from wcproject.errors import WcError
+from wcproject.reasons import Reason
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -14,7 +15,7 @@ T = TypeVar("T")
 class BackgroundTask(Generic[T]):
     def __init__(self, work: Callable[[threading.Event], T]) -> None:
         self.result: T | None = None
-        self.error = ""
+        self.error: Reason | str = ""
         self.stop = threading.Event()
         """Work that can end early looks at this."""
         self._done = threading.Event()
@@ -24,7 +25,7 @@ class BackgroundTask(Generic[T]):
         try:
             self.result = work(self.stop)
         except WcError as error:
-            self.error = str(error)
+            self.error = error.reason
         except Exception:
             logger.exception("Work in the background failed")
             self.error = "Something went wrong. The server’s log has the details."

@@ -16,6 +16,7 @@ from starlette.datastructures import FormData, UploadFile
 
 from wcproject.channels.catalogue import ChannelFile, channel_files
 from wcproject.errors import WcError
+from wcproject.reasons import Reason
 from wcproject.store.store import Store
 from wcproject.store.values import Job
 from wcproject.web.language import Language
@@ -48,7 +49,7 @@ def _site_name(file: ChannelFile) -> str:
 class RequestContext:
     request: Request
     form: FormData = field(default_factory=FormData)
-    errors: dict[str, str] = field(default_factory=dict)
+    errors: dict[str, Reason | str] = field(default_factory=dict)
     """By the name of the field to show each beside; under "" for the form as a whole."""
 
     @property
@@ -118,7 +119,7 @@ class RequestContext:
         try:
             yield
         except WcError as error:
-            self.errors.setdefault(name, str(error))
+            self.errors.setdefault(name, error.reason)
 
     def link(self, **changes: object) -> str:
         """This page's address, with some of its query changed. Empty values are left out."""

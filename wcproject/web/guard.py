@@ -60,11 +60,15 @@ class Access:
         if not self._is_local and not password:
             name = min(name for name in self._names if not is_loopback(name))
             raise InputError(
-                f"{name} can be reached from other machines, so it needs a password; "
-                "put one in the environment variable WC_PASSWORD"
+                "{name} can be reached from other machines, so it needs a password; put one in "
+                "the environment variable WC_PASSWORD",
+                name=name,
             )
         if 0 < len(password) < _SHORTEST_PASSWORD:
-            raise InputError(f"WC_PASSWORD needs at least {_SHORTEST_PASSWORD} characters")
+            raise InputError(
+                "WC_PASSWORD needs at least {shortest_password} characters",
+                shortest_password=_SHORTEST_PASSWORD,
+            )
         self.needs_password = bool(password)
         self._key = secrets.token_bytes(32)  # A restart ends every session.
         self._password = self._sign(password)

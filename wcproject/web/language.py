@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-LANGUAGES = ("en", "ko")
+from wcproject.reasons import LANGUAGES, Reason
+
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _LONGEST_MESSAGE = 1000
 _DEEPEST_PART = 6
@@ -32,6 +33,10 @@ def _patterns(name: str) -> list[tuple[re.Pattern[str], str]]:
     return patterns
 
 
+def _reason(cause: object) -> Reason:
+    return Reason.from_json(cause) if isinstance(cause, dict) else Reason.of(cause)
+
+
 @dataclass(frozen=True, slots=True)
 class Language:
     code: str
@@ -49,11 +54,17 @@ class Language:
         shown = {name: f"{v:,}" if isinstance(v, int) else str(v) for name, v in values.items()}
         return PLACEHOLDER.sub(lambda match: shown.get(match[1], match[0]), text)
 
-    def tell(self, message: str) -> str:
-        """An error or a reason. One that is not known stays as it is."""
-        told = self._reword(message)
-        is_english = self.code == "en" or told == message  # Korean may begin with a name.
+    def tell(self, cause: object) -> str:
+        """Word a reason, its JSON form, an error or a sentence. An unknown sentence stays."""
+        reason = _reason(cause)
+        told = reason.words("ko" if self.code == "ko" else "plain")
+        if reason.code == "text" and told == str(reason):
+            told = self._reword(told)
+        is_english = self.code == "en" or told == str(reason)  # Korean may begin with a name.
         return told[:1].upper() + told[1:] if is_english and re.match(r"[a-z]+ ", told) else told
+
+    def advise(self, cause: object) -> str:
+        return _reason(cause).advice(self.code)
 
     def _reword(self, message: str, depth: int = 0) -> str:
         if self.code == "ko" and message in catalogue("ko"):

@@ -10,6 +10,8 @@ import jinja2
 from markupsafe import Markup, escape
 
 from wcproject.jobs.report import OUTCOMES
+from wcproject.jobs.summary import in_report_order
+from wcproject.reasons import note_heading
 from wcproject.web.language import Language
 from wcproject.web.timetable import HOURS
 
@@ -33,6 +35,9 @@ def environment(language: Language) -> jinja2.Environment:
     made.globals |= {"outcomes": OUTCOMES, "intervals": HOURS}
     made.filters |= {
         "tell": language.tell,
+        "advice": language.advise,
+        "heading": note_heading,
+        "in_report_order": in_report_order,
         "number": "{:,}".format,
         "moment": moment,
         "marked": marked,

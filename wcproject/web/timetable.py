@@ -33,11 +33,15 @@ class Timetable:
         try:
             saved = json.loads(text)
             if saved["version"] > VERSION:
-                raise InputError(f"{self._path} is from a newer wcproject; upgrade to use it")
+                raise InputError(
+                    "{path} is from a newer wcproject; upgrade to use it", path=self._path
+                )
             repeats = saved["repeats"].items()
             return {key: Repeat(float(each["hours"]), float(each["due"])) for key, each in repeats}
         except (ValueError, TypeError, LookupError, AttributeError):
-            raise InputError(f"{self._path} is damaged; delete it and set repeats again") from None
+            raise InputError(
+                "{path} is damaged; delete it and set repeats again", path=self._path
+            ) from None
 
     def set(self, key: str, hours: float, due: float | None = None) -> None:
         with self._lock:

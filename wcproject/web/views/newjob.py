@@ -21,6 +21,7 @@ from wcproject.files.names import safe_name
 from wcproject.jobs.launch import CrawlSpec, job_key
 from wcproject.pages.addresslist import AddressList
 from wcproject.pages.urls import typed_url
+from wcproject.reasons import message
 from wcproject.web.context import RequestContext, Visiting, go
 from wcproject.web.fields import period, required, whole_number
 from wcproject.web.views.jobs import chosen_hours
@@ -60,7 +61,7 @@ def _create(visit: RequestContext) -> Response | None:
         hours = chosen_hours(visit)
     spider = visit.value("kind") if visit.value("kind") in _KINDS else "channel"
     if spider != "channel" and since and since > dt.date.today():  # A channel has its own zone.
-        visit.errors["since"] = f"since ({since}) is in the future"
+        visit.errors["since"] = message("since ({since}) is in the future", since=since)
     arguments = _KINDS[spider](visit, since, until)
     if visit.errors:
         return None
@@ -131,7 +132,7 @@ def _addresses(visit: RequestContext, *_: object) -> _Arguments:
         try:
             AddressList(path)
         except InputError as error:
-            raise InputError(str(error).replace(str(path), path.name)) from None
+            raise InputError(error.reason.replace(str(path), path.name)) from None
     return {}
 
 

@@ -9,6 +9,7 @@ from fastapi import APIRouter, Response
 from wcproject.classification.model import Model
 from wcproject.errors import InputError
 from wcproject.files.names import safe_name
+from wcproject.reasons import NO_REASON, Reason
 from wcproject.web.context import RequestContext, Visiting, go
 from wcproject.web.fields import required
 from wcproject.web.state import AppState
@@ -22,7 +23,7 @@ _TRAINING = "train-"
 class Entry:
     name: str
     model: Model | None = None
-    fault: str = ""
+    fault: Reason = NO_REASON
     is_training: bool = False
 
 
@@ -43,7 +44,7 @@ def models(desk: AppState) -> list[Entry]:
         try:
             entries.setdefault(path.stem, Entry(path.stem, Model.load(path)))
         except InputError as error:
-            entries[path.stem] = Entry(path.stem, fault=str(error))
+            entries[path.stem] = Entry(path.stem, fault=error.reason)
     return [entries[name] for name in sorted(entries)]
 
 

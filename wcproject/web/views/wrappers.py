@@ -7,6 +7,7 @@ from fastapi import APIRouter, HTTPException, Response
 
 from wcproject.errors import InputError
 from wcproject.jobs.launch import CrawlSpec
+from wcproject.reasons import NO_REASON
 from wcproject.web.context import RequestContext, Visiting, go
 from wcproject.web.state import watch_key
 from wcproject.web.views.downloads import attachment
@@ -35,9 +36,9 @@ def wrapper_list(visit: Visiting) -> Response:
     repeats, rows = visit.desk.timetable.all(), []
     for name in visit.desk.wrappers.names():
         try:
-            wrapper, fault = visit.desk.wrappers.load(name), ""
+            wrapper, fault = visit.desk.wrappers.load(name), NO_REASON
         except InputError as error:
-            wrapper, fault = None, str(error)
+            wrapper, fault = None, error.reason
         rows.append((name, wrapper, fault, repeats.get(watch_key(name))))
     return visit.page("wrappers.html", rows=rows)
 
