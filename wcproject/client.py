@@ -1,4 +1,4 @@
-"""A small blocking fetcher with the crawler's conduct, for single pages outside a crawl."""
+"""Fetch single pages outside a crawl, blocking, under the crawler's policy."""
 
 import datetime as dt
 import http.client
@@ -72,7 +72,7 @@ class Client:
         timeout: float = TIMEOUT,
         judge: RequestFilter | None = None,
     ) -> None:
-        self._judge = judge or RequestFilter()
+        self._safety = judge or RequestFilter()
         self.guard = AddressGuard(allow_networks)
         self._obey_robots = obey_robots
         self._delay = delay
@@ -118,8 +118,8 @@ class Client:
             link = (
                 Link(url, link.method, link.body, headers) if kept else Link(url, headers=headers)
             )
-            if verdict := self._judge.redirect(first, link):
-                raise RefusedError(Reason("redirect_withheld", cause=verdict.reason))
+            if refusal := self._safety.redirect(first, link):
+                raise RefusedError(Reason("redirect_withheld", cause=refusal.reason))
         raise RefusedError(TOO_MANY_REDIRECTS)
 
     def _politely(self, link: Link) -> Page:

@@ -1,4 +1,4 @@
-"""What the commands show while they work. Results go to standard output, the rest to errors."""
+"""Print progress and one-line errors. Results go to standard output, the rest to standard error."""
 
 import io
 import os

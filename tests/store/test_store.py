@@ -28,21 +28,21 @@ def store(store_url):
         yield opened
 
 
-class Hand:
+class Runner:
     """One worker on the job "j"."""
 
     def __init__(self, store, arguments=None, **worker):
         self.job, self.worker = store.jobs.ensure("j"), Worker(("c",), **worker)
-        self.attendance = store.attendance(self.job, self.worker)
-        self.attendance.join([Part("c", "test", arguments or {})])
+        self.worker_registry = store.worker_registry(self.job, self.worker)
+        self.worker_registry.join([Part("c", "test", arguments or {})])
         self.frontier = store.frontier(self.job, self.worker)
-        self.record = store.ledger(self.job).record
+        self.record = store.result_writer(self.job).record
 
     def lease(self, count=100, limit=None):
         return self.frontier.lease("c", count, limit)
 
     def finish(self):
-        self.attendance.leave({"c": (Status.FINISHED, "")})
+        self.worker_registry.leave({"c": (Status.FINISHED, "")})
 
 
 def task(number, **fields):
@@ -64,107 +64,107 @@ def outcomes(store, job):
 
 
 def test_requests_come_by_priority_then_arrival_and_only_once(store):
-    hand = Hand(store)
-    hand.frontier.add([task(1), task(2, priority=5), task(3), task(1), task(4)])
-    assert [each.link.url[-1] for each in hand.lease()] == ["2", "1", "3", "4"]
-    assert hand.lease() == []
+    runner = Runner(store)
+    runner.frontier.add([task(1), task(2, priority=5), task(3), task(1), task(4)])
+    assert [each.link.url[-1] for each in runner.lease()] == ["2", "1", "3", "4"]
+    assert runner.lease() == []
 
 
 def test_a_task_comes_back_as_it_went_in(store):
     link = Link("http://s.example/v", "POST", b"id=\xb0\xa1", {"Referer": "r"}, "key", "http://e/")
     given = Task(link, Role.LIST, 2.5, 3, ("가",), {"page": 2, "odd": "a\0b"}, "c", "key")
-    hand = Hand(store)
-    hand.frontier.add([given])
-    assert [replace(each, id=0) for each in hand.lease()] == [given]
+    runner = Runner(store)
+    runner.frontier.add([given])
+    assert [replace(each, id=0) for each in runner.lease()] == [given]
 
 
 def test_a_result_is_stored_whole_or_not_at_all(store, monkeypatch):
-    hand = Hand(store)
-    hand.frontier.add([task(1)])
-    result = stored(hand.lease()[0], found=[task(2)], notes=[Note("k", "t")], state={"s": 1})
+    runner = Runner(store)
+    runner.frontier.add([task(1)])
+    result = stored(runner.lease()[0], found=[task(2)], notes=[Note("k", "t")], state={"s": 1})
     with monkeypatch.context() as patch:
         patch.setattr(results, "write_states", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
-            hand.record([result])
-    assert outcomes(store, hand.job) == {"waiting": 1}
-    assert not list(store.documents.of_job(hand.job))
-    hand.record([result])
-    hand.record([result])
-    assert outcomes(store, hand.job) == {"stored": 1, "waiting": 1}
-    [document] = store.documents.of_job(hand.job)
+            runner.record([result])
+    assert outcomes(store, runner.job) == {"waiting": 1}
+    assert not list(store.documents.of_job(runner.job))
+    runner.record([result])
+    runner.record([result])
+    assert outcomes(store, runner.job) == {"stored": 1, "waiting": 1}
+    [document] = store.documents.of_job(runner.job)
     assert store.pages.of_document(document.id).body == b"<p>x"
-    assert store.jobs.notes(hand.job) == [("c", Note("k", "t"))]
-    assert store.jobs.state(hand.job, "s") == 1
+    assert store.jobs.notes(runner.job) == [("c", Note("k", "t"))]
+    assert store.jobs.state(runner.job, "s") == 1
 
 
 def test_one_unstorable_result_fails_alone(store):
-    hand = Hand(store)
-    hand.frontier.add([task(1), task(2)])
-    bad, good = hand.lease()
+    runner = Runner(store)
+    runner.frontier.add([task(1), task(2)])
+    bad, good = runner.lease()
     results = [stored(bad, state={"s": object()}), stored(good, "NUL \0 and \ud800 '); DROP--")]
-    store.ledger(hand.job).record_each(results)
-    assert outcomes(store, hand.job) == {"stored": 1, "failed": 1}
-    assert [each.text for each in store.documents.of_job(hand.job)] == ["NUL  and ? '); DROP--"]
+    store.result_writer(runner.job).record_each(results)
+    assert outcomes(store, runner.job) == {"stored": 1, "failed": 1}
+    assert [each.text for each in store.documents.of_job(runner.job)] == ["NUL  and ? '); DROP--"]
 
 
 def test_keywords_merge_before_during_and_after_the_fetch(store):
-    hand = Hand(store)
-    hand.frontier.add([task(1, keywords=("a",)), task(1, keywords=("b",))])
-    [leased] = hand.lease()
-    hand.frontier.add([task(1, keywords=("c",))])
-    hand.record([stored(leased)])
-    hand.frontier.add([task(1, keywords=("d",))])
-    assert [each.keywords for each in store.documents.of_job(hand.job)] == [["a", "b", "c", "d"]]
+    runner = Runner(store)
+    runner.frontier.add([task(1, keywords=("a",)), task(1, keywords=("b",))])
+    [leased] = runner.lease()
+    runner.frontier.add([task(1, keywords=("c",))])
+    runner.record([stored(leased)])
+    runner.frontier.add([task(1, keywords=("d",))])
+    assert [each.keywords for each in store.documents.of_job(runner.job)] == [["a", "b", "c", "d"]]
 
 
 def test_one_page_by_two_ways_is_one_document_and_a_reprint_is_marked(store):
-    hand = Hand(store)
+    runner = Runner(store)
     urls = ["v?id=1&page=1", "v?id=1&page=2", "v?id=2", "v?id=3"]
-    hand.frontier.add(Task(Link(f"http://s.example/{url}"), keywords=(url[-1],)) for url in urls)
-    *same, other = hand.lease()
-    hand.record([stored(each, paper.text(7)) for each in same] + [stored(other, paper.text(8))])
-    first, reprint, last = store.documents.of_job(hand.job)
-    assert outcomes(store, hand.job) == {"stored": 3, "duplicate": 1}
+    runner.frontier.add(Task(Link(f"http://s.example/{url}"), keywords=(url[-1],)) for url in urls)
+    *same, other = runner.lease()
+    runner.record([stored(each, paper.text(7)) for each in same] + [stored(other, paper.text(8))])
+    first, reprint, last = store.documents.of_job(runner.job)
+    assert outcomes(store, runner.job) == {"stored": 3, "duplicate": 1}
     assert (first.keywords, reprint.duplicate_of, last.duplicate_of) == (["1", "2"], first.id, None)
     reprint.text, last.text = paper.text(9), paper.text(7)
-    store.documents.update(hand.job, [reprint, last], ["text"])
-    store.documents.mark_duplicates_again(hand.job)
-    assert [each.duplicate_of for each in store.documents.of_job(hand.job)] == [
+    store.documents.update(runner.job, [reprint, last], ["text"])
+    store.documents.mark_duplicates_again(runner.job)
+    assert [each.duplicate_of for each in store.documents.of_job(runner.job)] == [
         None,
         None,
         first.id,
     ]
-    assert outcomes(store, hand.job)["stored"] == 3
+    assert outcomes(store, runner.job)["stored"] == 3
 
 
 def test_leases_never_pass_the_limit(store):
-    hand, other = Hand(store), Hand(store)
-    hand.frontier.add(map(task, range(10)))
-    first, second = hand.lease(2, limit=3)
+    runner, other = Runner(store), Runner(store)
+    runner.frontier.add(map(task, range(10)))
+    first, second = runner.lease(2, limit=3)
     [third] = other.lease(limit=3)
-    hand.record([stored(first), stored(second), Result(third, outcome=Outcome.EMPTY)])
-    [fourth] = hand.lease(limit=3)
-    hand.record([stored(fourth)])
-    assert hand.lease(limit=3) == []
-    assert hand.frontier.is_exhausted(3)
-    assert not hand.frontier.is_exhausted()
+    runner.record([stored(first), stored(second), Result(third, outcome=Outcome.EMPTY)])
+    [fourth] = runner.lease(limit=3)
+    runner.record([stored(fourth)])
+    assert runner.lease(limit=3) == []
+    assert runner.frontier.is_exhausted(3)
+    assert not runner.frontier.is_exhausted()
 
 
 def test_pages_handed_to_kafka_count_towards_the_limit(store):
-    hand = Hand(store)
-    hand.frontier.add(map(task, range(10)))
-    hand.record([Result(each, outcome=Outcome.QUEUED) for each in hand.lease(limit=3)])
-    assert (hand.lease(limit=3), hand.frontier.is_exhausted(3)) == ([], True)
+    runner = Runner(store)
+    runner.frontier.add(map(task, range(10)))
+    runner.record([Result(each, outcome=Outcome.QUEUED) for each in runner.lease(limit=3)])
+    assert (runner.lease(limit=3), runner.frontier.is_exhausted(3)) == ([], True)
 
 
 def test_leases_of_a_silent_machine_return_within_a_minute(store, monkeypatch):
-    far, near = Hand(store, machine="elsewhere"), Hand(store)
+    far, near = Runner(store, machine="elsewhere"), Runner(store)
     far.frontier.add([task(1)])
     [leased] = far.lease()
     near.frontier.recover()
     assert near.lease() == []
-    monkeypatch.setattr(store.database, "clock_offset", workers.SILENCE + 1)
-    assert workers.SILENCE + 1 < 60
+    monkeypatch.setattr(store.database, "clock_offset", workers.HEARTBEAT_TIMEOUT + 1)
+    assert workers.HEARTBEAT_TIMEOUT + 1 < 60
     near.frontier.recover()
     [again] = near.lease()
     near.record([stored(again)])
@@ -173,7 +173,7 @@ def test_leases_of_a_silent_machine_return_within_a_minute(store, monkeypatch):
 
 
 def test_a_held_page_survives_its_worker_without_another_fetch(store):
-    dying, heir = Hand(store, pid=2**22 + 1), Hand(store)
+    dying, heir = Runner(store, pid=2**22 + 1), Runner(store)
     dying.frontier.add([task(1)])
     draft = Document(attachments=[{"name": "표.hwp"}])
     page = Page("http://s.example/a/1", b"<p>kept")
@@ -186,41 +186,43 @@ def test_a_held_page_survives_its_worker_without_another_fetch(store):
 
 
 def test_a_retry_waits_for_its_time(store, monkeypatch):
-    hand = Hand(store)
-    hand.frontier.add([task(1)])
+    runner = Runner(store)
+    runner.frontier.add([task(1)])
     later = dt.datetime.now(dt.UTC) + dt.timedelta(seconds=20)
-    hand.record([Result(hand.lease()[0], outcome=Outcome.WAITING, retry_at=later)])
-    hand.frontier.recover()
-    assert (hand.lease(), hand.frontier.is_exhausted()) == ([], False)
+    runner.record([Result(runner.lease()[0], outcome=Outcome.WAITING, retry_at=later)])
+    runner.frontier.recover()
+    assert (runner.lease(), runner.frontier.is_exhausted()) == ([], False)
     monkeypatch.setattr(store.database, "clock_offset", 21)
-    hand.frontier.recover()
-    assert [each.attempts for each in hand.lease()] == [1]
+    runner.frontier.recover()
+    assert [each.attempts for each in runner.lease()] == [1]
 
 
 def test_a_new_run_retries_failures_and_reads_the_lists_again(store):
-    hand = Hand(store)
-    hand.frontier.add([task(0, role=Role.LIST), task(1), task(2), task(3)])
+    runner = Runner(store)
+    runner.frontier.add([task(0, role=Role.LIST), task(1), task(2), task(3)])
     ends = (Outcome.READ, Outcome.FAILED, Outcome.OUT_OF_PERIOD, Outcome.EMPTY)
-    hand.record([Result(each, outcome=end) for each, end in zip(hand.lease(), ends, strict=True)])
-    hand.finish()
-    again = Hand(store)
-    assert outcomes(store, hand.job) == {"waiting": 1, "out_of_period": 1, "empty": 1}
+    runner.record(
+        [Result(each, outcome=end) for each, end in zip(runner.lease(), ends, strict=True)]
+    )
+    runner.finish()
+    again = Runner(store)
+    assert outcomes(store, runner.job) == {"waiting": 1, "out_of_period": 1, "empty": 1}
     with pytest.raises(InputError, match="running with other arguments"):
-        Hand(store, {"until": "2022-01-01"})
+        Runner(store, {"until": "2022-01-01"})
     again.finish()
-    Hand(store, {"until": "2022-01-01"})
-    assert outcomes(store, hand.job) == {"waiting": 3}
+    Runner(store, {"until": "2022-01-01"})
+    assert outcomes(store, runner.job) == {"waiting": 3}
 
 
 def test_a_list_that_is_read_again_leaves_its_page_to_no_other_request(store):
-    hand = Hand(store)
-    hand.frontier.add([task(0, role=Role.LIST)])
-    hand.record([Result(hand.lease()[0], Page("http://s.example/", b"<p>list"), Outcome.EMPTY)])
-    hand.finish()
-    again = Hand(store)
+    runner = Runner(store)
+    runner.frontier.add([task(0, role=Role.LIST)])
+    runner.record([Result(runner.lease()[0], Page("http://s.example/", b"<p>list"), Outcome.EMPTY)])
+    runner.finish()
+    again = Runner(store)
     again.frontier.add([task(1)])
     again.record([replace(stored(again.lease()[0]), page=None)])
-    [document] = store.documents.of_job(hand.job)
+    [document] = store.documents.of_job(runner.job)
     assert store.pages.of_document(document.id) is None
 
 
@@ -234,13 +236,13 @@ def test_workers_that_start_together_share_the_work(store_url):
     def work(seed):
         barrier.wait()
         with Store.open(store_url) as store:
-            hand, chance = Hand(store), random.Random(seed)
-            hand.frontier.add([task(0)])
-            while not hand.frontier.is_exhausted():
-                tasks = hand.lease(chance.randint(1, 9))
+            runner, chance = Runner(store), random.Random(seed)
+            runner.frontier.add([task(0)])
+            while not runner.frontier.is_exhausted():
+                tasks = runner.lease(chance.randint(1, 9))
                 taken.extend(each.link.url for each in tasks)
                 found = [task(number) for number in range(len(taken), min(len(taken) + 9, 120))]
-                hand.record([stored(each, found=[task(1), *found]) for each in tasks])
+                runner.record([stored(each, found=[task(1), *found]) for each in tasks])
 
     threads = [threading.Thread(target=work, args=(seed,)) for seed in range(4)]
     for thread in threads:
@@ -264,24 +266,24 @@ def test_a_template_that_one_worker_learns_reaches_the_others(store, store_url, 
 
 
 def test_a_sites_turn_is_shared(store):
-    assert store.turns.take("a", 50) == store.turns.take("b", 50) == 0
-    assert 40 < store.turns.take("a", 50) <= 50
-    store.turns.pause("a", 500)
-    store.turns.pause("a", 5)
-    assert store.turns.pauses()["a"] > 400
+    assert store.rate_limits.take("a", 50) == store.rate_limits.take("b", 50) == 0
+    assert 40 < store.rate_limits.take("a", 50) <= 50
+    store.rate_limits.pause("a", 500)
+    store.rate_limits.pause("a", 5)
+    assert store.rate_limits.pauses()["a"] > 400
 
 
 def test_deleting_a_job_leaves_only_templates(store):
-    hand = Hand(store)
-    hand.frontier.add([task(1)])
-    hand.record([stored(hand.lease()[0], notes=[Note("k", "t")], state={"s": 1})])
+    runner = Runner(store)
+    runner.frontier.add([task(1)])
+    runner.record([stored(runner.lease()[0], notes=[Note("k", "t")], state={"s": 1})])
     store.templates.put("s", "{}")
     with pytest.raises(InputError, match="the nearest is 'j'"):
         store.jobs.named("jj")
-    store.jobs.delete(hand.job)
+    store.jobs.delete(runner.job)
     with store.database.reading() as connection:
         tables = schema.metadata.tables.items()
         filled = {name for name, table in tables if connection.execute(sa.select(table)).first()}
     assert filled == {"templates", "schema_version"}
     with pytest.raises(StoreError, match="deleted"):
-        hand.lease()
+        runner.lease()

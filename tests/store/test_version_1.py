@@ -105,7 +105,7 @@ def test_its_keys_and_sketches_still_tell_what_is_known(store):
     assert [task.link.url for task in tasks] == urls[1:]
     for task in tasks:
         copy = Document(url=task.link.url, text=known.text)
-        store.ledger(job).record([Result(task, None, Outcome.STORED, document=copy)])
+        store.result_writer(job).record([Result(task, None, Outcome.STORED, document=copy)])
     added = list(store.documents.of_job(job))[8:]
     assert [(each.url, each.duplicate_of) for each in added] == [(urls[2], known.id)]
 

@@ -25,11 +25,11 @@ def open_app(wc, monkeypatch):
 
         def start(access=None, overrides=None, **settings):
             fast = dict(pair.split("=") for pair in FAST[1::2]) | (overrides or {})
-            desk = AppState(Settings({"WC_HOME": str(wc.home), **fast, **settings}), fast)
-            client = TestClient(create_app(desk, access or Access()), base_url="http://localhost")
-            client.desk = desk
+            app = AppState(Settings({"WC_HOME": str(wc.home), **fast, **settings}), fast)
+            client = TestClient(create_app(app, access or Access()), base_url="http://localhost")
+            client.app = app
             stack.enter_context(client)
-            stack.callback(lambda: [desk.processes.stop(p.name) for p in desk.processes.all("")])
+            stack.callback(lambda: [app.processes.stop(p.name) for p in app.processes.all("")])
             return client
 
         yield start

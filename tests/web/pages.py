@@ -48,8 +48,8 @@ def stored_job(store, name, documents, pages=(), spider="urls"):
     job = store.jobs.ensure(name)
     channels = tuple({each.channel or "news" for each in documents})
     worker = Worker(channels)
-    attendance, frontier = store.attendance(job, worker), store.frontier(job, worker)
-    attendance.join([Part(channel, spider) for channel in channels])
+    worker_registry, frontier = store.worker_registry(job, worker), store.frontier(job, worker)
+    worker_registry.join([Part(channel, spider) for channel in channels])
     for number, each in enumerate(documents):
         each.url = each.url or f"http://news.example/{time.monotonic_ns()}-{number}"
     frontier.add(
@@ -64,10 +64,10 @@ def stored_job(store, name, documents, pages=(), spider="urls"):
         each.url: Page.from_html(html, each.url)
         for each, html in zip(documents, pages, strict=False)
     }
-    store.ledger(job).record(
+    store.result_writer(job).record(
         [Result(tasks[d.url], originals.get(d.url), Outcome.STORED, document=d) for d in documents]
     )
-    attendance.leave(dict.fromkeys(channels, (Status.FINISHED, "")))
+    worker_registry.leave(dict.fromkeys(channels, (Status.FINISHED, "")))
     return store.jobs.named(name)
 
 

@@ -53,14 +53,14 @@ def test_another_process_with_the_same_id_is_not_taken_for_ours(tmp_path):
 
 
 def test_a_job_that_never_started_keeps_its_order(web):
-    jobs = web.desk.store.jobs
+    jobs = web.app.store.jobs
     job = jobs.ensure("j")
     jobs.set_state(job, "web", sample("plan"))
-    [order] = web.desk.crawls.orders(job)
-    assert (order.spider, order.typed) == ("channel", {"channels": "a, b", "limit": "5"})
+    [spec] = web.app.crawls.specs(job)
+    assert (spec.spider, spec.typed) == ("channel", {"channels": "a, b", "limit": "5"})
     jobs.set_state(job, "web", sample("plan", version=2))
     with pytest.raises(WcError, match="newer"):
-        web.desk.crawls.orders(job)
+        web.app.crawls.specs(job)
 
 
 JOB = "/jobs/{job}"

@@ -1,4 +1,4 @@
-"""Telling a cap from the true end of the results, where no shorter period can.
+"""Detect whether a site caps its results, when the date range cannot be split further.
 
 A wider search is paged, and its results are not collected. If it gets further, the site has no cap
 there. If it has other results and stops at the same count, that count is the cap.
@@ -52,21 +52,21 @@ class CapProbe:
         """How many results a query lists. Paging stops once they are more than `enough`."""
         task: Task | None = self._paging.task(position)
         while task and position.seen <= enough:
-            listing = await self._read(task)
-            if listing is None or not position.fresh(listing):
+            results = await self._read(task)
+            if results is None or not position.fresh(results):
                 break
-            position = position.after(listing, self._channel.page_size)
-            task = self._paging.following(position, listing)
+            position = position.after(results, self._channel.page_size)
+            task = self._paging.following(position, results)
         return position.seen
 
     async def _has_others(self, wider: Position, end: Position) -> bool:
-        """The results outside the period may all sort last, so they are asked for by themselves."""
+        """Tell whether `wider` has other results. They may sort last, so are asked for alone."""
         queries, inner, outer = [wider], end.window, wider.window
         if wider.keyword == end.keyword:
             sides = Window(outer.start, inner.start), Window(inner.end, outer.end)
             queries = [wider.restarted(side) for side in sides if side.start < side.end]
         for query in queries:
-            listing = await self._read(self._paging.task(query))
-            if listing and end.fresh(listing):
+            results = await self._read(self._paging.task(query))
+            if results and end.fresh(results):
                 return True
         return False

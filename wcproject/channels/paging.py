@@ -1,4 +1,4 @@
-"""When a query goes on, ends or is split, and what the report must then say."""
+"""Decide whether a query is paged on, ended or split, and write its notes."""
 
 import datetime as dt
 from collections import defaultdict
@@ -25,9 +25,9 @@ _NEARLY = 0.9
 
 
 class Paging:
-    def __init__(self, requests: Requests, study: SearchSpec, whole: Window) -> None:
+    def __init__(self, requests: Requests, spec: SearchSpec, whole: Window) -> None:
         self._whole = whole
-        self._requests, self._study, self._channel = requests, study, requests.channel
+        self._requests, self._spec, self._channel = requests, spec, requests.channel
         used = self._channel.placeholders
         self._has_cursor = "cursor" in used
         self._has_period = bool(used & {"since", "after", "date"})
@@ -48,7 +48,7 @@ class Paging:
         """Return a note that names the query at `position`, and then gives `detail`."""
         keyword, period = position.keyword, position.window.label
         query: Reason | str
-        if self._study.since or position.window != self._whole:
+        if self._spec.since or position.window != self._whole:
             query = Reason("query_in_period", keyword=keyword, period=period) if keyword else period
         else:
             query = Reason("query", keyword=keyword) if keyword else Reason("whole_list")
@@ -77,7 +77,7 @@ class Paging:
         return is_guess and not self.may_go_on(position) and not position.missing
 
     def may_go_on(self, position: Position) -> bool:
-        """False if the pages so far show that they were all."""
+        """Tell whether more pages may follow those that were read."""
         if position.total is not None:
             return position.missing > 0 and position.was_full
         return position.was_full and (position.offered or position.number) >= position.number
@@ -87,22 +87,22 @@ class Paging:
         at_a_cap = position.ceiling or self._near_cap(position)
         return position.missing > 0 and position.was_full and not at_a_cap
 
-    def advanced(self, result: Result, position: Position, listing: ResultPage) -> Result:
+    def advanced(self, result: Result, position: Position, results: ResultPage) -> Result:
         """Queue what follows a page that has results."""
-        if not position.fresh(listing):
-            return self.ended(result, position, listing)
-        channel, onward = self._channel, position.after(listing, self._channel.page_size)
-        if listing.unlinked:
-            detail = Reason("results_unlinked", count=listing.unlinked, number=position.number)
+        if not position.fresh(results):
+            return self.ended(result, position, results)
+        channel, onward = self._channel, position.after(results, self._channel.page_size)
+        if results.unlinked:
+            detail = Reason("results_unlinked", count=results.unlinked, number=position.number)
             result.notes.append(self.note("results_without_an_address", position, detail))
-        if listing.kind == "sitemap" and not channel.is_counted:
+        if results.kind == "sitemap" and not channel.is_counted:
             return result
-        if position.number == 1 and listing.counts_from_zero and channel.first_page is None:
+        if position.number == 1 and results.counts_from_zero and channel.first_page is None:
             zero = self.task(
                 replace(position, followed=True, number=-1), self._requests.page(position, -1)
             )
             result.found.append(zero)
-        if position.number < 0 or self._is_past_the_period(position, onward, listing):
+        if position.number < 0 or self._is_past_the_period(position, onward, results):
             return result
         if position.ceiling and onward.was_full and self._ignores_the_period(result, onward):
             return result
@@ -114,32 +114,32 @@ class Paging:
             return self._capped(result, onward)
         if onward.number > MAX_PAGES:
             return self._capped(result, onward, Reason("page_limit", count=MAX_PAGES))
-        if (following := self.following(onward, listing)) is None:
-            return self.ended(result, replace(onward, offered=position.number), listing, last=True)
+        if (following := self.following(onward, results)) is None:
+            return self.ended(result, replace(onward, offered=position.number), results, last=True)
         result.found.append(following)
         return result
 
-    def following(self, onward: Position, listing: ResultPage) -> Task | None:
+    def following(self, onward: Position, results: ResultPage) -> Task | None:
         if self._has_cursor:
             return self.task(onward) if onward.cursor else None
         if self._channel.is_counted and not self._channel.next:
             return self.task(onward)
-        link = listing.next_link
+        link = results.next_link
         return self.task(replace(onward, followed=True), link) if link else None
 
     def ended(
         self,
         result: Result,
         position: Position,
-        listing: ResultPage | None = None,
+        results: ResultPage | None = None,
         *,
         last: bool = False,
     ) -> Result:
         """Close a query whose pages before `position` were all that it gave."""
-        seen, since = position.seen, self._study.since
+        seen, since = position.seen, self._spec.since
         if not seen:
             if position.period == self._whole.isoformat():
-                said = listing is not None and listing.says_none
+                said = results is not None and results.says_none
                 detail = NO_REASON if said else Reason("silently_empty")
                 if not position.followed:
                     result.notes.append(self.note("zero_hits", position, detail, gap=False))
@@ -151,13 +151,13 @@ class Paging:
         if self._channel.result_cap and position.listed >= self._channel.result_cap:
             return self._capped(result, position)
         if self._may_be_capped(position):
-            repeated = listing is not None and bool(listing.hits) and not last
+            repeated = results is not None and bool(results.hits) and not last
             tested = replace(position, ceiling=max(seen, position.ceiling or 0), repeated=repeated)
             if rest := self._rest_of(tested):
                 result.found.append(self.task(tested.restarted(rest)))
             elif not self._divide(result, tested):
                 self._doubt(result, tested)
-        is_feed = listing is not None and listing.kind == "feed" and not self._has_period
+        is_feed = results is not None and results.kind == "feed" and not self._has_period
         if is_feed and since and not position.keyword and position.oldest >= since.isoformat():
             detail = Reason("feed_too_short", day=position.oldest)
             result.notes.append(self.note("not_covered", position, detail))
@@ -188,7 +188,7 @@ class Paging:
         return Window(window.start, stop) if window.start < stop < window.end else None
 
     def _doubt(self, result: Result, end: Position) -> None:
-        """Queue the question whether a cap ended the query. An API may charge for the answer."""
+        """Queue a cap probe, unless the channel is an API, which may charge for it."""
         if self._requests.secrets:
             self.settled(result, end, is_cap=None)
         else:  # A task needs a request, and the first page is one that is known to work.
@@ -196,7 +196,7 @@ class Paging:
             result.found.append(self.task(replace(end, in_doubt=True), first))
 
     def settled(self, result: Result, end: Position, *, is_cap: bool | None) -> Result:
-        """Say what became of the doubt. Where nothing showed, only a likely cap is a gap."""
+        """Note what the cap probe found. Where it found nothing, only a likely cap is a gap."""
         count = end.seen
         if is_cap:
             detail = Reason("cap_found", count=count)
@@ -243,11 +243,11 @@ class Paging:
         return bool(position.ceiling and trusted and total > position.ceiling)
 
     def _is_past_the_period(
-        self, position: Position, onward: Position, listing: ResultPage
+        self, position: Position, onward: Position, results: ResultPage
     ) -> bool:
         """Whether a list that is sorted newest first, and takes no period, has gone beyond it."""
-        since = self._study.since
-        days = [hit.shown_day for hit in position.fresh(listing)]
+        since = self._spec.since
+        days = [hit.shown_day for hit in position.fresh(results)]
         if self._has_period or since is None or onward.oldest in ("", "-") or None in days:
             return False
         falling = len(set(days)) > 2 or position.oldest > onward.oldest

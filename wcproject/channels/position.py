@@ -1,4 +1,4 @@
-"""How far one query has been paged. It travels in the task, so a killed job loses none of it."""
+"""The paging state of one query. It is stored in the task, so a killed job loses none of it."""
 
 import datetime as dt
 from collections.abc import Iterable
@@ -109,30 +109,30 @@ class Position:
             outer_total=self.total,
         )
 
-    def fresh(self, listing: ResultPage) -> list[Hit]:
+    def fresh(self, results: ResultPage) -> list[Hit]:
         known = {*self.first.split(), *self.recent.split()}
-        return [hit for hit in listing.hits if hit.key[:_MARK_LENGTH] not in known]
+        return [hit for hit in results.hits if hit.key[:_MARK_LENGTH] not in known]
 
-    def after(self, listing: ResultPage, page_size: int | None) -> "Position":
-        fresh = self.fresh(listing)
-        rows = len(listing.hits) + listing.unlinked
+    def after(self, results: ResultPage, page_size: int | None) -> "Position":
+        fresh = self.fresh(results)
+        rows = len(results.hits) + results.unlinked
         recent = [*self.recent.split(), *_marks(fresh)][-max(_REMEMBERED, rows) :]
         return replace(
             self,
             number=self.number + 1,
-            offset=self.offset + (page_size or len(fresh) + listing.unlinked),
-            cursor=listing.cursor,
-            seen=self.seen + len(fresh) + listing.unlinked,
+            offset=self.offset + (page_size or len(fresh) + results.unlinked),
+            cursor=results.cursor,
+            seen=self.seen + len(fresh) + results.unlinked,
             listed=self.listed + rows,
-            counted_twice=self.counted_twice + listing.repeats,
+            counted_twice=self.counted_twice + results.repeats,
             largest=max(self.largest, rows),
             latest=rows,
-            first=self.first or " ".join(_marks(listing.hits)),
+            first=self.first or " ".join(_marks(results.hits)),
             recent=" ".join(recent) if self.first else "",
-            total=self.total if listing.total is None else listing.total,
-            offered=listing.last_offered,
-            layout=listing.layout,
-            passed_over=" ".join(listing.passed_over),
+            total=self.total if results.total is None else results.total,
+            offered=results.last_offered,
+            layout=results.layout,
+            passed_over=" ".join(results.passed_over),
             oldest=self._oldest_after(fresh),
         )
 

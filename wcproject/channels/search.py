@@ -1,4 +1,4 @@
-"""One channel's search for one study: what to ask for, and what each answer means."""
+"""Run one channel's search: make its requests, and turn result pages into tasks."""
 
 import datetime as dt
 from collections import Counter
@@ -10,7 +10,7 @@ from wcproject.channels import paths
 from wcproject.channels.cap_probe import CapProbe
 from wcproject.channels.hits import ResultParser
 from wcproject.channels.paging import Paging
-from wcproject.channels.parsing import parse_data, read_listing, unpacked
+from wcproject.channels.parsing import parse_data, read_results, unpacked
 from wcproject.channels.position import Position
 from wcproject.channels.refusals import explain_refusal
 from wcproject.channels.requests import Requests, read_secrets
@@ -48,13 +48,13 @@ class Crawler(Protocol):
 
 
 class Search:
-    def __init__(self, channel: Channel, study: SearchSpec, crawler: Crawler, pause: float) -> None:
+    def __init__(self, channel: Channel, spec: SearchSpec, crawler: Crawler, pause: float) -> None:
         """`pause` is the first wait, in seconds, before a doubtful page is asked for again."""
-        self.channel, self.study = channel, study
-        self.window = study.window(channel)
+        self.channel, self.spec = channel, spec
+        self.window = spec.window(channel)
         self.requests = Requests(channel, read_secrets(channel))
-        self._paging = Paging(self.requests, study, self.window)
-        self._sounding = CapProbe(channel, self._paging, self._read_again)
+        self._paging = Paging(self.requests, spec, self.window)
+        self._cap_probe = CapProbe(channel, self._paging, self._read_again)
         self._filters_here = "keyword" not in channel.placeholders
         self._crawler, self._pause = crawler, pause
         self._known_good: Task | None = None
@@ -62,16 +62,16 @@ class Search:
         """What the latest result page said."""
 
     def remarks(self) -> Iterator[Note]:
-        """What a reader of the report must know, whatever is found."""
+        """Yield the notes that hold whatever is found."""
         today = self.window.last.date()
-        if self.study.until and self.study.until > today:
+        if self.spec.until and self.spec.until > today:
             yield Note("period", Reason("period_past_today", day=today))
         if self.channel.caveat:
             yield Note("limit_of_the_source", self.channel.caveat, gap=True)
 
     def seeds(self) -> Iterator[Task]:
         step = self.channel.date_step
-        for keyword in ("",) if self._filters_here else self.study.keywords:
+        for keyword in ("",) if self._filters_here else self.spec.keywords:
             for window in self.window.units(step) if step else (self.window,):
                 position = Position(keyword, window.isoformat())
                 if self.channel.lookup_url:
@@ -85,7 +85,7 @@ class Search:
         if task.role == Role.LIST:
             return self.requests.outgoing(task.link, Position.of(task), is_list=True)
         data = task.data
-        if self.study.excludes(data.get("dated", ""), data.get("changed", ""), self.channel.zone):
+        if self.spec.excludes(data.get("dated", ""), data.get("changed", ""), self.channel.zone):
             return Result(task).end(Outcome.OUT_OF_PERIOD, Reason("listed_outside_period"))
         if "text" in data:
             described = {name: data.get(name, "") for name in (*_DESCRIPTION, "text")}
@@ -94,60 +94,60 @@ class Search:
         return self.requests.outgoing(task.link, position, is_list=False)
 
     def article(self, task: Task, page: Page) -> Result:
-        """A time that the source itself states is better than one read from the page."""
+        """Return an article's result. A time that the source states overrides the page's."""
         dated = task.data.get("dated", "")
         return Result(task, page, document=Document(published=dated) if "T" in dated else None)
 
     def review(self, result: Result) -> None:
         """Where the source cannot search, keep only the documents that have a keyword."""
         document = result.document
-        if document and self._filters_here and self.study.keywords:
-            document.keywords = matching(self.study.keywords, f"{document.title}\n{document.text}")
+        if document and self._filters_here and self.spec.keywords:
+            document.keywords = matching(self.spec.keywords, f"{document.title}\n{document.text}")
             if not document.keywords:
                 result.end(Outcome.FILTERED, Reason("no_keyword"))
 
     async def read(self, task: Task, page: Page) -> Result:
-        """What comes of a result page: its results, the next page, or the reason for neither."""
+        """Return a result page's new tasks and next page, or the reason why it has neither."""
         position, result = Position.of(task), Result(task, outcome=Outcome.READ)
         if position.in_doubt:
-            is_cap = await self._sounding.is_cap(position)
+            is_cap = await self._cap_probe.is_cap(position)
             return self._paging.settled(result, position, is_cap=is_cap)
         if position.number == 0:
             return self._looked_up(result, position, self._concealed(page))
         if self._paging.was_sent_away(position, task.link, page):
             return self._paging.ended(result, position)
-        listing = await self._listing(task, page)
-        if self._known_good and self._is_doubtful(position, listing):
+        results = await self._parse(task, page)
+        if self._known_good and self._is_doubtful(position, results):
             # It is believed if a page that had results still has them, and it is then still empty.
             control = await self._read_again(self._known_good)
             if control and not control.hits:
                 return self._doubted(result, Reason("silent_throttling"), _RETRIES)
-            listing = await self._read_again(task) or listing
-        self.latest = listing
-        if listing.hits:
+            results = await self._read_again(task) or results
+        self.latest = results
+        if results.hits:
             if position.number == 1:
                 self._known_good = task
-            if listing.for_any_keyword:
+            if results.for_any_keyword:
                 detail = Reason("keyword_ignored")
                 result.notes.append(
                     self._paging.note("keyword_ignored", position, detail, gap=False)
                 )
-            self._paging.advanced(result, position, listing)
-            result.found += self._results(listing, task)
+            self._paging.advanced(result, position, results)
+            result.found += self._new_tasks(results, task)
             return result
         if self._may_expect(page.encoding, position):
             result.found.append(self._paging.task(replace(position, encoding=page.encoding)))
             return result
-        if listing.fault and not self._paging.was_last(position):
-            fault = Reason.of(listing.fault)
+        if results.fault and not self._paging.was_last(position):
+            fault = Reason.of(results.fault)
             passing = position.number > 1 or fault.code == "site_busy" or self._known_good
             return self._doubted(result, fault, _RETRIES if passing else 0)
         if self._paging.expects_more(position) and task.attempts < _RETRIES - 1:
             return self._postponed(result)
-        return self._paging.ended(result, position, listing)
+        return self._paging.ended(result, position, results)
 
     def missed(self, result: Result, error: FetchError) -> Result:
-        """Say what a result page that could not be fetched means for the search."""
+        """Return the result of a result page that could not be fetched, with its notes."""
         position, read = Position.of(result.task), Result(result.task, outcome=Outcome.READ)
         if position.in_doubt:
             return self._paging.settled(read, position, is_cap=None)
@@ -170,32 +170,32 @@ class Search:
             self._crawler.give_up(self.channel.site_code, refusal)
         return result
 
-    async def _listing(self, task: Task, page: Page) -> ResultPage:
+    async def _parse(self, task: Task, page: Page) -> ResultPage:
         position, page = Position.of(task), self._concealed(unpacked(page))
         if (data := parse_data(page)) is not None:
-            return read_listing(self._reading(task, page), data)
+            return read_results(self._parser(task, page), data)
         page, anchors = await self._crawler.opened(task, page)
-        reading = self._reading(task, page)
-        listing = read_listing(reading, None, anchors)
-        if listing.unsure and not position.layout:
-            hints = await self._compared(reading, anchors, self._comparisons(position, listing))
+        parser = self._parser(task, page)
+        results = read_results(parser, None, anchors)
+        if results.unsure and not position.layout:
+            hints = await self._compared(parser, anchors, self._comparisons(position, results))
             if hints.constant is not None:
-                return read_listing(replace(reading, hints=hints), None, anchors)
-        return listing
+                return read_results(replace(parser, hints=hints), None, anchors)
+        return results
 
-    def _comparisons(self, position: Position, listing: ResultPage) -> Iterator[Position]:
+    def _comparisons(self, position: Position, results: ResultPage) -> Iterator[Position]:
         """Pages that should have other results than this one, and the same boxes around them."""
         if self.channel.is_counted:
-            yield position.after(listing, self.channel.page_size)
+            yield position.after(results, self.channel.page_size)
         if position.keyword and not position.followed:
             yield replace(position, keyword=_NO_SUCH_WORD)
 
     async def _compared(
-        self, reading: ResultParser, anchors: Sequence[Anchor], others: Iterable[Position]
+        self, parser: ResultParser, anchors: Sequence[Anchor], others: Iterable[Position]
     ) -> Hints:
         """What the first of `others` that differs from the page shows to be constant."""
-        hints, own = reading.hints, Counter(link.key for link in candidates(anchors, reading.query))
-        everything = {reading.query.identity(anchor.link).key for anchor in anchors}
+        hints, own = parser.hints, Counter(link.key for link in candidates(anchors, parser.query))
+        everything = {parser.query.identity(anchor.link).key for anchor in anchors}
         for other in others:
             task = self._paging.task(other)
             if (page := await self._aside(task)) is None:
@@ -211,13 +211,13 @@ class Search:
             hints = replace(hints, for_any_keyword=other.keyword == _NO_SUCH_WORD)
         return hints
 
-    def _results(self, listing: ResultPage, task: Task) -> Iterator[Task]:
+    def _new_tasks(self, results: ResultPage, task: Task) -> Iterator[Task]:
         """A task for each new result, and for each sitemap of an index that the period needs."""
         position = Position.of(task)
-        for hit in position.fresh(listing):
+        for hit in position.fresh(results):
             if not hit.is_list:
                 yield self._result_task(hit, position.keyword)
-            elif task.depth < _MAX_SITEMAP_DEPTH and not self.study.excludes(
+            elif task.depth < _MAX_SITEMAP_DEPTH and not self.spec.excludes(
                 "", hit.changed, self.channel.zone
             ):
                 inner = replace(position.restarted(position.window), followed=True)
@@ -234,7 +234,7 @@ class Search:
             hit.link, keywords=keywords, data=data, key=hit.key, channel=self.channel.site_code
         )
 
-    def _reading(self, task: Task, page: Page) -> ResultParser:
+    def _parser(self, task: Task, page: Page) -> ResultParser:
         at = Position.of(task)
         hints = Hints(at.keyword, layout=at.layout, passed_over=at.passed_over.split())
         return ResultParser(
@@ -265,18 +265,18 @@ class Search:
         is_first = position.number == 1 and not position.layout
         return is_open and is_first and encoding in _LEGACY and not position.keyword.isascii()
 
-    def _is_doubtful(self, position: Position, listing: ResultPage) -> bool:
+    def _is_doubtful(self, position: Position, results: ResultPage) -> bool:
         """Whether a page without results may be a throttled site's way of saying no.
 
         An API with a key is not asked twice: it says when it throttles, and may charge by the call.
         """
-        if listing.hits or listing.fault or listing.kind == "sitemap" or self.requests.secrets:
+        if results.hits or results.fault or results.kind == "sitemap" or self.requests.secrets:
             return False
         return position.number == 1 or self._paging.may_go_on(position)
 
     async def _read_again(self, task: Task) -> ResultPage | None:
         page = await self._aside(task)
-        return await self._listing(task, page) if page else None
+        return await self._parse(task, page) if page else None
 
     def _postponed(self, result: Result) -> Result:
         wait = dt.timedelta(seconds=self._pause * 2**result.task.attempts)

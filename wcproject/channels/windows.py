@@ -1,4 +1,4 @@
-"""Stretches of time that one query covers, and how they are cut."""
+"""The date ranges that queries cover, and how they are split."""
 
 import datetime as dt
 from collections.abc import Iterator

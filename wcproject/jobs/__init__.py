@@ -1,1 +1,1 @@
-"""What is done with a stored job: its report, its exports, and making its text again."""
+"""Launch a job, report on it, export it, and extract its text again."""

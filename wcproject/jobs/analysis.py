@@ -1,4 +1,4 @@
-"""The analysis of a stored job."""
+"""Analyse a stored job."""
 
 from collections.abc import Iterator
 from zoneinfo import ZoneInfo

@@ -1,4 +1,4 @@
-"""Making a page's document: what was extracted, what was known before, and whether to keep it."""
+"""Build a page's document from extracted and listed fields, and decide its outcome."""
 
 import datetime as dt
 from typing import TYPE_CHECKING

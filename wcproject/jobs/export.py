@@ -1,4 +1,4 @@
-"""A job's documents as files. Everything is streamed from the store."""
+"""Export a job's documents to files, streamed from the store."""
 
 import difflib
 from collections.abc import Iterator, Sequence
@@ -94,7 +94,7 @@ def export_job(
 
 
 def _channel_of_documents(parts: Sequence[Part], channel: str) -> str:
-    """A downloader's documents carry the channel of the collector that found them."""
+    """Return the channel to filter by. A downloader's documents have their collector's."""
     names = [part.channel for part in parts]
     if channel and channel not in names and "queue" not in names:
         raise InputError(

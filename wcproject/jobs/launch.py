@@ -1,4 +1,4 @@
-"""Starting and pausing a job's crawls, here or on Scrapyd, and telling how they stand."""
+"""Start and pause a job's crawls, here or on Scrapyd, and tell their state."""
 
 import threading
 from collections.abc import Mapping, Sequence
@@ -51,11 +51,12 @@ class CrawlSpec:
 
 
 @dataclass(frozen=True, slots=True)
-class _Plan:
-    """What the store does not know of a job until a crawl has joined it."""
+class _LaunchRecord:
+    """A job's spider, arguments and settings, kept until a crawl has joined it."""
 
     version: int = VERSION
     order: Mapping[str, Any] | None = None
+    """The first CrawlSpec."""
     settings: Mapping[str, str] = field(default_factory=dict)
     runs: Sequence[str] = ()
     """Scrapyd's ids."""
@@ -66,7 +67,7 @@ class _Plan:
 class JobState:
     job: Job
     report: dict[str, Any]
-    orders: list[CrawlSpec]
+    specs: list[CrawlSpec]
     state: str
     """A status of the report, or `queued`, `starting` or `pausing`."""
     error: Reason
@@ -84,7 +85,7 @@ class JobState:
 
     @property
     def has_records(self) -> bool:
-        return bool(self.orders) and all(order.spider == "records" for order in self.orders)
+        return bool(self.specs) and all(spec.spider == "records" for spec in self.specs)
 
 
 class Crawls:
@@ -103,28 +104,28 @@ class Crawls:
         self._pausing: dict[int, set[str]] = {}
         """The workers that were asked to stop, by job."""
 
-    def _plan(self, job: Job) -> _Plan:
+    def _record(self, job: Job) -> _LaunchRecord:
         saved = self._store.jobs.state(job, _STATE, {})
         if saved.get("version", VERSION) > VERSION:
             raise WcError(
                 "the job {name!r} is from a newer wcproject; upgrade to open it", name=job.name
             )
-        return _Plan(**saved)
+        return _LaunchRecord(**saved)
 
-    def _keep(self, job: Job, plan: _Plan) -> None:
-        self._store.jobs.set_state(job, _STATE, asdict(plan))
+    def _save(self, job: Job, record: _LaunchRecord) -> None:
+        self._store.jobs.set_state(job, _STATE, asdict(record))
 
-    def create(self, name: str, order: CrawlSpec, settings: Mapping[str, str]) -> Job:
+    def create(self, name: str, spec: CrawlSpec, settings: Mapping[str, str]) -> Job:
         job = self._store.jobs.ensure(name)
-        self._keep(job, _Plan(order=asdict(order), settings=settings))
+        self._save(job, _LaunchRecord(order=asdict(spec), settings=settings))
         return job
 
-    def orders(self, job: Job) -> list[CrawlSpec]:
+    def specs(self, job: Job) -> list[CrawlSpec]:
         """The crawls that go on with the job, wherever it was made."""
         found = [CrawlSpec.of(part) for part in self._store.jobs.parts(job)]
-        if not found and (first := self._plan(job).order):
+        if not found and (first := self._record(job).order):
             return [CrawlSpec(**first)]
-        return [order for at, order in enumerate(found) if order not in found[:at]]
+        return [spec for at, spec in enumerate(found) if spec not in found[:at]]
 
     def _workers(self, job: Job) -> list[Worker]:
         with self._store.database.reading() as connection:
@@ -135,37 +136,37 @@ class Crawls:
 
     def start(self, job: Job) -> None:
         with self._lock:  # A double click must not send a crawl to Scrapyd twice.
-            if not self.standing(job).is_crawling:
+            if not self.state(job).is_crawling:
                 self._launch(job)
 
     def _launch(self, job: Job) -> None:
         self._pausing.pop(job.id, None)
-        plan, sent_at, runs = self._plan(job), timestamp(), []
-        for number, order in enumerate(self.orders(job)):
-            arguments = {**order.typed, "job": job.name}
+        record, sent_at, runs = self._record(job), timestamp(), []
+        for number, spec in enumerate(self.specs(job)):
+            arguments = {**spec.typed, "job": job.name}
             if self.scrapyd:
-                settings = {**self._scrapyd_settings, **plan.settings}
-                runs.append(self.scrapyd.schedule(order.spider, arguments, settings))
-                self._keep(job, replace(plan, runs=runs, sent_at=sent_at))
+                settings = {**self._scrapyd_settings, **record.settings}
+                runs.append(self.scrapyd.schedule(spec.spider, arguments, settings))
+                self._save(job, replace(record, runs=runs, sent_at=sent_at))
             else:
                 line = [part for pair in arguments.items() for part in ("-a", "=".join(pair))]
-                line += [f"--set={name}={value}" for name, value in plan.settings.items()]
+                line += [f"--set={name}={value}" for name, value in record.settings.items()]
                 name = f"{job_key(job)}-crawl{number}"
-                self._processes.start(name, "crawl", order.spider, *line)
+                self._processes.start(name, "crawl", spec.spider, *line)
 
     def pause(self, job: Job, *, for_good: bool = False) -> None:
-        plan, workers = self._plan(job), self._workers(job)
+        record, workers = self._record(job), self._workers(job)
         asked = self._pausing.get(job.id, set())
         fresh = [worker for worker in workers if for_good or worker.id not in asked]
-        if self.scrapyd and (runs := [run for run in plan.runs if self.scrapyd.is_active(run)]):
+        if self.scrapyd and (runs := [run for run in record.runs if self.scrapyd.is_active(run)]):
             for run in runs:
                 self.scrapyd.cancel(run)
         elif not all(worker.is_local for worker in fresh):
             raise WcError("The job runs on another machine. Stop it there.")
         else:
             end([worker.pid for worker in fresh], for_good=for_good)
-        if plan.runs:
-            self._keep(job, replace(plan, runs=()))
+        if record.runs:
+            self._save(job, replace(record, runs=()))
         self._pausing[job.id] = {worker.id for worker in workers}
         for launch in () if workers else self._launches(job):  # It has not yet joined the job.
             self._processes.stop(launch.name)
@@ -185,7 +186,7 @@ class Crawls:
         self._processes.stop(name)
         self._processes.start(name, command, f"--job={job.name}")
 
-    def standing(self, job: Job) -> JobState:
+    def state(self, job: Job) -> JobState:
         launches = self._launches(job)  # Read first: one that ends now has left its report.
         report = build_report(self._store, job)
         state, error = report["status"], NO_REASON
@@ -196,12 +197,12 @@ class Crawls:
         elif alive := [launch for launch in launches if launch.is_alive]:
             ending = "pausing" if job.id in self._pausing else "running"
             state = "starting" if alive[0].started_at > joined else ending
-        elif self.scrapyd and (plan := self._plan(job)).runs and plan.sent_at > joined:
-            state, error = self._on_scrapyd(self.scrapyd, plan.runs)
+        elif self.scrapyd and (record := self._record(job)).runs and record.sent_at > joined:
+            state, error = self._on_scrapyd(self.scrapyd, record.runs)
         elif job.id not in self._pausing:
             state, error = _state_of_launches(state, launches, joined)
         redoing = self._processes.get(f"{job_key(job)}-redo")
-        return JobState(job, report, self.orders(job), state, error, redoing)
+        return JobState(job, report, self.specs(job), state, error, redoing)
 
     @staticmethod
     def _on_scrapyd(scrapyd: Scrapyd, runs: Sequence[str]) -> tuple[str, Reason]:

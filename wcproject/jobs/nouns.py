@@ -1,4 +1,4 @@
-"""A stored job's nouns: its word lists, and making the nouns again without the network."""
+"""Keep a stored job's word lists, and extract its nouns again."""
 
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -50,7 +50,7 @@ def set_lexicon(store: Store, job: Job, lexicon: Lexicon) -> None:
 
 
 def edited(lexicon: Lexicon, texts: Mapping[Kind, str]) -> Lexicon:
-    """With lists replaced by text that a user typed. InputError names a wrong line."""
+    """Return the lexicon with lists replaced by text that a user typed, or raise InputError."""
     return lexicon.with_lists(**{kind: read_list(kind, text) for kind, text in texts.items()})
 
 
@@ -110,7 +110,7 @@ def redo_nouns(
     store.documents.update(job, batch, ["nouns"])
     latest = JobLexicon.load(store, job)  # The lists may have been edited meanwhile.
     if latest.lexicon == kept.lexicon:
-        settled = _standing(store, job, size, passing_over)
+        settled = _fingerprint(store, job, size, passing_over)
         replace(latest, stale=frozenset(), settled=settled).save(store, job)
     return Redone(documents, changed, kept.lexicon)
 
@@ -118,14 +118,16 @@ def redo_nouns(
 def is_settled(store: Store, job: Job, passing_over: Collection[str] = ()) -> bool:
     """Whether neither documents nor lists have changed since `redo_nouns`. Reads no text."""
     kept = JobLexicon.load(store, job)
-    return not kept.stale and kept.settled == _standing(store, job, _size(store, job), passing_over)
+    return not kept.stale and kept.settled == _fingerprint(
+        store, job, _size(store, job), passing_over
+    )
 
 
 def _size(store: Store, job: Job) -> int:
     return sum(each.count for each in store.jobs.tallies(job) if each.outcome == Outcome.STORED)
 
 
-def _standing(store: Store, job: Job, size: int, passing_over: Collection[str]) -> str:
+def _fingerprint(store: Store, job: Job, size: int, passing_over: Collection[str]) -> str:
     return f"{size} {store.jobs.named(job.name).revision} {sorted(passing_over)}"
 
 

@@ -1,4 +1,4 @@
-"""`wcproject` commands as processes of their own, which outlive the server that started them."""
+"""Run `wcproject` commands as detached processes, which outlive the server that started them."""
 
 import datetime as dt
 import json
@@ -30,7 +30,7 @@ if sys.platform == "win32":
 
 @dataclass(frozen=True, slots=True)
 class Launch:
-    """How the latest process of one name stands."""
+    """The state of the latest process of one name."""
 
     name: str
     command: str
@@ -42,7 +42,7 @@ class Launch:
 
 
 class Processes:
-    """Each has a name, under which `folder` holds a record of it and its output."""
+    """Named processes. `folder` holds the record, the log and the error of each."""
 
     def __init__(self, folder: Path, options: Sequence[str], environment: Mapping[str, str]):
         self._folder = folder

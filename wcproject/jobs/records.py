@@ -1,4 +1,4 @@
-"""The records of a `crawl records` job."""
+"""Read and export the records of a `crawl records` job."""
 
 from collections.abc import Iterator
 from pathlib import Path

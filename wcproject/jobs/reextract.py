@@ -1,4 +1,4 @@
-"""Making a stored job's text again from its original pages, without the network."""
+"""Extract a stored job's text again from its original pages, without the network."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -11,7 +11,7 @@ from wcproject.boilerplate.sites import BATCH, extract_site
 from wcproject.boilerplate.template import Template
 from wcproject.console import progress
 from wcproject.errors import WcError
-from wcproject.jobs.documents import fill, judge
+from wcproject.jobs.documents import decide_outcome, fill
 from wcproject.jobs.nouns import redo_nouns
 from wcproject.options import Options
 from wcproject.pages.dates import parse_day
@@ -122,8 +122,8 @@ def _recover(
         if not options.topic and (result.task.keywords or not part.arguments.get("keywords")):
             result.reason = ""
             fill(result, article, options.zone)
-            judge(result, since, until, options.zone)
+            decide_outcome(result, since, until, options.zone)
             results.append(result)
     if results:
-        store.ledger(job).record(results, revise=True)
+        store.result_writer(job).record(results, revise=True)
     return sum(result.outcome == Outcome.STORED for result in results)

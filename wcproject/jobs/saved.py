@@ -1,4 +1,4 @@
-"""Extracting saved pages: a folder is a site, and a large one is shared among the cores."""
+"""Extract text from saved pages, in several processes for a large site."""
 
 import multiprocessing
 import os
@@ -78,7 +78,7 @@ def _cores() -> int:
 
 
 def _in_processes(batches: Iterator[_Batch], workers: int) -> Iterator[_Done]:
-    """In order, and never far ahead of the writer. Ctrl-C is for the parent to handle."""
+    """Yield results in order, never far ahead of the writer. The parent handles Ctrl-C."""
     context = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(workers, context, signal.signal, (signal.SIGINT, signal.SIG_IGN))
     running: deque[Future[_Done]] = deque()

@@ -1,4 +1,4 @@
-"""Which saved files are the pages of which site, and opening them."""
+"""Group saved files by site, and open them as pages."""
 
 import os
 from collections import defaultdict

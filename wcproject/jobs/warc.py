@@ -1,4 +1,4 @@
-"""Original pages as a WARC file (ISO 28500)."""
+"""Write original pages as a WARC file (ISO 28500)."""
 
 import io
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Reaching the brokers, and publishing so that nothing counts as sent before it has arrived."""
+"""Connect to the brokers, and publish messages with confirmed delivery."""
 
 import json
 import logging

@@ -1,4 +1,4 @@
-"""Reading a topic in a consumer group, and committing only what has been dealt with."""
+"""Read a topic in a consumer group, and commit only the messages whose tasks are done."""
 
 import logging
 import time

@@ -1,4 +1,4 @@
-"""The limits of the pages that are parsed, and the check that comes before the parser.
+"""Refuse a page that is too large or too deeply nested, before it is parsed.
 
 The HTML parsing algorithm takes time quadratic in the nesting and in a tag's attributes, and copies
 each unclosed `<b>` or `<font>` into every later paragraph: 14 kB of markup can make a million
@@ -88,7 +88,7 @@ def _weight(attributes: bytes) -> int:
 
 
 def _may_copy_too_much(markup: bytes, tags: int) -> bool:
-    """The parser may copy, at each tag, one link and three of each other formatting element."""
+    """Bound the parser's copies: a link and three of each other formatting element at each tag."""
     room = MAX_ELEMENTS // max(tags, 1)
     found = _FORMATTING_TAG.findall(markup)
     # Attributes take two bytes or more each, so they weigh less than a fifth of their length.
@@ -104,7 +104,7 @@ def _may_copy_too_much(markup: bytes, tags: int) -> bool:
 
 
 def _has_crowded_tag(markup: bytes) -> bool:
-    """Such a tag is so long that a probe every `MAX_ATTRIBUTES` bytes lands far from its end."""
+    """Look for a tag with too many attributes, probing every `MAX_ATTRIBUTES` bytes."""
     position = 0
     while position < len(markup):
         following = markup.find(b"<", position)

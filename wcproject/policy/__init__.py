@@ -1,4 +1,4 @@
-"""How the crawler behaves towards sites, whichever way it fetches."""
+"""The crawl policy: user agent, limits, robots.txt and address guards."""
 
 from wcproject import __version__
 

@@ -1,4 +1,4 @@
-"""Keeping pages from leading the crawler into the user's own network."""
+"""Block requests to private network addresses that the user did not name."""
 
 import ipaddress
 import socket

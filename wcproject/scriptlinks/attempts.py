@@ -1,4 +1,4 @@
-"""What a page tried to do when one of its elements was pressed."""
+"""Record the requests and dialogs that a click on an element caused."""
 
 import re
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Finding a browser on this machine."""
+"""Find a Chromium-family browser on this machine."""
 
 import os
 import shutil

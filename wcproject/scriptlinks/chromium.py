@@ -1,4 +1,4 @@
-"""The browser's life: started when needed, replaced when worn or broken, ended with the run."""
+"""Start the browser when it is needed, restart it when worn or broken, and close it."""
 
 import asyncio
 import os
@@ -73,7 +73,7 @@ class NoBrowserError(BrowserError):
 
 
 class Chromium:
-    """It runs on a thread of its own, since Scrapy's loop cannot start processes on Windows."""
+    """The browser, on its own thread, since Scrapy's loop cannot start processes on Windows."""
 
     def __init__(self, path: str, gateway: Gateway, limits: Limits, user_agent: str) -> None:
         self.gateway = gateway

@@ -1,4 +1,4 @@
-"""Pressing a page's script links in the browser, and learning from what they do."""
+"""Click a page's script links in the browser, and learn recipes from their requests."""
 
 import asyncio
 import re
@@ -24,27 +24,27 @@ _PATIENCE = 2
 
 
 class Clicker:
-    """Works on one page, which `tab` shows."""
+    """Clicks the links of one page, which `tab` shows."""
 
-    def __init__(self, tab: "Tab", page: Page, judge: RequestFilter) -> None:
+    def __init__(self, tab: "Tab", page: Page, safety: RequestFilter) -> None:
         self._tab = tab
         self._page = page
-        self._judge = judge
-        self._survey = Clickables.of(page)
+        self._safety = safety
+        self._clickables = Clickables.of(page)
 
     async def open(self, foreign: bool) -> None:
         await self._tab.open(self._page, self._is_harmless, foreign)
 
     def _is_harmless(self, link: Link) -> bool:
-        return self._judge.request(link) is None
+        return self._safety.request(link) is None
 
     async def press(
         self, candidates: Sequence[Candidate], reload: bool
     ) -> dict[Candidate, Attempt]:
-        """`reload` allows loading the page afresh for links that an earlier press has spoilt."""
-        spot = self._survey.spot
+        """Click the links. With `reload`, load the page again for those that a click has spoilt."""
+        item = self._clickables.item
         # A pager may rebuild the list, so the posts go first.
-        ordered = sorted(candidates, key=lambda each: spot(each).turns)
+        ordered = sorted(candidates, key=lambda each: item(each).turns)
         places = dict(zip(ordered, places_of(ordered, self._page), strict=True))
         done = dict(zip(ordered, await self._tab.try_all(list(places.values())), strict=True))
         silent = [each for each in ordered if done[each].silent and self._matters(each)]
@@ -64,8 +64,8 @@ class Clicker:
         return done
 
     def _matters(self, candidate: Candidate) -> bool:
-        spot = self._survey.spot(candidate)
-        return not spot.in_chrome and (spot.is_title or spot.turns)
+        item = self._clickables.item(candidate)
+        return not item.in_landmark and (item.is_title or item.turns)
 
     async def _press_afresh(
         self,
@@ -73,7 +73,7 @@ class Clicker:
         places: dict[Candidate, dict[str, object]],
         done: dict[Candidate, Attempt],
     ) -> None:
-        """A guard against double clicks lets only the first link of a page work."""
+        """Click after a reload, since a guard against double clicks lets only one link work."""
         in_vain = 0
         for candidate in silent:
             inert = not self._is_like_a_working_one(candidate, done)
@@ -84,15 +84,15 @@ class Clicker:
             in_vain = in_vain + 1 if done[candidate].silent else 0
 
     def _is_like_a_working_one(self, candidate: Candidate, done: dict[Candidate, Attempt]) -> bool:
-        column = self._survey.spot(candidate).column
-        return any(a.sent and self._survey.spot(c).column == column for c, a in done.items())
+        column = self._clickables.item(candidate).column
+        return any(a.sent and self._clickables.item(c).column == column for c, a in done.items())
 
     def _asks_first(self, candidate: Candidate, attempt: Attempt) -> bool:
         """Whether a post's link asks the server something harmless before it opens the post."""
-        sent, spot = attempt.request, self._survey.spot(candidate)
-        if sent is None or not sent.background or attempt.question or not spot.is_title:
+        sent, item = attempt.request, self._clickables.item(candidate)
+        if sent is None or not sent.background or attempt.question or not item.is_title:
             return False
-        if self._judge.before(spot, candidate.code):
+        if self._safety.before(item, candidate.code):
             return False
         return _PRELIMINARY.search(sent.url.partition("?")[0].rpartition("/")[2]) is not None
 

@@ -1,4 +1,4 @@
-"""Reading just enough JavaScript to tell a handler's arguments from its shape."""
+"""Tokenise a JavaScript handler, and separate its literal arguments from its shape."""
 
 import re
 from collections.abc import Iterator, Sequence

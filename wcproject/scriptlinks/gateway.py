@@ -1,4 +1,4 @@
-"""The browser's only way to the network. It never connects: the crawler fetches for it."""
+"""Route the browser's requests through the crawler. The browser itself never connects."""
 
 import asyncio
 import re
@@ -32,7 +32,7 @@ class Network(Protocol):
 
 
 class Gateway:
-    """Made on the crawler's event loop, and callable from any."""
+    """Fetches for the browser. It is made on the crawler's event loop, and callable from any."""
 
     def __init__(self, network: Network) -> None:
         self._network = network
@@ -41,7 +41,7 @@ class Gateway:
         self.waiting = 0
         """How many answers the browser waits for. That time does not count against a page."""
 
-    async def _home(self, work: Coroutine[Any, Any, T]) -> T:
+    async def _on_crawler_loop(self, work: Coroutine[Any, Any, T]) -> T:
         return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, self._loop))
 
     async def fetch(self, link: Link, page_url: str) -> Page:
@@ -50,7 +50,9 @@ class Gateway:
         self.waiting += 1
         try:
             # One site's page must not act on another site with the user's login.
-            return await self._home(self._network.fetch(link, kindred(link.url, page_url)))
+            return await self._on_crawler_loop(
+                self._network.fetch(link, kindred(link.url, page_url))
+            )
         finally:
             self.waiting -= 1
 
@@ -79,7 +81,7 @@ class Gateway:
         return "\n".join(each.text for each in answers if isinstance(each, Page))
 
     async def cookies(self, url: str) -> list[Cookie]:
-        return await self._home(self._network.cookies(url))
+        return await self._on_crawler_loop(self._network.cookies(url))
 
     async def keep(self, cookies: Sequence[Cookie]) -> None:
-        await self._home(self._network.keep(cookies))
+        await self._on_crawler_loop(self._network.keep(cookies))

@@ -1,4 +1,4 @@
-"""Showing from its source that a handler only copies its arguments into a request.
+"""Prove from its source that a handler only copies its arguments into a request.
 
 Samples cannot show this: a function may treat one post in a thousand differently. So the handler
 and every function that it calls must be made wholly of constructs that neither branch nor compute.
@@ -50,7 +50,7 @@ class Proof:
 def prove(
     shape: Sequence[str], definitions: Mapping[str, Mapping[str, str]], elements: Collection[str]
 ) -> Proof | None:
-    """`definitions` has the page's globals by name, and `elements` the names in its forms."""
+    """Return a proof or None, given the page's globals and the names in its forms."""
     prover = _Prover(definitions, elements)
     try:
         prover.read(list(shape), set(), depth=0)

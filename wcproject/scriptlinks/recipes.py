@@ -1,4 +1,4 @@
-"""Building a handler's request without the browser, once its behaviour is known.
+"""Build a handler's request without the browser, once its behaviour is known.
 
 A proven handler (see `proof`) is run once with a marker for each argument and each input of the
 page. Where the markers land in its request is the recipe.
@@ -65,7 +65,7 @@ class Surroundings:
         self._statements = _STATEMENT_END.split(sources.inline)
 
     def context(self, proof: Proof) -> int:
-        """Equal on two pages where the handler of `proof` does the same."""
+        """Return a key that is equal on pages where the handler of `proof` does the same."""
         names = [re.escape(name.rpartition(".")[2]) for name in (*proof.constants, *proof.sources)]
         mentions = re.compile(rf"(?<![\w$])({'|'.join(names) or '$^'})(?![\w$])")
         statements = [
@@ -125,7 +125,7 @@ class Recipe:
         return self.address in ("", address) and where.context(self.proof) == self.context
 
     def build(self, call: Call, where: Surroundings) -> Sent | None:
-        """None when a value is one that a browser might escape or treat apart."""
+        """Return the request, or None if a browser might escape a value or treat it apart."""
         if self.proof.guarded and any(map(_ZERO.fullmatch, call.values)):
             return None
 

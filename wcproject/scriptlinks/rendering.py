@@ -1,4 +1,4 @@
-"""Reading a live page: its content once scripts have run, and every row of a list that grows."""
+"""Render a page in the browser, and load every row of a list that grows."""
 
 import asyncio
 from collections.abc import Callable
@@ -32,7 +32,7 @@ _GRACE_SECONDS = 0.4
 class RenderOptions:
     """What to do with a page once it has loaded."""
 
-    judge: RequestFilter
+    safety: RequestFilter
     scripts: bool = True
     """Whether to try its script links."""
     steps: int = 0
@@ -56,9 +56,9 @@ class Rendering:
 
 class Renderer:
     def __init__(
-        self, tab: "Tab", source: Page, order: RenderOptions, on_step: Callable[[], None]
+        self, tab: "Tab", source: Page, options: RenderOptions, on_step: Callable[[], None]
     ) -> None:
-        self._tab, self._source, self._order, self._on_step = tab, source, order, on_step
+        self._tab, self._source, self._options, self._on_step = tab, source, options, on_step
         self._attempts: dict[str, Attempt] = {}
         self._seen: set[str] = set()
         self._added: list[tuple[str, str]] = []
@@ -68,19 +68,19 @@ class Renderer:
         self._withheld: dict[str, Reason] = {}
 
     def permits(self, link: Link) -> bool:
-        if verdict := self._order.judge.request(link):
-            self._withheld[link.url] = verdict.reason
-        return verdict is None
+        if refusal := self._options.safety.request(link):
+            self._withheld[link.url] = refusal.reason
+        return refusal is None
 
     async def read(self) -> Rendering:
-        tab, order = self._tab, self._order
+        tab, options = self._tab, self._options
         await tab.settle()
         moves = [sent for sent in await tab.sent() if not sent.background]
         first = view = await self._snapshot()
         self._take(first)
         self._added.clear()
-        steps, cut_short = 0, order.steps > 0
-        while steps < order.steps and self._rows < (order.enough or self._rows + 1):
+        steps, cut_short = 0, options.steps > 0
+        while steps < options.steps and self._rows < (options.enough or self._rows + 1):
             await self._try_links(view, self._rows_only(view))
             self._on_step()
             if (grown := await self._grow(view)) is None:
@@ -88,17 +88,17 @@ class Renderer:
                 break
             view, steps = grown, steps + 1
         # A pager that brought no rows leads to other pages.
-        await self._try_links(view, lambda spot: not (steps and spot.turns))
+        await self._try_links(view, lambda item: not (steps and item.turns))
         return self._result(first, moves[-1].link(first) if moves else None, cut_short)
 
     def _rows_only(self, view: Page) -> Callable[[LinkItem], bool]:
-        """Even a try of the "more" button may advance its count, and so skip a page."""
-        more = self._order.more
+        """Select rows only: even a try of the "more" button may advance it, and so skip a page."""
+        more = self._options.more
         pinned = {node.mem_id for node in view.tree.css(more)} if more else set()
 
-        def is_row(spot: LinkItem) -> bool:
-            is_pinned = any(step.mem_id in pinned for step in lineage(spot.node))
-            return (spot.among_titles or spot.dated) and not (spot.turns or is_pinned)
+        def is_row(item: LinkItem) -> bool:
+            is_pinned = any(step.mem_id in pinned for step in lineage(item.node))
+            return (item.among_titles or item.dated) and not (item.turns or is_pinned)
 
         return is_row
 
@@ -110,22 +110,22 @@ class Renderer:
         return replace(source, body=body, content_type=f"text/html; charset={codec}")
 
     async def _try_links(self, view: Page, wanted: Callable[[LinkItem], bool]) -> None:
-        survey, judge = Clickables.of(view), self._order.judge
+        clickables, safety = Clickables.of(view), self._options.safety
         new = [
             each
-            for each in survey.candidates
+            for each in clickables.candidates
             if not each.known
-            and survey.signature(each) not in self._attempts
-            and wanted(survey.spot(each))
-            and not judge.before(survey.spot(each), each.code)
+            and clickables.signature(each) not in self._attempts
+            and wanted(clickables.item(each))
+            and not safety.before(clickables.item(each), each.code)
         ]
-        if new and self._order.scripts:
-            pressed = await Clicker(self._tab, view, judge).press(new, reload=False)
-            self._attempts.update({survey.signature(c): done for c, done in pressed.items()})
+        if new and self._options.scripts:
+            pressed = await Clicker(self._tab, view, safety).press(new, reload=False)
+            self._attempts.update({clickables.signature(c): done for c, done in pressed.items()})
 
     async def _grow(self, view: Page) -> Page | None:
         """The next view, if asking for more brings new rows."""
-        tab, more = self._tab, self._order.more
+        tab, more = self._tab, self._options.more
         tab.permit(self.permits)
         control = None if more else self._control(view)
         if control is not None:
@@ -143,44 +143,46 @@ class Renderer:
         return None
 
     def _control(self, view: Page) -> Candidate | None:
-        survey = Clickables.of(view)
-        spots = {each: survey.spot(each) for each in survey.candidates}
+        clickables = Clickables.of(view)
+        items = {each: clickables.item(each) for each in clickables.candidates}
         tests: tuple[Callable[[LinkItem], bool], ...] = (
-            lambda spot: spot.is_pager and labels.page_number(spot.label) == self._number + 1,
-            lambda spot: spot.is_more and not spot.in_chrome,
-            lambda spot: spot.is_pager and _is_next(spot),
+            lambda item: item.is_pager and labels.page_number(item.label) == self._number + 1,
+            lambda item: item.is_more and not item.in_landmark,
+            lambda item: item.is_pager and _is_next(item),
         )
         for test in tests:
-            if found := [each for each, spot in spots.items() if test(spot)]:
+            if found := [each for each, item in items.items() if test(item)]:
                 return found[-1] if test is tests[1] else found[0]
         return None
 
     def _take(self, view: Page) -> bool:
         """Keep the rows of `view` that have a link not seen before."""
         rows = {}
-        for spot in Clickables.of(view).spots():
-            marks = [v for n, v in spot.node.attributes.items() if n not in ("class", "style")]
-            if not spot.turns and (key := f"{marks} {spot.label}") not in self._seen:
+        for item in Clickables.of(view).items():
+            marks = [v for n, v in item.node.attributes.items() if n not in ("class", "style")]
+            if not item.turns and (key := f"{marks} {item.label}") not in self._seen:
                 self._seen.add(key)
-                rows[spot.row.mem_id] = spot.row
-                self._rows += spot.is_title and spot.among_titles and not spot.in_chrome
+                rows[item.row.mem_id] = item.row
+                self._rows += item.is_title and item.among_titles and not item.in_landmark
         self._added += [(_path(row), row.html or "") for row in rows.values()]
         return bool(rows)
 
     def _result(self, first: Page, onward: Link | None, cut_short: bool) -> Rendering:
         page = _joined(first, self._added)
-        survey = Clickables.of(page)
-        survey.source, survey.missing = self._source, dict(self._tab.missing)
-        survey.is_unrolled = bool(self._order.steps)
-        for each in survey.candidates:
+        clickables = Clickables.of(page)
+        clickables.source, clickables.missing = self._source, dict(self._tab.missing)
+        clickables.is_unrolled = bool(self._options.steps)
+        for each in clickables.candidates:
             if not each.known:
-                survey.attempts[each] = self._attempts.get(survey.signature(each), Attempt())
-        return Rendering(page, onward, cut_short, survey.missing, self._withheld)
+                clickables.attempts[each] = self._attempts.get(
+                    clickables.signature(each), Attempt()
+                )
+        return Rendering(page, onward, cut_short, clickables.missing, self._withheld)
 
 
-def _is_next(spot: LinkItem) -> bool:
-    unlabelled = not spot.label and "next" in (spot.node.attrs.get("class") or "").lower()
-    return unlabelled or labels.says_next(spot.label)
+def _is_next(item: LinkItem) -> bool:
+    unlabelled = not item.label and "next" in (item.node.attrs.get("class") or "").lower()
+    return unlabelled or labels.says_next(item.label)
 
 
 def _path(row: LexborNode) -> str:
@@ -193,7 +195,7 @@ def _joined(first: Page, added: list[tuple[str, str]]) -> Page:
     if not added:
         return first
     page = replace(first)  # A tree of its own, to be changed.
-    last = {_path(spot.row): spot.row for spot in Clickables.of(page).spots()}
+    last = {_path(item.row): item.row for item in Clickables.of(page).items()}
     by_path: dict[str, list[str]] = {}
     for path, markup in added:
         by_path.setdefault(path, []).append(markup)

@@ -1,4 +1,4 @@
-"""A page's links: plain and scripted, without the harmful ones, and with notes on the rest."""
+"""Resolve a page's plain and script links, withhold harmful ones, and note the rest."""
 
 import re
 from collections.abc import Callable
@@ -42,26 +42,26 @@ async def resolve(
     page: Page,
     own: Link,
     runner: Runner | None,
-    judge: RequestFilter,
-    wanted: Callable[[LinkItem], bool] = lambda spot: True,
+    safety: RequestFilter,
+    wanted: Callable[[LinkItem], bool] = lambda item: True,
 ) -> Resolution:
     """The links of the `wanted` elements of `page`, which the request `own` brought.
 
     Without a `runner` no script is run, but what the markup gives away is still reported.
     """
-    survey = Clickables.of(page)
-    reader = _Reader(page, own, judge)
+    clickables = Clickables.of(page)
+    reader = _Reader(page, own, safety)
     todo = []
-    for candidate in survey.candidates:
-        if not wanted(spot := survey.spot(candidate)):
+    for candidate in clickables.candidates:
+        if not wanted(item := clickables.item(candidate)):
             continue
-        if verdict := judge.before(spot, candidate.code):
-            reader.withhold(spot, candidate.code, candidate.href, verdict)
+        if refusal := safety.before(item, candidate.code):
+            reader.withhold(item, candidate.code, candidate.href, refusal)
         else:
             todo.append(candidate)
     if runner is not None and todo:
         try:
-            await runner.run(page, todo, judge)
+            await runner.run(page, todo, safety)
         except NoBrowserError as error:
             reader.resolution.trouble = error.reason
         except BrowserError as error:
@@ -69,21 +69,24 @@ async def resolve(
                 NOT_FOLLOWED, Reason("about", subject=without_session(page.url), cause=error)
             )
     for candidate in todo:
-        reader.read(candidate, survey.attempts.get(candidate) if runner else None)
-    for each in (*survey.plain, *(Anchor(c.href, c.node) for c in survey.idle_links if c.href)):
-        if wanted(survey.layout.spot(each.node)):
+        reader.read(candidate, clickables.attempts.get(candidate) if runner else None)
+    for each in (
+        *clickables.plain,
+        *(Anchor(c.href, c.node) for c in clickables.idle_links if c.href),
+    ):
+        if wanted(clickables.index.item(each.node)):
             reader.offer(each, each.node.attrs.get("onclick") or "")
-    for candidate in survey.misbuilt:
-        name = _name(survey.spot(candidate), candidate.code, None)
+    for candidate in clickables.misbuilt:
+        name = _name(clickables.item(candidate), candidate.code, None)
         text = Reason("script_changed", name=name)
         reader.gap(NOT_FOLLOWED, text)
     return reader.finish()
 
 
 class _Reader:
-    def __init__(self, page: Page, own: Link, judge: RequestFilter) -> None:
-        self._page, self._own, self._judge = page, own, judge
-        self._survey = Clickables.of(page)
+    def __init__(self, page: Page, own: Link, safety: RequestFilter) -> None:
+        self._page, self._own, self._safety = page, own, safety
+        self._clickables = Clickables.of(page)
         self._doubted: dict[str, Note] = {}
         self._harmful: set[str] = set()
         self.resolution = Resolution()
@@ -91,10 +94,10 @@ class _Reader:
     def gap(self, kind: str, text: Reason) -> None:
         self.resolution.notes.append(Note(kind, text, gap=True))
 
-    def withhold(self, spot: LinkItem, code: str, link: Link | None, verdict: Refusal) -> None:
-        reason = Reason("about", subject=_name(spot, code, link), cause=verdict.reason)
-        note = Note(WITHHELD, reason, verdict.doubt)
-        if link and verdict.doubt:
+    def withhold(self, item: LinkItem, code: str, link: Link | None, refusal: Refusal) -> None:
+        reason = Reason("about", subject=_name(item, code, link), cause=refusal.reason)
+        note = Note(WITHHELD, reason, refusal.doubt)
+        if link and refusal.doubt:
             self._doubted.setdefault(link.key, note)
             return
         self.resolution.notes.append(note)
@@ -102,73 +105,73 @@ class _Reader:
             self._harmful.add(link.key)
 
     def offer(self, anchor: Anchor, code: str, background: bool = False) -> None:
-        spot = self._survey.layout.spot(anchor.node)
-        if verdict := self._judge.request(anchor.link, spot, code, background):
-            self.withhold(spot, code, anchor.link, verdict)
+        item = self._clickables.index.item(anchor.node)
+        if refusal := self._safety.request(anchor.link, item, code, background):
+            self.withhold(item, code, anchor.link, refusal)
         else:
             self.resolution.anchors.append(anchor)
 
     def read(self, candidate: Candidate, attempt: Attempt | None) -> None:
-        spot, code = self._survey.spot(candidate), candidate.code
+        item, code = self._clickables.item(candidate), candidate.code
         sent = attempt and attempt.request
         link = sent.link(self._page) if sent else None
         if link and candidate.href and site_of(link.url) != site_of(candidate.href.url):
             link = None  # A detour that counts the click.
         if attempt and (attempt.question or attempt.printed):
             reason = Reason("asks_confirmation") if attempt.question else Reason("prints")
-            self.withhold(spot, code, candidate.href, Refusal(reason))
+            self.withhold(item, code, candidate.href, Refusal(reason))
         elif "NetFunnel" in code or (attempt and "NetFunnel" in attempt.error):
             self.gap("waiting_room", Reason("waiting_room", site=site_of(self._page.url)))
         elif sent and link:
             # The answer to a pager's background request is rows for this page, and no page itself.
-            if not (attempt and attempt.stays and spot.turns):
+            if not (attempt and attempt.stays and item.turns):
                 self.offer(Anchor(link, candidate.node, by_script=True), code, sent.background)
         elif candidate.href and not (attempt and attempt.message):
             self.offer(Anchor(candidate.href, candidate.node), code)
         elif attempt is None:
-            self.resolution.left += not candidate.guessed or spot.is_title or spot.is_pager
+            self.resolution.left += not candidate.guessed or item.is_title or item.is_pager
         elif cause := self._cause(candidate, attempt):
-            self.gap(NOT_FOLLOWED, Reason("about", subject=_name(spot, code, None), cause=cause))
+            self.gap(NOT_FOLLOWED, Reason("about", subject=_name(item, code, None), cause=cause))
 
     @cached_property
     def _has_dates(self) -> bool:
-        return any(spot.is_title and spot.dated for spot in self._survey.spots())
+        return any(item.is_title and item.dated for item in self._clickables.items())
 
     def _cause(self, candidate: Candidate, attempt: Attempt) -> Reason | str:
         """Why a link that may have been a post or a page of the list gave no request."""
-        spot = self._survey.spot(candidate)
+        item = self._clickables.item(candidate)
         if attempt.endless:
             return Reason("script_endless")
-        undated_list = spot.among_titles and not candidate.guessed and not self._has_dates
-        is_post = spot.is_title and (spot.dated or undated_list)
-        if spot.in_chrome or not (is_post or spot.is_pager):
+        undated_list = item.among_titles and not candidate.guessed and not self._has_dates
+        is_post = item.is_title and (item.dated or undated_list)
+        if item.in_landmark or not (is_post or item.is_pager):
             return ""
         if attempt.message and is_post:
             return Reason("script_alert", words=attempt.message[:_LONGEST_QUOTE])
         if attempt.error:
             error = attempt.error[:_LONGEST_QUOTE]
-            for url, why in self._survey.missing.items():
+            for url, why in self._clickables.missing.items():
                 lacking = Reason("about", subject=without_session(url), cause=why)
                 return Reason("with_detail", subject=error, detail=lacking)
             return error
         return (
             Reason("script_without_request")
-            if is_post and spot.dated and not candidate.guessed
+            if is_post and item.dated and not candidate.guessed
             else ""
         )
 
     def finish(self) -> Resolution:
-        done, spot = self.resolution, self._survey.layout.spot
+        done, item = self.resolution, self._clickables.index.item
         if self._harmful:  # An icon without a label may do the same as the button beside it.
             done.anchors = [
                 each
                 for each in done.anchors
-                if each.link.key not in self._harmful or _speaks_for_itself(spot(each.node))
+                if each.link.key not in self._harmful or _speaks_for_itself(item(each.node))
             ]
         if self._doubted:
             accepted = {anchor.link.key for anchor in done.anchors}
             done.notes += (note for key, note in self._doubted.items() if key not in accepted)
-        if self._survey.candidates or self._survey.idle_links:
+        if self._clickables.candidates or self._clickables.idle_links:
             done.anchors = _in_order(done.anchors, self._page)
         done.anchors = self._named(done.anchors)
         done.notes = list(dict.fromkeys(done.notes))
@@ -176,17 +179,17 @@ class _Reader:
 
     def _named(self, anchors: list[Anchor]) -> list[Anchor]:
         """Give each request with fields an identity that holds across pages and sessions."""
-        spot = self._survey.layout.spot
+        item = self._clickables.index.item
         fielded = [each for each in anchors if each.link.body or "?" in each.link.url]
-        posts = [each for each in fielded if not spot(each.node).turns]
-        titles = [(each.link, spot(each.node).name) for each in posts if spot(each.node).label]
+        posts = [each for each in fielded if not item(each.node).turns]
+        titles = [(each.link, item(each.node).name) for each in posts if item(each.node).label]
         keys = post_keys(titles, self._own)
         identities = {}
         for anchor in fielded:
             link = anchor.link
             identity = keys.get(link.key) or (anchor.by_script and key_of(link, context=True)) or ""
             if b"__VIEWSTATE" in link.body:
-                identity = self._postback_key(link, spot(anchor.node))
+                identity = self._postback_key(link, item(anchor.node))
             identities[id(anchor)] = identity
         return [
             replace(each, link=replace(each.link, identity=identities[id(each)]))
@@ -195,25 +198,28 @@ class _Reader:
             for each in anchors
         ]
 
-    def _postback_key(self, link: Link, spot: LinkItem) -> str:
-        """A postback names a control, such as the third row. The view state says of which page."""
+    def _postback_key(self, link: Link, item: LinkItem) -> str:
+        """Return a postback's identity: its control, such as the third row, and that row's page."""
         fields = dict(fields_of(link))
-        if not spot.is_pager:
-            dates = [date[0] for date in DATE.finditer(spot.row_text)]
-            first_cell = spot.row_text.partition("\n")[0]
+        if not item.is_pager:
+            dates = [date[0] for date in DATE.finditer(item.row_text)]
+            first_cell = item.row_text.partition("\n")[0]
             number = first_cell if first_cell.isdigit() else ""
-            parts = [spot.label, *dates, number or key_of(link)]
+            parts = [item.label, *dates, number or key_of(link)]
         elif re.search(r"\d", argument := fields.get("__EVENTARGUMENT", "")):
             parts = [fields.get("__EVENTTARGET", ""), argument]
-        elif labels.page_number(spot.label) is not None:
-            parts = [spot.label]
+        elif labels.page_number(item.label) is not None:
+            parts = [item.label]
         else:
-            parts = [spot.label, *(each.label for each in self._survey.spots() if each.is_title)]
+            parts = [
+                item.label,
+                *(each.label for each in self._clickables.items() if each.is_title),
+            ]
         return digest(Link(link.url).key.encode(), *(p.encode(errors="replace") for p in parts))
 
 
-def _speaks_for_itself(spot: LinkItem) -> bool:
-    return spot.is_title or spot.is_pager
+def _speaks_for_itself(item: LinkItem) -> bool:
+    return item.is_title or item.is_pager
 
 
 def _in_order(anchors: list[Anchor], page: Page) -> list[Anchor]:
@@ -222,15 +228,15 @@ def _in_order(anchors: list[Anchor], page: Page) -> list[Anchor]:
     return sorted(anchors, key=lambda anchor: order[anchor.node.mem_id])
 
 
-def _name(spot: LinkItem, code: str, link: Link | None) -> Reason | str:
+def _name(item: LinkItem, code: str, link: Link | None) -> Reason | str:
     """Names a kind of element, so that a thousand rows make one line of the report."""
     label: Reason | str
-    if spot.is_pager:
+    if item.is_pager:
         label = Reason("pager_links")
-    elif (spot.is_title and not labels.control_act(spot.label)) or len(spot.label) > _LONGEST_NAME:
+    elif (item.is_title and not labels.control_act(item.label)) or len(item.label) > _LONGEST_NAME:
         label = Reason("title_links")
     else:
-        label = f"“{re.sub(r'[0-9]+', 'N', spot.label)}”" if spot.label else Reason("icon_link")
+        label = f"“{re.sub(r'[0-9]+', 'N', item.label)}”" if item.label else Reason("icon_link")
     detail = next(iter(functions_in(code)), last_step(link.url) if link else "")
     return Reason("with_detail", subject=label, detail=detail) if detail else label
 

@@ -1,4 +1,4 @@
-"""Finding out what each script link does, with as little use of the browser as is safe."""
+"""Find the request of each script link, with as little use of the browser as is safe."""
 
 import asyncio
 from collections import Counter, defaultdict
@@ -28,7 +28,7 @@ class _Site:
     """What has been learnt of one site's handlers in this run."""
 
     def __init__(self) -> None:
-        self.cookbooks: defaultdict[Hashable, RecipeCache] = defaultdict(RecipeCache)
+        self.recipes: defaultdict[Hashable, RecipeCache] = defaultdict(RecipeCache)
         self.menus: dict[str, Attempt] = {}
         self.idle: Counter[Hashable] = Counter()
         """On how many pages a kind of element led nowhere."""
@@ -37,7 +37,7 @@ class _Site:
 
     @property
     def size(self) -> int:
-        return len(self.cookbooks) + len(self.menus) + len(self.idle)
+        return len(self.recipes) + len(self.menus) + len(self.idle)
 
 
 class Runner:
@@ -48,15 +48,15 @@ class Runner:
         self._turn = asyncio.Lock()
         self.counts: Counter[str] = Counter()
 
-    async def run(self, page: Page, candidates: Sequence[Candidate], judge: RequestFilter) -> None:
-        """Fill in the survey's `attempts`. After a BrowserError it has those that needed none."""
-        survey = Clickables.of(page)
-        todo = [each for each in candidates if each not in survey.attempts]
-        survey.attempts.update({each: Attempt((each.known,)) for each in todo if each.known})
+    async def run(self, page: Page, candidates: Sequence[Candidate], safety: RequestFilter) -> None:
+        """Fill in `Clickables.attempts`. After a BrowserError, those without a browser are there."""
+        clickables = Clickables.of(page)
+        todo = [each for each in candidates if each not in clickables.attempts]
+        clickables.attempts.update({each: Attempt((each.known,)) for each in todo if each.known})
         if todo := [each for each in todo if not each.known]:
             # Pages wait for each other, so that each profits from what the one before has taught.
             async with self._turn:
-                await _Round(self, self._site(page), page, judge).play(todo)
+                await _Round(self, self._site(page), page, safety).play(todo)
 
     def _site(self, page: Page) -> _Site:
         name = site_of(page.url)
@@ -70,15 +70,15 @@ class Runner:
 class _Round:
     """The work on one page."""
 
-    def __init__(self, runner: Runner, site: _Site, page: Page, judge: RequestFilter) -> None:
-        self._runner, self._site, self._page, self._judge = runner, site, page, judge
-        self._survey = Clickables.of(page)
-        self._where = Surroundings(page, self._survey.sources)
+    def __init__(self, runner: Runner, site: _Site, page: Page, safety: RequestFilter) -> None:
+        self._runner, self._site, self._page, self._safety = runner, site, page, safety
+        self._clickables = Clickables.of(page)
+        self._where = Surroundings(page, self._clickables.sources)
         self._unlearnt: _Groups = {}
         self._to_check: _Groups = {}
 
     async def play(self, todo: list[Candidate]) -> None:
-        attempts = self._survey.attempts
+        attempts = self._clickables.attempts
         self._recall(todo)
         self._build([each for each in todo if each not in attempts])
         pending = [each for each in todo if each not in attempts]
@@ -90,29 +90,29 @@ class _Round:
         self._runner.counts["pressed"] += len(pressed)
         for shape, group in self._to_check.items():
             if not all(agrees(attempts[each], pressed[each], self._page) for each in group):
-                self._site.cookbooks[shape].discard()
-                self._survey.misbuilt.append(group[0])
+                self._site.recipes[shape].discard()
+                self._clickables.misbuilt.append(group[0])
         attempts.update(pressed)
         self._remember(pressed)
 
     def _kind(self, candidate: Candidate) -> Hashable:
-        return candidate.call.shape, self._survey.spot(candidate).column
+        return candidate.call.shape, self._clickables.item(candidate).column
 
     def _is_menu(self, candidate: Candidate) -> bool:
-        spot = self._survey.spot(candidate)
-        is_fixed = spot.in_chrome or spot.label in ("목록", "목록보기", "목록으로", "List")
-        return is_fixed and bool(candidate.code) and not spot.turns
+        item = self._clickables.item(candidate)
+        is_fixed = item.in_landmark or item.label in ("목록", "목록보기", "목록으로", "List")
+        return is_fixed and bool(candidate.code) and not item.turns
 
     def _recall(self, todo: list[Candidate]) -> None:
         site = self._site
         for candidate in todo:
-            spot, kind = self._survey.spot(candidate), self._kind(candidate)
+            item, kind = self._clickables.item(candidate), self._kind(candidate)
             if candidate.code in site.menus and self._is_menu(candidate):
-                self._survey.attempts[candidate] = site.menus[candidate.code]
+                self._clickables.attempts[candidate] = site.menus[candidate.code]
             elif site.idle[kind] >= _IDLE_PAGES and kind not in site.working:
-                is_post = spot.is_title and spot.dated and not candidate.guessed
-                if not (is_post or spot.turns or candidate.href):
-                    self._survey.attempts[candidate] = Attempt()
+                is_post = item.is_title and item.dated and not candidate.guessed
+                if not (is_post or item.turns or candidate.href):
+                    self._clickables.attempts[candidate] = Attempt()
 
     def _build(self, todo: list[Candidate]) -> None:
         groups: _Groups = defaultdict(list)
@@ -120,14 +120,14 @@ class _Round:
             if candidate.code:
                 groups[candidate.call.shape, candidate.call.kinds].append(candidate)
         for shape, group in groups.items():
-            book = self._site.cookbooks[shape]
-            if (recipe := book.find(self._where)) is None:
-                if book.is_open:
+            cache = self._site.recipes[shape]
+            if (recipe := cache.find(self._where)) is None:
+                if cache.is_open:
                     self._unlearnt[shape] = group
                 continue
             built = {c: sent for c in group if (sent := recipe.build(c.call, self._where))}
-            self._survey.attempts.update({c: Attempt((sent,)) for c, sent in built.items()})
-            if built and book.check_is_due():
+            self._clickables.attempts.update({c: Attempt((sent,)) for c, sent in built.items()})
+            if built and cache.check_is_due():
                 self._to_check[shape] = list(built)
             else:
                 self._runner.counts["built"] += len(built)
@@ -136,43 +136,43 @@ class _Round:
         self, chromium: "Chromium", pending: list[Candidate]
     ) -> dict[Candidate, Attempt]:
         tab, site = await chromium.tab(), self._site
-        presser = Clicker(tab, self._page, self._judge)
+        clicker = Clicker(tab, self._page, self._safety)
         tab.watch(chromium.limits.script_seconds)
         try:
-            await presser.open(site.needs_foreign_scripts)
-            pressed = await presser.press(pending, reload=True)
+            await clicker.open(site.needs_foreign_scripts)
+            pressed = await clicker.press(pending, reload=True)
             lacking = any(not kindred(url, self._page.url) for url in tab.missing)
             if lacking and not tab.foreign and any(self._failed(*each) for each in pressed.items()):
                 site.needs_foreign_scripts = True
-                await presser.open(foreign=True)
-                pressed = await presser.press(pending, reload=True)
-            files = chromium.gateway.known_text(self._survey.sources.files)
+                await clicker.open(foreign=True)
+                pressed = await clicker.press(pending, reload=True)
+            files = chromium.gateway.known_text(self._clickables.sources.files)
             for shape, group in self._unlearnt.items():
                 samples = {each: pressed[each] for each in group}
                 works = any(attempt.sent for attempt in samples.values())
-                if works and (recipe := await presser.learn(samples, self._where, files)):
-                    site.cookbooks[shape].add(recipe)
+                if works and (recipe := await clicker.learn(samples, self._where, files)):
+                    site.recipes[shape].add(recipe)
                 else:
-                    site.cookbooks[shape].refusals += 1
+                    site.recipes[shape].refusals += 1
         finally:
             tab.rest()
-        self._survey.missing = dict(tab.missing)
+        self._clickables.missing = dict(tab.missing)
         return pressed
 
     def _failed(self, candidate: Candidate, attempt: Attempt) -> bool:
-        spot = self._survey.spot(candidate)
-        return attempt.silent and not spot.in_chrome and (spot.is_title or spot.is_pager)
+        item = self._clickables.item(candidate)
+        return attempt.silent and not item.in_landmark and (item.is_title or item.is_pager)
 
     def _remember(self, pressed: dict[Candidate, Attempt]) -> None:
         site = self._site
         site.idle.update({self._kind(candidate) for candidate in pressed})
         for candidate, attempt in pressed.items():
-            spot, sent = self._survey.spot(candidate), attempt.request
+            item, sent = self._clickables.item(candidate), attempt.request
             link = sent.link(self._page) if sent and not attempt.question else None
             if (
                 sent
                 and link
-                and not self._judge.request(link, spot, candidate.code, sent.background)
+                and not self._safety.request(link, item, candidate.code, sent.background)
             ):
                 site.working.add(self._kind(candidate))
             if self._is_menu(candidate):

@@ -1,4 +1,4 @@
-"""Deciding whether a request only reads. No one sign decides: see docs/script-links.md."""
+"""Refuse requests that may change a site. No one sign decides: see docs/script-links.md."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -95,32 +95,32 @@ class RequestFilter:
     allow: Sequence[str] = ()
     deny: Sequence[str] = ()
 
-    def before(self, spot: LinkItem, code: str) -> Refusal | None:
-        """What can be told without running a handler."""
+    def before(self, item: LinkItem, code: str) -> Refusal | None:
+        """Return the refusal that can be told without running a handler, if any."""
         if self.allow:  # An entry may name the address, which is not known yet.
             return None
-        return self._denied(spot, code, None) or _by_element(spot, code, None)
+        return self._denied(item, code, None) or _by_element(item, code, None)
 
     def request(
-        self, link: Link, spot: LinkItem | None = None, code: str = "", background: bool = False
+        self, link: Link, item: LinkItem | None = None, code: str = "", background: bool = False
     ) -> Refusal | None:
-        """Judge `link`. Without a `spot`, it is a request that a page makes by itself."""
-        if denied := self._denied(spot, code, link):
+        """Judge `link`. Without a `item`, it is a request that a page makes by itself."""
+        if denied := self._denied(item, code, link):
             return denied
-        if _listed(self.allow, spot, code, link):
+        if _listed(self.allow, item, code, link):
             return None
         if link.method not in ("GET", "POST"):
             return Refusal(Reason("unsafe_method", method=link.method))
         if re.search(rb'"query"\s*:\s*"\s*mutation\b', link.body):
             return Refusal(Reason("graphql_mutation"))
-        verdict = (spot and _by_element(spot, code, link)) or _by_names(link, spot, code)
-        if verdict or spot is None or (link.method == "GET" and not background):
-            return verdict
-        if spot.is_title or spot.turns:
+        refusal = (item and _by_element(item, code, link)) or _by_names(link, item, code)
+        if refusal or item is None or (link.method == "GET" and not background):
+            return refusal
+        if item.is_title or item.turns:
             return None
         if any(_READING.intersection(words) for _, words in _names(link, code)):
             return None
-        return Refusal(Reason("sends_data"), doubt=spot.dated)
+        return Refusal(Reason("sends_data"), doubt=item.dated)
 
     def redirect(self, source: Link, target: Link) -> Refusal | None:
         """Judge where `source`, which was permitted, leads. Only what is new in `target` counts."""
@@ -136,40 +136,40 @@ class RequestFilter:
                     return Refusal(Reason("harmful_word", place=where, act=_ACTS[word]))
         return None
 
-    def _denied(self, spot: LinkItem | None, code: str, link: Link | None) -> Refusal | None:
-        entry = _listed(self.deny, spot, code, link)
+    def _denied(self, item: LinkItem | None, code: str, link: Link | None) -> Refusal | None:
+        entry = _listed(self.deny, item, code, link)
         return Refusal(Reason("deny_listed", entry=entry)) if entry else None
 
 
-def _listed(entries: Sequence[str], spot: LinkItem | None, code: str, link: Link | None) -> str:
+def _listed(entries: Sequence[str], item: LinkItem | None, code: str, link: Link | None) -> str:
     """The first entry that is the label, a function of the handler, or part of the request."""
     if not entries:
         return ""
-    whole = {name.lower() for name in (*_CALLED.findall(code), spot.label if spot else "")}
+    whole = {name.lower() for name in (*_CALLED.findall(code), item.label if item else "")}
     whole.update(re.findall(r"[\w$.]+(?=\s*\()", code.lower()))
     address = f"{link.url} {link.body.decode('latin-1')}" if link else ""
     address = f"{address} {unquote(address)}".lower()
     return next((e for e in entries if e.lower() in whole or e.lower() in address), "")
 
 
-def _by_element(spot: LinkItem, code: str, link: Link | None) -> Refusal | None:
-    attrs = spot.node.attrs
+def _by_element(item: LinkItem, code: str, link: Link | None) -> Refusal | None:
+    attrs = item.node.attrs
     if _CONFIRMS.search(code) or "data-confirm" in attrs or "data-turbo-confirm" in attrs:
         return Refusal(Reason("asks_confirmation"))
     method = (attrs.get("data-method") or attrs.get("data-turbo-method") or "get").upper()
     if method in ("POST", "PUT", "PATCH", "DELETE"):
         return Refusal(Reason("unsafe_method", method=method))
-    act = labels.control_act(spot.label)
-    if not act and len(spot.label) < 2:
+    act = labels.control_act(item.label)
+    if not act and len(item.label) < 2:
         act = labels.control_act(attrs.get("title") or attrs.get("aria-label") or "")
     if not act or (link and _is_static(link)):
         return None
-    if spot.among_titles and _like_its_peers(spot):
+    if item.among_titles and _like_its_peers(item):
         return None  # A post whose whole title is 삭제.
     return Refusal(Reason("harmful_word", place="label", act=act))
 
 
-def _like_its_peers(spot: LinkItem) -> bool:
+def _like_its_peers(item: LinkItem) -> bool:
     """Whether most of a column's elements differ from this one only in numbers and labels."""
 
     def markup(other: LinkItem) -> str:
@@ -177,7 +177,7 @@ def _like_its_peers(spot: LinkItem) -> bool:
         named = (attrs.get(name) for name in ("href", "onclick", "class"))
         return re.sub(r"\d+", "0", " ".join(filter(None, named)))
 
-    alike = [peer for peer in spot.peers[:60] if markup(peer) == markup(spot)]
+    alike = [peer for peer in item.peers[:60] if markup(peer) == markup(item)]
     return sum(not labels.control_act(peer.label) for peer in alike) > len(alike) / 2
 
 
@@ -185,53 +185,53 @@ def _is_static(link: Link) -> bool:
     return link.method == "GET" and _STATIC.fullmatch(link.url) is not None
 
 
-def _by_names(link: Link, spot: LinkItem | None, code: str) -> Refusal | None:
+def _by_names(link: Link, item: LinkItem | None, code: str) -> Refusal | None:
     target = link.url.split("/", 3)[-1]
     if not _SUSPECT.search(f"{target} {code} {link.body.decode('latin-1')}"):
         return None
-    is_post = spot is not None and spot.is_title and spot.dated
-    is_listed = spot is not None and spot.is_title and spot.among_titles and not spot.in_chrome
+    is_post = item is not None and item.is_title and item.dated
+    is_listed = item is not None and item.is_title and item.among_titles and not item.in_landmark
     for where, words in _names(link, code):
         for word in words:
             # Every function submits something, and a post's may well count the visit too.
             if where == "function" and word not in _DESTRUCTIVE and (is_post or word == "submit"):
                 continue
-            if word not in _ACTS or _excused(word, words, link, spot):
+            if word not in _ACTS or _excused(word, words, link, item):
                 continue
-            if where == "address" and spot and _names_a_board(word, words, link, spot):
+            if where == "address" and item and _names_a_board(word, words, link, item):
                 continue
             doubt = is_post or (is_listed and word in _SUBJECTS)
             return Refusal(Reason("harmful_word", place=where, act=_ACTS[word]), doubt)
     return None
 
 
-def _names_a_board(word: str, words: list[str], link: Link, spot: LinkItem) -> bool:
+def _names_a_board(word: str, words: list[str], link: Link, item: LinkItem) -> bool:
     """Whether `bookRecommend.do` is the address of a board, its pages and its posts."""
     if word not in _SUBJECTS or _DOING.intersection(words):
         return False
-    if spot.dated and spot.is_title and spot.among_titles:
+    if item.dated and item.is_title and item.among_titles:
         return True
     fields = fields_of(link)
-    if spot.is_pager:  # A count of votes looks like a page's number, but asks for no such page.
+    if item.is_pager:  # A count of votes looks like a page's number, but asks for no such page.
         pages = [value for name, value in fields if value.isdigit() and is_context(name, value)]
-        number = labels.page_number(spot.label)
-        return bool(pages) if labels.says_turn(spot.label) else str(number) in pages
-    if labels.control_act(spot.label) or link.method != "GET":
+        number = labels.page_number(item.label)
+        return bool(pages) if labels.says_turn(item.label) else str(number) in pages
+    if labels.control_act(item.label) or link.method != "GET":
         return False
     is_menu = bool(fields) and all("menu" in name.lower() for name, _ in fields)
     return is_menu or any(_DISPATCH.fullmatch(n) and v.lower() in _READING for n, v in fields)
 
 
-def _excused(word: str, words: list[str], link: Link, spot: LinkItem | None) -> bool:
+def _excused(word: str, words: list[str], link: Link, item: LinkItem | None) -> bool:
     """Whether a harmful-looking word is only part of the name of something to read."""
     bare = link.method == "GET" and "?" not in link.url
     path = urlsplit(link.url).path
-    titled = spot is not None and spot.is_title
+    titled = item is not None and item.is_title
     if bare and not re.search(r"/\d+(/|$)", path.rpartition(word)[2]):
         is_slug = "-" in path.rstrip("/").rpartition("/")[2] and len(words) > 1
-        if is_slug and spot is not None and len(spot.label.split()) > 2:
+        if is_slug and item is not None and len(item.label.split()) > 2:
             return True
-    commanded = spot is not None and bool(labels.control_act(spot.label))
+    commanded = item is not None and bool(labels.control_act(item.label))
     if _is_static(link) and _ACTS[word] != "log out" and not re.search(r"\d", path):
         return True  # A manual has pages on `print` and `delete`.
     if word in _DESTRUCTIVE:
@@ -241,17 +241,17 @@ def _excused(word: str, words: list[str], link: Link, spot: LinkItem | None) -> 
     if _SHOWING.intersection(words):
         return titled or _ACTS[word] not in ("print", "write")
     if word != words[-1] and _READING.intersection(words):  # voteList, but not listVote
-        return link.method == "GET" or spot is None or titled or spot.is_pager
-    if bare and spot is not None and not re.search(r"\d", path):
-        return word in _AMBIGUOUS or (len(spot.label) > 1 and _ACTS[word] in ("vote", "share"))
-    if word in _AMBIGUOUS and spot is not None:
+        return link.method == "GET" or item is None or titled or item.is_pager
+    if bare and item is not None and not re.search(r"\d", path):
+        return word in _AMBIGUOUS or (len(item.label) > 1 and _ACTS[word] in ("vote", "share"))
+    if word in _AMBIGUOUS and item is not None:
         if (
             word == "report"
             and link.method == "GET"
             and not re.search(r"\d", link.url.split("/", 3)[-1])
         ):
             return titled
-        return spot.is_pager or (titled and (spot.dated or _ACTS[word] == "write"))
+        return item.is_pager or (titled and (item.dated or _ACTS[word] == "write"))
     return False
 
 

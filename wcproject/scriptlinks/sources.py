@@ -1,4 +1,4 @@
-"""A page's scripts, and what their text gives away without running them."""
+"""Collect a page's scripts, and read what they may do without running them."""
 
 import ipaddress
 import re

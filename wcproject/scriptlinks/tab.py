@@ -1,4 +1,4 @@
-"""One page in the browser, with every request that it makes answered or dropped here."""
+"""Drive one browser tab, answering or dropping every request that it makes."""
 
 import asyncio
 from collections.abc import Callable, Sequence

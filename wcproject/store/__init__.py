@@ -1,1 +1,1 @@
-"""The durable record of jobs, requests, original pages, templates and documents."""
+"""The database of jobs, requests, original pages, templates and documents."""

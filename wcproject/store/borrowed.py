@@ -1,4 +1,4 @@
-"""Pages that were fetched only to classify another, kept so that none is fetched twice."""
+"""Cache the pages that were fetched only to classify another, so that none is fetched twice."""
 
 import sqlalchemy as sa
 

@@ -1,4 +1,4 @@
-"""Connections and transactions, alike on SQLite and PostgreSQL."""
+"""Open connections and transactions, on SQLite or PostgreSQL."""
 
 import datetime as dt
 import json

@@ -1,4 +1,4 @@
-"""A job's documents."""
+"""Read and update a job's documents."""
 
 import dataclasses
 import json
@@ -31,7 +31,7 @@ _INDEX_FILE = re.compile(rb"/(index\.\w{2,4})?$")
 
 
 def identity(document: Document, keywords: Iterable[str]) -> str:
-    """Equal for one page reached in two ways: the same content at what is the same address."""
+    """Return a digest of content and address that is equal for one page reached in two ways."""
     searched = {word.encode(codec, "replace") for word in keywords for codec in ("utf-8", "cp949")}
     fields = lasting_fields(urlsplit(document.url).query)
     content = json.dumps(document.records) if document.records else document.text or document.title
@@ -75,7 +75,7 @@ class Documents:
             after = batch[-1].id
 
     def get(self, job: Job, ids: Sequence[int]) -> list[Document]:
-        """Those of the documents `ids` that the job has, in order of id."""
+        """Return those of the documents `ids` that the job has, in order of id."""
         query = sa.select(*documents.c[*FIELDS]).order_by(documents.c.id)
         return self._read(query.where(documents.c.job_id == job.id, documents.c.id.in_(ids)))
 

@@ -1,4 +1,4 @@
-"""Marking near-duplicates, at a fixed number of index look-ups for each document."""
+"""Mark near-duplicates, with a fixed number of index look-ups for each document."""
 
 from collections.abc import Mapping
 from functools import cache

@@ -1,4 +1,4 @@
-"""One worker's view of a job's queue: leasing requests, and getting back those of the dead."""
+"""Lease a job's requests to a worker, and recover the leases of dead workers."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
@@ -70,7 +70,7 @@ class Frontier:
             return self._stored(connection)
 
     def finished(self, keys: Collection[str]) -> set[str]:
-        """Those of `keys` whose requests have their outcome."""
+        """Return those of `keys` whose requests have their outcome."""
         query = sa.select(requests.c.key, requests.c.stage).where(
             self._mine, requests.c.key.in_(keys)
         )
@@ -86,7 +86,7 @@ class Frontier:
         return int(connection.scalar(query) or 0)
 
     def _committed(self, connection: sa.Connection) -> int:
-        """The documents there are, and those that the requests under way may become."""
+        """Count the stored documents, and those that the requests under way may become."""
         under_way = requests.c.stage.in_((Stage.LEASED, Stage.HELD))
         count = connection.scalar(sa.select(sa.func.count()).where(self._mine, under_way))
         return self._stored(connection) + (count or 0)

@@ -1,4 +1,4 @@
-"""A focused crawl's budget and yield, kept in the store so that all its workers share them."""
+"""Count a focused crawl's fetches and on-topic pages, shared by all its workers."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,7 +17,7 @@ _FIRST_STRIDE = 10
 
 
 class Harvest:
-    """A fetch is counted before it is sent, so no kill and no second worker passes the budget."""
+    """Counts a fetch before it is sent, so that no kill or second worker passes the budget."""
 
     def __init__(self, database: Database, job: Job, budget: int) -> None:
         self._database = database

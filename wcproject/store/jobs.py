@@ -1,4 +1,4 @@
-"""Jobs, and what is kept about each beside its requests and documents."""
+"""Create, find and delete jobs, and read their parts, tallies, notes and state."""
 
 import difflib
 import unicodedata
@@ -25,7 +25,7 @@ class Jobs:
         self._database = database
 
     def all(self) -> list[Job]:
-        """Newest first."""
+        """Return the jobs, newest first."""
         with self._database.reading() as connection:
             return [Job(*row) for row in connection.execute(_JOBS)]
 
@@ -77,7 +77,7 @@ class Jobs:
         return found
 
     def tallies(self, job: Job) -> list[Tally]:
-        """How many requests stand where, most first. The cost does not grow with the job."""
+        """Return the counts of requests by outcome and reason, largest first, at a fixed cost."""
         query = tallies.select().where(tallies.c.job_id == job.id, tallies.c.total > 0)
         with self._database.reading() as connection:
             rows = connection.execute(query.order_by(-tallies.c.total, tallies.c.reason))

@@ -1,4 +1,4 @@
-"""Creating the schema, and bringing an older store up to it."""
+"""Create the schema, or migrate an older store to it."""
 
 from collections.abc import Callable
 

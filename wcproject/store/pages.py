@@ -1,4 +1,4 @@
-"""The original pages, compressed, from which text can be made again without the network."""
+"""Store the original pages, compressed, so that text can be extracted again offline."""
 
 import datetime as dt
 import sys
@@ -58,7 +58,7 @@ class Pages:
         self._database = database
 
     def of_document(self, document_id: int) -> Page | None:
-        """None where the document came whole from a result list."""
+        """Return the original page, or None if the document came whole from a result list."""
         query = pages.select().join(documents, documents.c.request_id == pages.c.request_id)
         with self._database.reading() as connection:
             row = connection.execute(query.where(documents.c.id == document_id)).first()

@@ -1,4 +1,4 @@
-"""Paths into the workspace, stored so that they still hold after it has been moved or copied."""
+"""Store paths relative to the workspace, so that it can be moved or copied."""
 
 import os
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Changing the order of the requests that wait in a frontier."""
+"""Change the priority of the requests that wait in a frontier."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -16,7 +16,7 @@ _UPDATE = requests.update().where(requests.c.id == sa.bindparam("request"))
 
 
 class Ranking:
-    """No call costs more when the frontier is longer."""
+    """Updates priorities, at a cost that does not grow with the frontier."""
 
     def __init__(self, database: Database, job: Job, channel: str) -> None:
         self._database = database

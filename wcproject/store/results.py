@@ -1,4 +1,4 @@
-"""Recording results. A request is done in the transaction that stores all that came of it."""
+"""Store results. One transaction ends a request and writes its page, document and new tasks."""
 
 from collections import Counter
 from collections.abc import Sequence

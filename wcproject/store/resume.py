@@ -1,4 +1,4 @@
-"""What a new run of a channel does with the last one's requests and notes."""
+"""Requeue requests and drop stale notes when a channel is run again."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""Searching and paging a job's documents, at a cost that does not grow with their number.
+"""Search and page a job's documents with a full-text index.
 
 Each job has a SQLite full-text index in a file of its own, whichever database the store is. It is
 made from the store by those who search, never by the crawl, and can be deleted at any time.

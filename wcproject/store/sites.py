@@ -1,4 +1,4 @@
-"""What all jobs share about a site: its template, and when it may next be asked."""
+"""Store each site's template and rate limit, which all jobs share."""
 
 import sqlalchemy as sa
 
@@ -34,7 +34,7 @@ class RateLimits:
         self._database = database
 
     def take(self, site: str, gap: float) -> float:
-        """Take the turn, closing the site for `gap` seconds, and return 0; or return the wait."""
+        """Reserve the site for `gap` seconds and return 0, or return the seconds to wait."""
         now = self._database.now()
         with self._database.writing() as connection:
             if self._close(connection, site, now + gap, if_before=now):

@@ -1,4 +1,4 @@
-"""Running counts of a job's requests, changed in the transactions that change the requests."""
+"""Keep counts of a job's requests, in the transactions that change the requests."""
 
 from collections import Counter
 

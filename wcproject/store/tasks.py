@@ -1,4 +1,4 @@
-"""Tasks as rows: adding new ones to a job, and merging those it has already."""
+"""Add tasks to a job, and merge those that it has already."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Text and typed queries as the tokens of a full-text index.
+"""Tokenise documents and queries for the full-text index.
 
 Korean words take particles and Chinese has no spaces, so those scripts are indexed as overlapping
 pairs of characters. A phrase of pairs then finds any run of two or more, wherever it stands.

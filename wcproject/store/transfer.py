@@ -1,4 +1,4 @@
-"""Copying one store into another."""
+"""Copy one store into another."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""What goes into the store and comes out of it."""
+"""The store's data classes: tasks, results, documents, notes, jobs and their parts."""
 
 import datetime as dt
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ class Role(StrEnum):
 
 
 class Outcome(StrEnum):
-    """How a request stands. Each request is under exactly one."""
+    """The outcome of a request. Each request is under exactly one."""
 
     STORED = "stored"
     DUPLICATE = "duplicate"
@@ -87,7 +87,7 @@ class Document:
 
 @dataclass(frozen=True, slots=True)
 class Note:
-    """Something for the report beside the outcomes of requests. Equal notes are kept once."""
+    """A remark for the report, beside the outcomes of requests. Equal notes are kept once."""
 
     kind: str
     """The code that notes are grouped under, such as "still_capped", or a heading of one's own."""
@@ -99,7 +99,7 @@ class Note:
 
 @dataclass(slots=True, eq=False)
 class Result:
-    """All that came of one task. It is stored in one transaction."""
+    """The outcome, page, document and new tasks of one task. It is stored in one transaction."""
 
     task: Task
     page: Page | None = None

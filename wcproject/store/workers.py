@@ -44,7 +44,7 @@ class Worker:
 
 
 def living_workers(connection: sa.Connection, job: Job, now: float) -> list[Worker]:
-    """On this machine a death is seen at once; on others, once the worker falls silent."""
+    """Return the workers whose heartbeat is recent and, on this machine, whose process runs."""
     query = workers.select().where(
         workers.c.job_id == job.id, workers.c.seen_at > now - HEARTBEAT_TIMEOUT
     )
@@ -90,7 +90,8 @@ class WorkerRegistry:
                 if part.channel in active and last:
                     if differences(last.arguments, part.arguments) and last.spider == part.spider:
                         raise InputError(
-                            "the job {name!r} is running with other arguments; wait for it, or choose another"
+                            "the job {name!r} is running with other arguments;"
+                            " wait for it, or choose another"
                             " name with -a job=",
                             name=self._job.name,
                         )

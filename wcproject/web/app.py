@@ -32,14 +32,14 @@ VIEWS = (
 )
 
 
-def create_app(desk: AppState, access: Access) -> FastAPI:
+def create_app(state: AppState, access: Access) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        with desk.running():
+        with state.running():
             yield
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
-    app.state.desk, app.state.access = desk, access
+    app.state.shared, app.state.access = state, access
     for view in VIEWS:
         app.include_router(view.router)
     for kind in (HTTPException, WcError, Exception):

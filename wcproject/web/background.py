@@ -1,4 +1,4 @@
-"""Work that the server does beside its pages, and that a restart may simply drop."""
+"""Run tasks in threads of the server. A restart drops them."""
 
 import logging
 import threading
@@ -43,31 +43,31 @@ class BackgroundTask(Generic[T]):
 
 
 class BackgroundTasks(Generic[T]):
-    """At most one chore for each key. Only the latest results are kept."""
+    """At most one task for each key. Only the latest results are kept."""
 
     def __init__(self, kept: int) -> None:
         self._kept = kept
-        self._chores: dict[Hashable, BackgroundTask[T]] = {}
+        self._tasks: dict[Hashable, BackgroundTask[T]] = {}
         self._lock = threading.Lock()
 
     def get(self, key: Hashable) -> BackgroundTask[T] | None:
-        return self._chores.get(key)
+        return self._tasks.get(key)
 
     def start(self, key: Hashable, work: Callable[[threading.Event], T]) -> BackgroundTask[T]:
-        """Start the work, unless that key's chore is still under way."""
+        """Start the work, unless that key's task is still under way."""
         with self._lock:
-            chore = self._chores.pop(key, None)
-            if chore is None or not chore.is_busy:
-                chore = BackgroundTask(work)
-            self._chores[key] = chore
-            for old in list(self._chores)[: -self._kept]:
-                if not self._chores[old].is_busy:
-                    del self._chores[old]
-            return chore
+            task = self._tasks.pop(key, None)
+            if task is None or not task.is_busy:
+                task = BackgroundTask(work)
+            self._tasks[key] = task
+            for old in list(self._tasks)[: -self._kept]:
+                if not self._tasks[old].is_busy:
+                    del self._tasks[old]
+            return task
 
     def drop(self, key: Hashable) -> None:
         with self._lock:
-            chore = self._chores.pop(key, None)
-        if chore:
-            chore.stop.set()
-            chore.wait(5)
+            task = self._tasks.pop(key, None)
+        if task:
+            task.stop.set()
+            task.wait(5)

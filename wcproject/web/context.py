@@ -1,4 +1,4 @@
-"""One request to a page: what was typed, what is wrong with it, and the answer."""
+"""The context of one request: its form values, their errors, and the page to render."""
 
 import re
 import unicodedata
@@ -53,13 +53,15 @@ class RequestContext:
     """By the name of the field to show each beside; under "" for the form as a whole."""
 
     @property
-    def desk(self) -> AppState:
-        desk: AppState = self.request.app.state.desk
-        return desk
+    def app(self) -> AppState:
+        app: AppState = self.request.app.state.shared
+        return app
+
+    desk = app
 
     @property
     def store(self) -> Store:
-        return self.desk.store
+        return self.app.store
 
     @cached_property
     def language(self) -> Language:
@@ -76,7 +78,7 @@ class RequestContext:
 
     @cached_property
     def channel_files(self) -> dict[str, ChannelFile]:
-        return {file.code: file for file in channel_files(self.desk.workspace)}
+        return {file.code: file for file in channel_files(self.app.workspace)}
 
     def channel_name(self, code: str) -> str:
         """What a person calls a channel, or a spider that has none."""
@@ -127,7 +129,7 @@ class RequestContext:
         kept = urlencode({name: value for name, value in query.items() if value})
         return self.request.url.path + (f"?{kept}" if kept else "")
 
-    def leaf(self, items: Iterable[T], size: int) -> tuple[list[T], str, str]:
+    def paginate(self, items: Iterable[T], size: int) -> tuple[list[T], str, str]:
         """The items that the query's `from` asks for, and links to any before and after them."""
         start = min(self.number("from"), _FURTHEST_ITEM)
         found = list(islice(items, start, start + size + 1))
@@ -136,7 +138,9 @@ class RequestContext:
         return found[:size], back, forth
 
     def page(self, template: str, /, status: int = 200, **values: Any) -> HTMLResponse:
-        html = environment(self.language).get_template(template).render(visit=self, **values)
+        html = (
+            environment(self.language).get_template(template).render(ctx=self, visit=self, **values)
+        )
         return HTMLResponse(html.encode(errors="replace"), 422 if self.errors else status)
 
     def go_on(self, default: str) -> RedirectResponse:
@@ -149,9 +153,10 @@ def go(path: str) -> RedirectResponse:
     return RedirectResponse(path, 303)
 
 
-async def _arrive(request: Request) -> AsyncIterator[RequestContext]:
+async def _context(request: Request) -> AsyncIterator[RequestContext]:
     async with request.form(max_files=1, max_fields=5000, max_part_size=_LARGEST_FIELD) as form:
         yield RequestContext(request, form)
 
 
-Visiting = Annotated[RequestContext, Depends(_arrive)]
+Context = Annotated[RequestContext, Depends(_context)]
+Visiting = Context

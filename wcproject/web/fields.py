@@ -1,4 +1,4 @@
-"""Reading the kinds of field that several forms have. An error goes beside its field."""
+"""Parse the form fields that several forms share. An error goes beside its field."""
 
 import datetime as dt
 import re
@@ -15,21 +15,21 @@ def required(text: str) -> str:
     return text
 
 
-def whole_number(visit: RequestContext, name: str) -> int | None:
-    text = unicodedata.normalize("NFKC", visit.value(name)).replace(",", "")
+def whole_number(ctx: RequestContext, name: str) -> int | None:
+    text = unicodedata.normalize("NFKC", ctx.value(name)).replace(",", "")
     if re.fullmatch(r"[0-9]{1,9}", text) and int(text):
         return int(text)
     if text:
-        visit.errors[name] = "Write a whole number, 1 or more."
+        ctx.errors[name] = "Write a whole number, 1 or more."
     return None
 
 
-def period(visit: RequestContext) -> tuple[dt.date | None, dt.date | None]:
+def period(ctx: RequestContext) -> tuple[dt.date | None, dt.date | None]:
     days = {}
-    for name in filter(visit.value, ("since", "until")):
-        with visit.checking(name):
-            days[name] = parse_day(visit.value(name))
+    for name in filter(ctx.value, ("since", "until")):
+        with ctx.checking(name):
+            days[name] = parse_day(ctx.value(name))
     if len(days) == 2 and days["since"] > days["until"]:
-        visit.errors["until"] = "The last day is before the first."
+        ctx.errors["until"] = "The last day is before the first."
         del days["until"]
     return days.get("since"), days.get("until")

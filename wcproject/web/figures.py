@@ -1,4 +1,4 @@
-"""The figures of an analysis as parts of a page: in the reader's language, with words as links."""
+"""Embed the figures of an analysis in a page, translated and with words as links."""
 
 from collections.abc import Callable
 
@@ -17,7 +17,7 @@ _LABELLED_TERMS = 1000
 def figures_of(
     analysis: Analysis, language: Language, link: Callable[[str], str]
 ) -> dict[str, Markup]:
-    """`link` gives the address for a term."""
+    """Return the figures as SVG, by name. `link` gives the address for a term."""
     terms = {svg.short(each.term): each.term for each in analysis.terms[_LABELLED_TERMS::-1]}
     figures = {}
     for name, source in draw_figures(analysis).items():
@@ -37,7 +37,7 @@ def figures_of(
 
 
 def _make_link(element: etree._Element, address: str, *, is_stop: bool) -> None:
-    """The Tab key stops at each word of the network, and not again in the other figures."""
+    """Wrap `element` in a link. The Tab key stops only at the words of the network."""
     anchor = etree.Element(f"{_SVG}a", href=address, tabindex="0" if is_stop else "-1")
     element.addprevious(anchor)
     anchor.append(element)

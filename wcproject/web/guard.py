@@ -1,4 +1,4 @@
-"""Who may use the interface, and what a browser may do with its pages."""
+"""Check the host name, password and origin of each request, and set security headers."""
 
 import hashlib
 import hmac
@@ -76,7 +76,7 @@ class Access:
         self._lock = threading.Lock()
 
     def answers_to(self, host_header: str) -> bool:
-        """DNS rebinding brings a request under the attacker's own name, never under a number."""
+        """Tell whether the host is ours. DNS rebinding uses a foreign name, never a number."""
         match = _HOST.fullmatch(host_header.lower())
         host = (match[1] or match[2]) if match else ""
         is_number = _address(host) is not None and not self._is_local
@@ -119,7 +119,7 @@ class Access:
 
 
 def _is_cross_site(request: Request) -> bool:
-    """By Fetch Metadata, Origin and Referer, which a page cannot forge. Other ports are foreign."""
+    """Tell a request from another site or port, by headers that a page cannot forge."""
     headers = request.headers
     site = headers.get("sec-fetch-site", "none")
     if request.method in ("GET", "HEAD"):  # Another site may link here, but not embed or fetch.
@@ -133,7 +133,7 @@ def _is_cross_site(request: Request) -> bool:
 
 
 class Guard:
-    """Stands before every page."""
+    """ASGI middleware that checks every request."""
 
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app = app

@@ -47,21 +47,21 @@ class PickerPage:
 
 
 class PickerPages:
-    """The latest few, each under a name that cannot be guessed."""
+    """The latest few open pages, each under a name that cannot be guessed."""
 
     def __init__(self) -> None:
         self._open: dict[str, PickerPage] = {}
         self._lock = threading.Lock()
 
-    def add(self, specimen: PickerPage) -> str:
+    def add(self, picker_page: PickerPage) -> str:
         token = secrets.token_urlsafe(12)
         with self._lock:
-            self._open[token] = specimen
+            self._open[token] = picker_page
             for old in list(self._open)[:-_KEPT]:
                 del self._open[old]
         return token
 
     def get(self, token: str) -> PickerPage:
-        if specimen := self._open.get(token):
-            return specimen
+        if picker_page := self._open.get(token):
+            return picker_page
         raise InputError("This page is no longer open in the picker. Open it again.")

@@ -1,4 +1,4 @@
-"""A crawled page made safe to look at.
+"""Sanitise a crawled page for display.
 
 The copy is written afresh from a list of harmless elements and attributes, none of which holds an
 address or code. It is served in a sandbox, under a policy that lets it run and load nothing. Either
@@ -48,7 +48,7 @@ def _own_style(name: str) -> str:
 
 
 def _inert(css: str) -> str:
-    """A space takes the place of what goes, or its neighbours could join to spell `url(`."""
+    """Return CSS that loads nothing. A space fills each cut, lest the ends join as `url(`."""
     return _LOADS.sub(" ", css).replace("<", " ")
 
 

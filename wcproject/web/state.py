@@ -1,4 +1,4 @@
-"""What all pages share for as long as the server runs."""
+"""The objects that all requests share while the server runs."""
 
 import logging
 import shutil
@@ -53,7 +53,7 @@ class AppState:
         self.crawls = Crawls(self.store, self.processes, scrapyd, self._for_scrapyd(handed_on))
         self.timetable = Timetable(workspace.home / "timetable.json")
         self.wrappers = Library(workspace.wrappers)
-        self.specimens = PickerPages()
+        self.picker_pages = PickerPages()
         self.analyses: BackgroundTasks[Any] = BackgroundTasks(kept=4)
         self._indexing: BackgroundTasks[None] = BackgroundTasks(kept=16)
         self._resources = ExitStack()
@@ -61,7 +61,7 @@ class AppState:
         self._demo_url = ""
 
     def _for_scrapyd(self, settings: dict[str, str]) -> dict[str, str]:
-        """Scrapyd shows and logs settings, so it must get a password from its own environment."""
+        """Return the settings for Scrapyd, without passwords: it shows and logs its settings."""
         named = self.workspace.store_url and not self.store.database.url.password
         store = {"WC_STORE_URL": self.workspace.store_url} if named else {}
         return {**settings, "WC_HOME": str(self.workspace.home), **store}
@@ -98,13 +98,13 @@ class AppState:
 
     def start(self, job: Job) -> None:
         """Start or resume the job, or look for what is new."""
-        if any(demo.CODE in order.channels for order in self.crawls.orders(job)):
+        if any(demo.CODE in spec.channels for spec in self.crawls.specs(job)):
             self.open_demo()
         self.crawls.start(job)
 
-    def begin(self, name: str, order: CrawlSpec, settings: Mapping[str, str]) -> Job:
+    def begin(self, name: str, spec: CrawlSpec, settings: Mapping[str, str]) -> Job:
         """Make a job and start it. One that cannot be started is not left behind."""
-        job = self.crawls.create(name, order, settings)
+        job = self.crawls.create(name, spec, settings)
         try:
             self.start(job)
         except WcError:

@@ -1,4 +1,4 @@
-"""The templates, and the few ways in which they format values. Everything is escaped."""
+"""Set up Jinja, with autoescaping and the filters that the templates use."""
 
 import datetime as dt
 import re

@@ -1,4 +1,4 @@
-"""What is repeated, and when it is next due."""
+"""Keep the schedule of repeated jobs and watches."""
 
 import json
 import threading
@@ -57,7 +57,7 @@ class Timetable:
         return [key for key, repeat in self.all().items() if repeat.due <= time.time()]
 
     def advance(self, key: str) -> None:
-        """Keep the time of day. Rounds that were missed while no server ran are not made up."""
+        """Set the next run, at the same time of day. Missed runs are not made up."""
         with self._lock:
             if repeat := self.all().get(key):
                 step = repeat.hours * 3600

@@ -1,4 +1,4 @@
-"""What stands around every page: the language, the password, and the static files."""
+"""Routes for static files, the choice of language, and logging in and out."""
 
 import hashlib
 from functools import cache
@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
-from wcproject.web.context import LANGUAGE_COOKIE, Visiting, go
+from wcproject.web.context import LANGUAGE_COOKIE, Context, go
 from wcproject.web.guard import SESSION_COOKIE, SESSION_SECONDS, Access
 from wcproject.web.language import Language
 
@@ -33,27 +33,27 @@ async def static(request: Request, name: str) -> Response:
 
 
 @router.post("/language")
-def choose_language(visit: Visiting) -> Response:
-    response = visit.go_on("/")
-    response.set_cookie(LANGUAGE_COOKIE, Language.choose(visit.value("code"), "").code, _YEAR)
+def choose_language(ctx: Context) -> Response:
+    response = ctx.go_on("/")
+    response.set_cookie(LANGUAGE_COOKIE, Language.choose(ctx.value("code"), "").code, _YEAR)
     return response
 
 
 @router.api_route("/login", methods=["GET", "POST"])
-def log_in(visit: Visiting) -> Response:
-    access: Access = visit.request.app.state.access
+def log_in(ctx: Context) -> Response:
+    access: Access = ctx.request.app.state.access
     if not access.needs_password:
         return go("/")
-    if visit.is_post:
-        with visit.checking("password"):
-            access.check_password(str(visit.form.get("password", "")), visit.request)
-            response, is_https = visit.go_on("/"), visit.request.url.scheme == "https"
+    if ctx.is_post:
+        with ctx.checking("password"):
+            access.check_password(str(ctx.form.get("password", "")), ctx.request)
+            response, is_https = ctx.go_on("/"), ctx.request.url.scheme == "https"
             session = access.new_session()
             response.set_cookie(
                 SESSION_COOKIE, session, SESSION_SECONDS, httponly=True, secure=is_https
             )
             return response
-    return visit.page("login.html")
+    return ctx.page("login.html")
 
 
 @router.post("/logout")

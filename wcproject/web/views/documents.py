@@ -1,11 +1,11 @@
-"""Searching and listing a job's documents, or its records."""
+"""Search and list a job's documents, or its records."""
 
 from fastapi import APIRouter, Response
 
 from wcproject.jobs.records import records_of
 from wcproject.store.search import Search
 from wcproject.store.tokens import Terms
-from wcproject.web.context import Visiting
+from wcproject.web.context import Context
 from wcproject.web.fields import period
 from wcproject.web.views.jobs import job_page
 
@@ -18,40 +18,38 @@ _RECORDS_A_PAGE = 200
 
 
 @router.get("/jobs/{job:int}/documents")
-def documents(visit: Visiting) -> Response:
-    job, index = visit.job, visit.desk.index(visit.job)
-    if indexing := visit.desk.update_index(job):
+def documents(ctx: Context) -> Response:
+    job, index = ctx.job, ctx.app.index(ctx.job)
+    if indexing := ctx.app.update_index(job):
         indexing.wait(2)
-    search = Search(
-        visit.value("q"), visit.value("channel"), *period(visit), not visit.value("originals")
-    )
-    below, above = visit.number("below"), visit.number("above")
+    search = Search(ctx.value("q"), ctx.value("channel"), *period(ctx), not ctx.value("originals"))
+    below, above = ctx.number("below"), ctx.number("above")
     hits = index.find(search, _A_PAGE + 1, below=below, above=above)
     has_more = len(hits) > _A_PAGE
     hits = hits[-_A_PAGE:] if above else hits[:_A_PAGE]
     has_newer, has_older = (has_more, True) if above else (bool(below), has_more)
-    found = {each.id: each for each in visit.store.documents.get(job, [h.document for h in hits])}
-    is_exact = bool(visit.value("count"))
+    found = {each.id: each for each in ctx.store.documents.get(job, [h.document for h in hits])}
+    is_exact = bool(ctx.value("count"))
     total = index.count(search, -1 if is_exact else _COUNTED + 1)
     return job_page(
-        visit,
+        ctx,
         "documents.html",
         documents=[found[hit.document] for hit in hits if hit.document in found],
         pattern=Terms.parse(search.text).pattern(),
         is_filtered=search != Search(),
         total=total if is_exact or total <= _COUNTED else None,
         counted=_COUNTED,
-        newer=hits and has_newer and visit.link(above=hits[0].key, below=0),
-        older=hits and has_older and visit.link(below=hits[-1].key, above=0),
+        newer=hits and has_newer and ctx.link(above=hits[0].key, below=0),
+        older=hits and has_older and ctx.link(below=hits[-1].key, above=0),
         indexing=indexing,
         indexed=index.progress().size if indexing else 0,
     )
 
 
 @router.get("/jobs/{job:int}/records")
-def records(visit: Visiting) -> Response:
-    has_begun = bool(visit.store.jobs.parts(visit.job))
-    found = records_of(visit.store, visit.job) if has_begun else ()
-    rows, earlier, later = visit.leaf(found, _RECORDS_A_PAGE)
+def records(ctx: Context) -> Response:
+    has_begun = bool(ctx.store.jobs.parts(ctx.job))
+    found = records_of(ctx.store, ctx.job) if has_begun else ()
+    rows, earlier, later = ctx.paginate(found, _RECORDS_A_PAGE)
     names = list(dict.fromkeys(name for row in rows for name in row.fields))
-    return job_page(visit, "records.html", rows=rows, names=names, earlier=earlier, later=later)
+    return job_page(ctx, "records.html", rows=rows, names=names, earlier=earlier, later=later)

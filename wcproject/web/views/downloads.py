@@ -14,7 +14,7 @@ from wcproject.files.atomic import write_file
 from wcproject.files.names import safe_name
 from wcproject.jobs.export import BIGKINDS, EXPORT_ENDINGS, export_job
 from wcproject.jobs.report import build_report
-from wcproject.web.context import Visiting
+from wcproject.web.context import Context
 from wcproject.web.views.jobs import job_page
 
 router = APIRouter(prefix="/jobs/{job:int}")
@@ -34,26 +34,26 @@ def attachment(name: str, ending: str, write: Callable[[Path], object]) -> Respo
 
 
 @router.get("/download")
-def download(visit: Visiting) -> Response:
+def download(ctx: Context) -> Response:
     def export(path: Path) -> None:
         export_job(
-            visit.store,
-            visit.job,
+            ctx.store,
+            ctx.job,
             path,
-            columns=list(BIGKINDS) if visit.value("bigkinds") else (),
-            channel=visit.value("channel"),
-            duplicates=not visit.value("originals"),
+            columns=list(BIGKINDS) if ctx.value("bigkinds") else (),
+            channel=ctx.value("channel"),
+            duplicates=not ctx.value("originals"),
         )
 
-    if kind := visit.value("format"):
-        with visit.checking("format"):
+    if kind := ctx.value("format"):
+        with ctx.checking("format"):
             if f".{kind}" not in EXPORT_ENDINGS:
                 raise InputError("Choose one of these.")
-            return attachment(visit.job.name, f".{kind}", export)
-    return job_page(visit, "download.html")
+            return attachment(ctx.job.name, f".{kind}", export)
+    return job_page(ctx, "download.html")
 
 
 @router.get("/report.json")
-def report_file(visit: Visiting) -> Response:
-    text = json.dumps(build_report(visit.store, visit.job), ensure_ascii=False, indent=1)
-    return attachment(f"{visit.job.name}-report", ".json", lambda path: write_file(path, text))
+def report_file(ctx: Context) -> Response:
+    text = json.dumps(build_report(ctx.store, ctx.job), ensure_ascii=False, indent=1)
+    return attachment(f"{ctx.job.name}-report", ".json", lambda path: write_file(path, text))

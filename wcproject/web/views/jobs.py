@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 from wcproject.demo import site as demo
 from wcproject.errors import InputError
 from wcproject.jobs.launch import CrawlSpec, job_key
-from wcproject.web.context import RequestContext, Visiting, go
+from wcproject.web.context import Context, RequestContext, go
 from wcproject.web.timetable import HOURS
 
 router = APIRouter()
@@ -16,90 +16,88 @@ _JOBS_A_PAGE = 30
 _MISSED_A_PAGE = 50
 
 
-def job_page(visit: RequestContext, template: str, **values: Any) -> Response:
+def job_page(ctx: RequestContext, template: str, **values: Any) -> Response:
     """One of the pages under a job's heading and tabs."""
-    return visit.page(template, standing=visit.desk.crawls.standing(visit.job), **values)
+    return ctx.page(template, job_state=ctx.app.crawls.state(ctx.job), **values)
 
 
-def chosen_hours(visit: RequestContext) -> int:
-    if (hours := visit.number("hours")) not in HOURS:
+def chosen_hours(ctx: RequestContext) -> int:
+    if (hours := ctx.number("hours")) not in HOURS:
         raise InputError("Choose one of these.")
     return hours
 
 
 @router.get("/")
-def job_list(visit: Visiting) -> Response:
-    jobs, newer, older = visit.leaf(visit.store.jobs.all(), _JOBS_A_PAGE)
-    repeats = visit.desk.timetable.all()
-    rows = [(visit.desk.crawls.standing(job), repeats.get(job_key(job))) for job in jobs]
-    return visit.page("jobs.html", rows=rows, newer=newer, older=older)
+def job_list(ctx: Context) -> Response:
+    jobs, newer, older = ctx.paginate(ctx.store.jobs.all(), _JOBS_A_PAGE)
+    repeats = ctx.app.timetable.all()
+    rows = [(ctx.app.crawls.state(job), repeats.get(job_key(job))) for job in jobs]
+    return ctx.page("jobs.html", rows=rows, newer=newer, older=older)
 
 
 @router.post("/demo")
-def start_demo(visit: Visiting) -> Response:
-    name = visit.language.say("Demo: vaccines and climate")
+def start_demo(ctx: Context) -> Response:
+    name = ctx.language.say("Demo: vaccines and climate")
     arguments = {**demo.ARGUMENTS, "keywords": demo.ARGUMENTS["keywords"].split(",")}
-    order = CrawlSpec(demo.CODE, arguments)
-    job = visit.store.jobs.find(name) or visit.desk.crawls.create(name, order, {})
-    visit.desk.start(job)
+    spec = CrawlSpec(demo.CODE, arguments)
+    job = ctx.store.jobs.find(name) or ctx.app.crawls.create(name, spec, {})
+    ctx.app.start(job)
     return go(f"/jobs/{job.id}")
 
 
 @router.get("/jobs/{job:int}")
-def report(visit: Visiting) -> Response:
-    missed = visit.store.jobs.missed(
-        visit.job, after=visit.number("after"), limit=_MISSED_A_PAGE + 1
-    )
+def report(ctx: Context) -> Response:
+    missed = ctx.store.jobs.missed(ctx.job, after=ctx.number("after"), limit=_MISSED_A_PAGE + 1)
     shown = missed[:_MISSED_A_PAGE]
     return job_page(
-        visit,
+        ctx,
         "report.html",
         missed=shown,
-        more_missed=missed[_MISSED_A_PAGE:] and visit.link(after=shown[-1]["id"]) + "#missed",
-        repeat=visit.desk.timetable.all().get(job_key(visit.job)),
+        more_missed=missed[_MISSED_A_PAGE:] and ctx.link(after=shown[-1]["id"]) + "#missed",
+        repeat=ctx.app.timetable.all().get(job_key(ctx.job)),
     )
 
 
 @router.post("/jobs/{job:int}/start")
-def start(visit: Visiting) -> Response:
-    with visit.checking():
-        visit.desk.start(visit.job)
-        return visit.go_on(f"/jobs/{visit.job.id}")
-    return report(visit)
+def start(ctx: Context) -> Response:
+    with ctx.checking():
+        ctx.app.start(ctx.job)
+        return ctx.go_on(f"/jobs/{ctx.job.id}")
+    return report(ctx)
 
 
 @router.post("/jobs/{job:int}/pause")
-def pause(visit: Visiting) -> Response:
-    with visit.checking():
-        visit.desk.crawls.pause(visit.job)
-        return visit.go_on(f"/jobs/{visit.job.id}")
-    return report(visit)
+def pause(ctx: Context) -> Response:
+    with ctx.checking():
+        ctx.app.crawls.pause(ctx.job)
+        return ctx.go_on(f"/jobs/{ctx.job.id}")
+    return report(ctx)
 
 
 @router.post("/jobs/{job:int}/repeat")
-def repeat(visit: Visiting) -> Response:
-    with visit.checking("hours"):
-        visit.desk.timetable.set(job_key(visit.job), chosen_hours(visit))
-        return go(f"/jobs/{visit.job.id}?done=saved")
-    return report(visit)
+def repeat(ctx: Context) -> Response:
+    with ctx.checking("hours"):
+        ctx.app.timetable.set(job_key(ctx.job), chosen_hours(ctx))
+        return go(f"/jobs/{ctx.job.id}?done=saved")
+    return report(ctx)
 
 
 @router.api_route("/jobs/{job:int}/delete", methods=["GET", "POST"])
-def delete(visit: Visiting) -> Response:
-    if visit.is_post:
-        with visit.checking():
-            visit.desk.delete(visit.job)
+def delete(ctx: Context) -> Response:
+    if ctx.is_post:
+        with ctx.checking():
+            ctx.app.delete(ctx.job)
             return go("/?done=deleted")
-    return visit.page(
+    return ctx.page(
         "delete.html",
-        name=visit.job.name,
-        loss=visit.language.say("Its documents, original pages and word lists go with it."),
-        back=f"/jobs/{visit.job.id}",
+        name=ctx.job.name,
+        loss=ctx.language.say("Its documents, original pages and word lists go with it."),
+        back=f"/jobs/{ctx.job.id}",
     )
 
 
 @router.post("/jobs/{job:int}/redo")
-def redo(visit: Visiting) -> Response:
+def redo(ctx: Context) -> Response:
     """Try again what failed; an unfinished extraction goes before the nouns."""
-    visit.desk.crawls.redo(visit.job, "nouns")
-    return go(f"/jobs/{visit.job.id}")
+    ctx.app.crawls.redo(ctx.job, "nouns")
+    return go(f"/jobs/{ctx.job.id}")

@@ -22,7 +22,7 @@ from wcproject.jobs.launch import CrawlSpec, job_key
 from wcproject.pages.addresslist import AddressList
 from wcproject.pages.urls import typed_url
 from wcproject.reasons import message
-from wcproject.web.context import RequestContext, Visiting, go
+from wcproject.web.context import Context, RequestContext, go
 from wcproject.web.fields import period, required, whole_number
 from wcproject.web.views.jobs import chosen_hours
 from wcproject.web.views.topics import model_path, models
@@ -34,101 +34,101 @@ _Arguments = dict[str, Any]
 
 
 @router.api_route("/jobs/new", methods=["GET", "POST"])
-def new_job(visit: Visiting) -> Response:
-    if visit.is_post and (made := _create(visit)):
+def new_job(ctx: Context) -> Response:
+    if ctx.is_post and (made := _create(ctx)):
         return made
-    usable = [(e.file, e.channel) for e in overview(visit.desk.workspace) if e.channel]
+    usable = [(e.file, e.channel) for e in overview(ctx.app.workspace) if e.channel]
     # The user's own first, then those that are likely to work without more ado.
     usable.sort(key=lambda e: (not e[0].path, bool(e[1].variables), bool(e[1].alternatives)))
-    return visit.page(
+    return ctx.page(
         "newjob.html",
         channels=[channel for _, channel in usable],
-        models=[each for each in models(visit.desk) if each.model],
-        wrappers=visit.desk.wrappers.names(),
+        models=[each for each in models(ctx.app) if each.model],
+        wrappers=ctx.app.wrappers.names(),
     )
 
 
-def _create(visit: RequestContext) -> Response | None:
-    name = " ".join(visit.value("name").split())
-    with visit.checking("name"):
+def _create(ctx: RequestContext) -> Response | None:
+    name = " ".join(ctx.value("name").split())
+    with ctx.checking("name"):
         if len(required(name)) > _LONGEST_NAME:
             raise InputError("This name is too long.")
-        if visit.store.jobs.find(name):
+        if ctx.store.jobs.find(name):
             raise InputError("There is already a job of this name.")
-    since, until = period(visit)
-    limit = whole_number(visit, "limit")
-    with visit.checking("hours"):
-        hours = chosen_hours(visit)
-    spider = visit.value("kind") if visit.value("kind") in _KINDS else "channel"
+    since, until = period(ctx)
+    limit = whole_number(ctx, "limit")
+    with ctx.checking("hours"):
+        hours = chosen_hours(ctx)
+    spider = ctx.value("kind") if ctx.value("kind") in _KINDS else "channel"
     if spider != "channel" and since and since > dt.date.today():  # A channel has its own zone.
-        visit.errors["since"] = message("since ({since}) is in the future", since=since)
-    arguments = _KINDS[spider](visit, since, until)
-    if visit.errors:
+        ctx.errors["since"] = message("since ({since}) is in the future", since=since)
+    arguments = _KINDS[spider](ctx, since, until)
+    if ctx.errors:
         return None
     common = {"since": since and str(since), "until": until and str(until), "limit": limit}
     arguments |= {key: value for key, value in common.items() if value}
     if spider == "urls":
-        arguments["file"] = str(_keep_addresses(visit, visit.desk.upload_folder(name)))
-    settings = {"ROBOTSTXT_OBEY": "0"} if visit.value("permitted") else {}
-    with visit.checking():
-        job = visit.desk.begin(name, CrawlSpec(spider, arguments), settings)
-        visit.desk.timetable.set(job_key(job), hours)
+        arguments["file"] = str(_keep_addresses(ctx, ctx.app.upload_folder(name)))
+    settings = {"ROBOTSTXT_OBEY": "0"} if ctx.value("permitted") else {}
+    with ctx.checking():
+        job = ctx.app.begin(name, CrawlSpec(spider, arguments), settings)
+        ctx.app.timetable.set(job_key(job), hours)
         return go(f"/jobs/{job.id}")
     return None
 
 
-def _search(visit: RequestContext, since: dt.date | None, until: dt.date | None) -> _Arguments:
-    codes = visit.values("channels")
+def _search(ctx: RequestContext, since: dt.date | None, until: dt.date | None) -> _Arguments:
+    codes = ctx.values("channels")
     if not codes:
-        visit.errors["channels"] = "Choose at least one channel."
-    typed = {"channels": codes or ["none"], "keywords": visit.value("keywords")}
+        ctx.errors["channels"] = "Choose at least one channel."
+    typed = {"channels": codes or ["none"], "keywords": ctx.value("keywords")}
     keywords = ChannelArguments.parse(typed).keywords
     if not codes and not keywords:
-        with visit.checking("keywords"):
+        with ctx.checking("keywords"):
             required("")
     for code in codes:
-        with visit.checking("channels"):
-            channel = load_channel(code, visit.desk.workspace)
-            if not visit.desk.crawls.scrapyd:  # Scrapyd has an environment of its own.
+        with ctx.checking("channels"):
+            channel = load_channel(code, ctx.app.workspace)
+            if not ctx.app.crawls.scrapyd:  # Scrapyd has an environment of its own.
                 read_secrets(channel)
             lacks_keywords = "keyword" in channel.placeholders and not keywords
-            with visit.checking("keywords" if lacks_keywords else "since"):
+            with ctx.checking("keywords" if lacks_keywords else "since"):
                 SearchSpec(keywords, since, until).window(channel)
     return {"channels": codes} | ({"keywords": list(keywords)} if keywords else {})
 
 
-def _address(visit: RequestContext, name: str) -> str:
-    with visit.checking(name):
-        return typed_url(required(visit.value(name)))
+def _address(ctx: RequestContext, name: str) -> str:
+    with ctx.checking(name):
+        return typed_url(required(ctx.value(name)))
     return ""
 
 
-def _site(visit: RequestContext, *_: object) -> _Arguments:
-    return {"url": _address(visit, "url")}
+def _site(ctx: RequestContext, *_: object) -> _Arguments:
+    return {"url": _address(ctx, "url")}
 
 
-def _keep_addresses(visit: RequestContext, folder: Path) -> Path:
-    if upload := visit.upload("file"):
+def _keep_addresses(ctx: RequestContext, folder: Path) -> Path:
+    if upload := ctx.upload("file"):
         path = folder / safe_name(upload.filename or "")
         upload.file.seek(0)
         with replacing(path) as scratch, scratch.open("wb") as file:
             shutil.copyfileobj(upload.file, file)
     else:
         path = folder / "addresses.txt"
-        write_file(path, visit.value("addresses"))
+        write_file(path, ctx.value("addresses"))
     return path
 
 
-def _addresses(visit: RequestContext, *_: object) -> _Arguments:
+def _addresses(ctx: RequestContext, *_: object) -> _Arguments:
     with (
-        visit.checking("file" if visit.upload("file") else "addresses"),
+        ctx.checking("file" if ctx.upload("file") else "addresses"),
         TemporaryDirectory() as at,
     ):
-        if visit.upload("file") and visit.value("addresses"):
+        if ctx.upload("file") and ctx.value("addresses"):
             raise InputError("Give a file or paste addresses, not both.")
-        if not visit.upload("file"):
-            required(visit.value("addresses"))
-        path = _keep_addresses(visit, Path(at))
+        if not ctx.upload("file"):
+            required(ctx.value("addresses"))
+        path = _keep_addresses(ctx, Path(at))
         try:
             AddressList(path)
         except InputError as error:
@@ -136,23 +136,23 @@ def _addresses(visit: RequestContext, *_: object) -> _Arguments:
     return {}
 
 
-def _topic(visit: RequestContext, *_: object) -> _Arguments:
-    name, _slash, topic = visit.value("topic").partition("/")
-    arguments: _Arguments = {"topic": topic, "budget": whole_number(visit, "budget")}
-    with visit.checking("topic"):
-        path = model_path(visit.desk, required(name))
+def _topic(ctx: RequestContext, *_: object) -> _Arguments:
+    name, _slash, topic = ctx.value("topic").partition("/")
+    arguments: _Arguments = {"topic": topic, "budget": whole_number(ctx, "budget")}
+    with ctx.checking("topic"):
+        path = model_path(ctx.app, required(name))
         Model.load(path).label_of(topic)
         arguments["model"] = str(path)
-    with visit.checking("starts"):
-        arguments["url"] = [typed_url(url) for url in required(visit.value("starts")).split()]
+    with ctx.checking("starts"):
+        arguments["url"] = [typed_url(url) for url in required(ctx.value("starts")).split()]
     return {key: value for key, value in arguments.items() if value}
 
 
-def _records(visit: RequestContext, *_: object) -> _Arguments:
-    with visit.checking("wrapper"):
-        path = visit.desk.wrappers.path(required(visit.value("wrapper")))
-        visit.desk.wrappers.load(path.stem)
-        return {"wrapper": str(path), "url": _address(visit, "page")}
+def _records(ctx: RequestContext, *_: object) -> _Arguments:
+    with ctx.checking("wrapper"):
+        path = ctx.app.wrappers.path(required(ctx.value("wrapper")))
+        ctx.app.wrappers.load(path.stem)
+        return {"wrapper": str(path), "url": _address(ctx, "page")}
     return {}
 
 

@@ -1,4 +1,4 @@
-"""A document beside its original page, and correcting what is kept of such pages."""
+"""Show a document beside its original page, and correct the site's template."""
 
 import unicodedata
 from collections import defaultdict, deque
@@ -18,7 +18,7 @@ from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
 from wcproject.store.tokens import Terms
 from wcproject.store.values import Document
-from wcproject.web.context import RequestContext, Visiting, go
+from wcproject.web.context import Context, RequestContext, go
 from wcproject.web.snapshot import snapshot
 from wcproject.web.views.jobs import job_page
 
@@ -34,42 +34,42 @@ class _Original:
     verdicts: list[BlockDecision]
 
 
-def _document(visit: RequestContext) -> Document:
-    wanted = min(visit.request.path_params["document"], 2**63 - 1)
-    if found := visit.store.documents.get(visit.job, [wanted]):
+def _document(ctx: RequestContext) -> Document:
+    wanted = min(ctx.request.path_params["document"], 2**63 - 1)
+    if found := ctx.store.documents.get(ctx.job, [wanted]):
         return found[0]
     raise HTTPException(404)
 
 
-def _original(visit: RequestContext, document: Document) -> _Original:
-    page = visit.store.pages.of_document(document.id)
+def _original(ctx: RequestContext, document: Document) -> _Original:
+    page = ctx.store.pages.of_document(document.id)
     if page is None:
         raise PageError(
             "This document came whole from a result list, so it has no page of its own."
         )
     if not page.is_text:
         raise PageError("a file, not a page")
-    options = {part.channel: part.options for part in visit.store.jobs.parts(visit.job)}
+    options = {part.channel: part.options for part in ctx.store.jobs.parts(ctx.job)}
     extractor = Extractor(Options.model_validate(options.get(document.channel, {})))
-    template = stored_template(visit.store, site_of(page.url)) or Template()
+    template = stored_template(ctx.store, site_of(page.url)) or Template()
     return _Original(page, template, extractor.explain(page, template))
 
 
 @router.get("")
-def read(visit: Visiting) -> Response:
-    document, original = _document(visit), None
-    with visit.checking("original"):
-        original = _original(visit, document)
-    fault = visit.errors.pop("original", "")
+def read(ctx: Context) -> Response:
+    document, original = _document(ctx), None
+    with ctx.checking("original"):
+        original = _original(ctx, document)
+    fault = ctx.errors.pop("original", "")
     blocks = [
-        {"path": each.path, "kept": each.kept, "why": visit.language.tell(each.why)}
+        {"path": each.path, "kept": each.kept, "why": ctx.language.tell(each.why)}
         for each in (original.verdicts if original else ())
     ]
     return job_page(
-        visit,
+        ctx,
         "document.html",
         document=document,
-        pattern=Terms.parse(visit.value("q")).pattern(),
+        pattern=Terms.parse(ctx.value("q")).pattern(),
         fault=fault,
         blocks=blocks,
         corrections=original.template.corrections if original else {},
@@ -77,26 +77,26 @@ def read(visit: Visiting) -> Response:
 
 
 @router.get("/original")
-def show_original(visit: Visiting) -> Response:
-    original = _original(visit, _document(visit))
+def show_original(ctx: Context) -> Response:
+    original = _original(ctx, _document(ctx))
     return snapshot(original.page, wrap=_Marker(original.verdicts))
 
 
 @router.post("/correct")
-def correct(visit: Visiting) -> Response:
-    document, path, choice = _document(visit), visit.value("path"), visit.value("choice")
-    with visit.checking():
-        if visit.desk.crawls.standing(visit.job).is_crawling:
+def correct(ctx: Context) -> Response:
+    document, path, choice = _document(ctx), ctx.value("path"), ctx.value("choice")
+    with ctx.checking():
+        if ctx.app.crawls.state(ctx.job).is_crawling:
             raise InputError("Pause the job, or wait until it ends, before you correct it.")
-        original = _original(visit, document)
+        original = _original(ctx, document)
         paths = {*original.template.corrections, *(each.path for each in original.verdicts)}
         if path not in paths or choice not in _CHOICES:
             raise InputError("Choose a block of the original page.")
         corrected = original.template.corrected(path, _CHOICES[choice])
-        visit.store.templates.put(site_of(original.page.url), corrected.to_json())
-        visit.desk.crawls.redo(visit.job, "extract")
-        return go(f"/jobs/{visit.job.id}/documents/{document.id}")
-    return read(visit)
+        ctx.store.templates.put(site_of(original.page.url), corrected.to_json())
+        ctx.app.crawls.redo(ctx.job, "extract")
+        return go(f"/jobs/{ctx.job.id}/documents/{document.id}")
+    return read(ctx)
 
 
 class _Marker:

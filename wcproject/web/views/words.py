@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 
 from wcproject.analysis.lexicon import FILE_KINDS, Lexicon, default_stopwords
 from wcproject.jobs.nouns import edited, lexicon_of, preview, set_lexicon, word_in_context
-from wcproject.web.context import RequestContext, Visiting, go
+from wcproject.web.context import Context, RequestContext, go
 from wcproject.web.fields import required
 from wcproject.web.views.jobs import job_page
 
@@ -18,26 +18,26 @@ _USES_A_PAGE = 50
 
 
 @router.api_route("/words", methods=["GET", "POST"])
-def words(visit: Visiting) -> Response:
-    job = visit.job
-    lexicon = lexicon_of(visit.store, job)
-    if visit.is_post:
-        lexicon = _as_typed(visit, lexicon)
-        if not visit.errors and not visit.value("preview"):
-            _apply(visit, lexicon)
+def words(ctx: Context) -> Response:
+    job = ctx.job
+    lexicon = lexicon_of(ctx.store, job)
+    if ctx.is_post:
+        lexicon = _as_typed(ctx, lexicon)
+        if not ctx.errors and not ctx.value("preview"):
+            _apply(ctx, lexicon)
             return go(f"/jobs/{job.id}/words?done=saved")
-    after = visit.number("preview") or visit.number("sample")
+    after = ctx.number("preview") or ctx.number("sample")
     documents = (
         document
         for start in (max(after - 1, 0), 0)
-        for document in visit.store.documents.of_job(job, fields=("title", "text"), after=start)
+        for document in ctx.store.documents.of_job(job, fields=("title", "text"), after=start)
     )
     sample = next((document for document in documents if document.text), None)
     text = sample.text if sample else ""
     if len(text) > _SAMPLE_LENGTH:
         text = text[:_SAMPLE_LENGTH].rsplit(maxsplit=1)[0] + "…"
     return job_page(
-        visit,
+        ctx,
         "words.html",
         lexicon=lexicon,
         new_words=lexicon.new_words[:_NEW_WORDS_SHOWN],
@@ -48,35 +48,35 @@ def words(visit: Visiting) -> Response:
     )
 
 
-def _as_typed(visit: RequestContext, lexicon: Lexicon) -> Lexicon:
+def _as_typed(ctx: RequestContext, lexicon: Lexicon) -> Lexicon:
     for kind in FILE_KINDS:
-        with visit.checking(kind):
-            lexicon = edited(lexicon, {kind: visit.value(kind)})
-    decisions = {new.word: visit.value(f"new:{new.word}") for new in lexicon.new_words}
+        with ctx.checking(kind):
+            lexicon = edited(lexicon, {kind: ctx.value(kind)})
+    decisions = {new.word: ctx.value(f"new:{new.word}") for new in lexicon.new_words}
     lexicon = lexicon.deciding(
         accept=[word for word, decision in decisions.items() if decision == "accepted"],
         reject=[word for word, decision in decisions.items() if decision == "rejected"],
     )
-    return replace(lexicon, default_stopwords=bool(visit.value("default_stopwords")))
+    return replace(lexicon, default_stopwords=bool(ctx.value("default_stopwords")))
 
 
-def _apply(visit: RequestContext, lexicon: Lexicon) -> None:
-    set_lexicon(visit.store, visit.job, lexicon)
-    if not visit.desk.crawls.standing(visit.job).is_crawling:  # A crawl ends by applying it.
-        visit.desk.crawls.redo(visit.job, "nouns")
+def _apply(ctx: RequestContext, lexicon: Lexicon) -> None:
+    set_lexicon(ctx.store, ctx.job, lexicon)
+    if not ctx.app.crawls.state(ctx.job).is_crawling:  # A crawl ends by applying it.
+        ctx.app.crawls.redo(ctx.job, "nouns")
 
 
 @router.post("/words/stop")
-def stop_word(visit: Visiting) -> Response:
-    lexicon = lexicon_of(visit.store, visit.job)
-    lines = [*lexicon.lists.stopwords, required(visit.value("word"))]
-    _apply(visit, edited(lexicon, {"stopwords": "\n".join(lines)}))
-    return go(f"/jobs/{visit.job.id}/analysis?done=saved")
+def stop_word(ctx: Context) -> Response:
+    lexicon = lexicon_of(ctx.store, ctx.job)
+    lines = [*lexicon.lists.stopwords, required(ctx.value("word"))]
+    _apply(ctx, edited(lexicon, {"stopwords": "\n".join(lines)}))
+    return go(f"/jobs/{ctx.job.id}/analysis?done=saved")
 
 
 @router.get("/context")
-def context(visit: Visiting) -> Response:
-    word = visit.value("word")[:100]
-    found = word_in_context(visit.store, visit.job, word) if word else ()
-    uses, earlier, later = visit.leaf(found, _USES_A_PAGE)
-    return job_page(visit, "context.html", word=word, uses=uses, earlier=earlier, later=later)
+def context(ctx: Context) -> Response:
+    word = ctx.value("word")[:100]
+    found = word_in_context(ctx.store, ctx.job, word) if word else ()
+    uses, earlier, later = ctx.paginate(found, _USES_A_PAGE)
+    return job_page(ctx, "context.html", word=word, uses=uses, earlier=earlier, later=later)

@@ -8,7 +8,7 @@ from fastapi import APIRouter, HTTPException, Response
 from wcproject.errors import InputError
 from wcproject.jobs.launch import CrawlSpec
 from wcproject.reasons import NO_REASON
-from wcproject.web.context import RequestContext, Visiting, go
+from wcproject.web.context import Context, RequestContext, go
 from wcproject.web.state import watch_key
 from wcproject.web.views.downloads import attachment
 from wcproject.web.views.jobs import chosen_hours
@@ -25,87 +25,87 @@ def wrapper_address(name: str) -> str:
     return f"/wrappers/{quote(name, safe='')}"
 
 
-def _wrapper(visit: RequestContext, name: str) -> Wrapper:
-    if name not in visit.desk.wrappers.names():
+def _wrapper(ctx: RequestContext, name: str) -> Wrapper:
+    if name not in ctx.app.wrappers.names():
         raise HTTPException(404)
-    return visit.desk.wrappers.load(name)
+    return ctx.app.wrappers.load(name)
 
 
 @router.get("/wrappers")
-def wrapper_list(visit: Visiting) -> Response:
-    repeats, rows = visit.desk.timetable.all(), []
-    for name in visit.desk.wrappers.names():
+def wrapper_list(ctx: Context) -> Response:
+    repeats, rows = ctx.app.timetable.all(), []
+    for name in ctx.app.wrappers.names():
         try:
-            wrapper, fault = visit.desk.wrappers.load(name), NO_REASON
+            wrapper, fault = ctx.app.wrappers.load(name), NO_REASON
         except InputError as error:
             wrapper, fault = None, error.reason
         rows.append((name, wrapper, fault, repeats.get(watch_key(name))))
-    return visit.page("wrappers.html", rows=rows)
+    return ctx.page("wrappers.html", rows=rows)
 
 
 @router.get("/changes")
-def changes(visit: Visiting) -> Response:
-    """Of every watch, also those that run from the command line."""
-    alerts = WatchHistory.of(visit.desk.workspace).alerts(limit=_ALERTS_SHOWN)
-    return visit.page("changes.html", alerts=alerts)
+def changes(ctx: Context) -> Response:
+    """Show the changes of every watch, also those that run from the command line."""
+    alerts = WatchHistory.of(ctx.app.workspace).alerts(limit=_ALERTS_SHOWN)
+    return ctx.page("changes.html", alerts=alerts)
 
 
 @router.get("/wrappers/{name}")
-def show(visit: Visiting, name: str) -> Response:
-    ledger = WatchHistory.of(visit.desk.workspace)
-    return visit.page(
+def show(ctx: Context, name: str) -> Response:
+    ledger = WatchHistory.of(ctx.app.workspace)
+    return ctx.page(
         "wrapper.html",
         name=name,
-        wrapper=_wrapper(visit, name),
-        check=visit.desk.processes.get(watch_key(name)),
-        repeat=visit.desk.timetable.all().get(watch_key(name)),
+        wrapper=_wrapper(ctx, name),
+        check=ctx.app.processes.get(watch_key(name)),
+        repeat=ctx.app.timetable.all().get(watch_key(name)),
         checked_at=ledger.watches().get(name),
         alerts=ledger.alerts(name, _ALERTS_SHOWN),
     )
 
 
 @router.get("/wrappers/{name}/file")
-def file(visit: Visiting, name: str) -> Response:
-    wrapper = _wrapper(visit, name)
+def file(ctx: Context, name: str) -> Response:
+    wrapper = _wrapper(ctx, name)
     return attachment(name, ".xml", lambda path: storage.save(wrapper, path))
 
 
 @router.post("/wrappers/{name}/run")
-def run(visit: Visiting, name: str) -> Response:
-    """Each run is a job of its own, so that its records are those of one moment."""
-    wrapper = _wrapper(visit, name)
+def run(ctx: Context, name: str) -> Response:
+    """Run the wrapper as a new job, so that its records are those of one moment."""
+    wrapper = _wrapper(ctx, name)
     if not wrapper.url:
         return go(f"/jobs/new?kind=records&wrapper={quote(name)}")
     titles = (f"{name} ({number})" if number > 1 else name for number in count(1))
-    title = next(title for title in titles if not visit.store.jobs.find(title))
-    arguments = {"wrapper": str(visit.desk.wrappers.path(name)), "url": wrapper.url}
-    with visit.checking():
-        job = visit.desk.begin(title, CrawlSpec("records", arguments), {})
+    title = next(title for title in titles if not ctx.store.jobs.find(title))
+    arguments = {"wrapper": str(ctx.app.wrappers.path(name)), "url": wrapper.url}
+    with ctx.checking():
+        job = ctx.app.begin(title, CrawlSpec("records", arguments), {})
         return go(f"/jobs/{job.id}/records")
-    return show(visit, name)
+    return show(ctx, name)
 
 
 @router.post("/wrappers/{name}/watch")
-def watch(visit: Visiting, name: str) -> Response:
-    _wrapper(visit, name)
-    with visit.checking("hours"):
-        if visit.value("hours"):
-            visit.desk.timetable.set(watch_key(name), chosen_hours(visit))
-        if visit.value("hours") != "0":
-            visit.desk.watch(name)
+def watch(ctx: Context, name: str) -> Response:
+    _wrapper(ctx, name)
+    with ctx.checking("hours"):
+        if ctx.value("hours"):
+            ctx.app.timetable.set(watch_key(name), chosen_hours(ctx))
+        if ctx.value("hours") != "0":
+            ctx.app.watch(name)
         return go(wrapper_address(name))
-    return show(visit, name)
+    return show(ctx, name)
 
 
 @router.api_route("/wrappers/{name}/delete", methods=["GET", "POST"])
-def delete(visit: Visiting, name: str) -> Response:
-    if name not in visit.desk.wrappers.names():
+def delete(ctx: Context, name: str) -> Response:
+    if name not in ctx.app.wrappers.names():
         raise HTTPException(404)
-    if visit.is_post:
-        visit.desk.timetable.set(watch_key(name), 0)
-        visit.desk.processes.stop(watch_key(name))
-        visit.desk.wrappers.delete(name)
-        WatchHistory.of(visit.desk.workspace).forget(name)
+    if ctx.is_post:
+        ctx.app.timetable.set(watch_key(name), 0)
+        ctx.app.processes.stop(watch_key(name))
+        ctx.app.wrappers.delete(name)
+        WatchHistory.of(ctx.app.workspace).forget(name)
         return go("/wrappers?done=deleted")
-    loss = visit.language.say("The changes that it found go with it. Its jobs keep their records.")
-    return visit.page("delete.html", name=name, loss=loss, back="/wrappers")
+    loss = ctx.language.say("The changes that it found go with it. Its jobs keep their records.")
+    return ctx.page("delete.html", name=name, loss=loss, back="/wrappers")
