@@ -8,6 +8,7 @@ from collections import Counter
 from functools import cache
 
 from tests.support.program import ROOT
+from wcproject.analysis.method import INTERVALS
 from wcproject.boilerplate.decisions import Why
 from wcproject.reasons import catalogue
 from wcproject.web.language import catalogue as phrases
@@ -140,6 +141,7 @@ def test_no_entry_is_unused():
     for path in (ROOT / "wcproject/channels/bundled").glob("*.toml"):
         channel = tomllib.loads(path.read_text("utf-8"))
         used |= {channel.get("site_name"), channel.get("caveat")}
+    used |= {f"Documents by {interval}" for interval in INTERVALS}  # A figure's label
     assert catalogue()["text"].keys() - used == set()
 
 

@@ -30,14 +30,15 @@ def test_a_step_runs_once_and_a_failed_one_changes_nothing(store_url, monkeypatc
         connection.exec_driver_sql("ALTER TABLE hosts ADD COLUMN extra TEXT")
 
     Store.open(store_url).close()
-    monkeypatch.setattr(migrations, "STEPS", [add_column, add_column])
+    steps = migrations.STEPS
+    monkeypatch.setattr(migrations, "STEPS", [*steps, add_column, add_column])
     with pytest.raises(StoreError):
         Store.open(store_url)
-    monkeypatch.setattr(migrations, "STEPS", [add_column])
+    monkeypatch.setattr(migrations, "STEPS", [*steps, add_column])
     Store.open(store_url).close()
     with Store.open(store_url) as store:
         assert "extra" in layout(store)["hosts"][0]
-    monkeypatch.setattr(migrations, "STEPS", [])
+    monkeypatch.setattr(migrations, "STEPS", steps)
     with pytest.raises(InputError, match="newer wcproject"):
         Store.open(store_url)
 

@@ -16,6 +16,7 @@ from wcproject.errors import InputError, StoreError
 from wcproject.options import Options
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
+from wcproject.reasons import Reason
 from wcproject.store import results, schema, workers
 from wcproject.store.store import Store
 from wcproject.store.values import Document, Note, Outcome, Part, Result, Role, Status, Task
@@ -93,7 +94,7 @@ def test_a_result_is_stored_whole_or_not_at_all(store, monkeypatch):
     assert outcomes(store, runner.job) == {"stored": 1, "waiting": 1}
     [document] = store.documents.of_job(runner.job)
     assert store.pages.of_document(document.id).body == b"<p>x"
-    assert store.jobs.notes(runner.job) == [("c", Note("k", "t"))]
+    assert store.jobs.notes(runner.job) == [("c", Note("k", Reason.of("t")))]
     assert store.jobs.state(runner.job, "s") == 1
 
 

@@ -6,6 +6,8 @@ and a crawl that was killed with one request under way, one page held and one to
 
 import json
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -14,39 +16,91 @@ import sqlalchemy as sa
 
 from spiders.urls import UrlsArguments
 from tests.store.test_migrations import layout
+from tests.support.program import ROOT
 from wcproject.boilerplate.extractor import Extractor
 from wcproject.boilerplate.template import Template
+from wcproject.errors import StoreError
 from wcproject.jobs.export import export_job
 from wcproject.jobs.lexicon import JobLexicon
 from wcproject.jobs.report import build_report
 from wcproject.pages.links import Link
 from wcproject.pages.urls import site_of
-from wcproject.store import schema
+from wcproject.reasons import Reason
+from wcproject.store import migrations, schema
 from wcproject.store.borrowed import Borrowed
+from wcproject.store.database import Database
 from wcproject.store.store import Store
 from wcproject.store.transfer import copy_store
-from wcproject.store.values import Document, Outcome, Result, Task
+from wcproject.store.values import Document, Note, Outcome, Result, Task
 from wcproject.store.workers import Worker
 
 HERE = Path(__file__).parent
 
 
+def load_dump(path):
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript((HERE / "version-1.sql").read_text("utf-8"))
+    return path
+
+
+def untyped(table):
+    """The table with its reasons as the text that is stored."""
+    columns = (
+        sa.column(each.name, each.type.impl if hasattr(each.type, "impl") else each.type)
+        for each in table.c
+    )
+    return sa.table(table.name, *columns)
+
+
+def rows(database):
+    with database.reading() as connection:
+        return {
+            name: [dict(row) for row in connection.execute(untyped(table).select()).mappings()]
+            for name, table in schema.metadata.tables.items()
+        }
+
+
 @pytest.fixture
 def original(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "old.sqlite")) as connection:
-        connection.executescript((HERE / "version-1.sql").read_text("utf-8"))
-    with Store.open(tmp_path / "old.sqlite", tmp_path) as store:
+    with Store.open(load_dump(tmp_path / "old.sqlite"), tmp_path) as store:
         yield store
 
 
-@pytest.fixture(params=["as it is", "copied to PostgreSQL"])
-def store(request, original, tmp_path):
-    if request.param == "as it is":
-        yield original
-        return
-    with Store.open(request.getfixturevalue("postgres").new_database(), tmp_path) as copy:
-        copy_store(original.database, copy.database, lambda batches, _: batches)
-        yield copy
+@pytest.fixture(params=["SQLite", "PostgreSQL"])
+def old(request, tmp_path):
+    """The database, still at version 1. Version 2 has the same tables."""
+    with closing(Database(load_dump(tmp_path / "old.sqlite"), tmp_path)) as dump:
+        if request.param == "SQLite":
+            yield dump
+            return
+        url = request.getfixturevalue("postgres").new_database()
+        with closing(Database(url, tmp_path)) as database:
+            with database.writing() as connection:
+                schema.metadata.create_all(connection)
+                for name, found in rows(dump).items():
+                    table = schema.metadata.tables[name]
+                    connection.execute(untyped(table).insert(), found)
+                    if table.autoincrement_column is not None:
+                        sequence = sa.func.pg_get_serial_sequence(name, "id")
+                        connection.scalar(
+                            sa.func.setval(sequence, sa.func.max(table.c.id)).select()
+                        )
+            yield database
+
+
+@pytest.fixture
+def store(old):
+    migrations.upgrade(old)
+    return Store(old)
+
+
+def keeps(old, new):
+    """Whether `new` is `old` with nothing but keys added."""
+    if isinstance(old, dict):
+        return all(key in new and keeps(value, new[key]) for key, value in old.items())
+    if isinstance(old, list):
+        return len(old) == len(new) and all(map(keeps, old, new))
+    return old == new
 
 
 def test_it_has_rows_in_every_table_and_the_layout_of_a_new_store(original, tmp_path):
@@ -59,7 +113,82 @@ def test_it_has_rows_in_every_table_and_the_layout_of_a_new_store(original, tmp_
 
 def test_its_reports_are_unchanged(store):
     reports = store.database.home.pack([build_report(store, job) for job in store.jobs.all()])
-    assert reports == json.loads((HERE / "reports-1.json").read_bytes())
+    frozen = json.loads((HERE / "reports-1.json").read_bytes())
+    assert keeps(frozen, reports)
+    for before, after in zip(frozen, reports, strict=True):
+        assert [c["reasons"] for c in before["channels"]] == [
+            c["reasons"] for c in after["channels"]
+        ]
+
+
+def test_its_sentences_become_codes(store):
+    job = store.jobs.named("search")
+    assert {each.reason.code for each in store.jobs.tallies(job)} == {
+        *("", "robots_disallowed", "http_status", "before_period", "near_duplicate", "same_page")
+    }
+    missed = {row["reason"] for row in store.jobs.missed(job)}
+    assert missed == {Reason("robots_disallowed"), Reason("http_status", status=404)}
+    [job] = [job for job in store.jobs.all() if store.jobs.notes(job)]
+    note = ("urls", Note("borrowed", Reason("pages_borrowed", count=1)))
+    store.jobs.add_notes(job, [note])  # A later run gives the same note, which is kept once.
+    assert store.jobs.notes(job) == [note]
+
+
+def test_errors_headings_and_unknown_sentences(old):
+    with old.writing() as connection:
+        for statement in (
+            "UPDATE parts SET error = 'stopped because the site asks for a login'",
+            "UPDATE notes SET kind = 'still capped', text = 'our own words: {x}'",
+            "UPDATE requests SET reason = 'too {short}' WHERE outcome = 'failed'",
+            "UPDATE tallies SET reason = 'too {short}' WHERE outcome = 'failed'",
+        ):
+            connection.exec_driver_sql(statement)
+    migrations.upgrade(old)
+    store = Store(old)
+    [channel] = build_report(store, store.jobs.named("search"))["channels"]
+    assert channel["error"] == "stopped because the site asks for a login"
+    assert channel["error_reason"] == Reason("blocked", cause=Reason("login_required")).to_json()
+    assert channel["reasons"]["failed"] == {"too {short}": 1}
+    notes = [note for job in store.jobs.all() for _, note in store.jobs.notes(job)]
+    assert notes == [Note("still_capped", Reason.of("our own words: {x}"))]
+
+
+def test_a_failed_migration_leaves_version_1_whole(old, monkeypatch):
+    before = rows(old)
+    failing = [*migrations.STEPS, lambda connection: connection.exec_driver_sql("nonsense")]
+    monkeypatch.setattr(migrations, "STEPS", failing)
+    with pytest.raises(StoreError, match="could not be upgraded, so it is unchanged"):
+        migrations.upgrade(old)
+    assert rows(old) == before
+
+
+def test_a_killed_migration_leaves_version_1_whole(old):
+    before = rows(old)
+    script = (
+        "import os, sys; from wcproject.store import migrations, store;"
+        "migrations.STEPS.append(lambda _: os._exit(9)); store.Store.open(sys.argv[1])"
+    )
+    command = [sys.executable, "-c", script, old.url.render_as_string(hide_password=False)]
+    assert subprocess.run(command, cwd=ROOT, check=False).returncode == 9
+    assert rows(old) == before
+
+
+def test_a_read_only_store_says_what_it_needs(tmp_path):
+    path = load_dump(tmp_path / "old.sqlite")
+    with closing(sqlite3.connect(path)) as connection:
+        connection.execute("PRAGMA journal_mode = WAL")
+    before = path.read_bytes()
+    # File modes do not stop an administrator, so SQLite is told.
+    with pytest.raises(StoreError, match=r"older wcproject.*unchanged.*must be writable"):
+        Store.open(f"sqlite:///file:{path}?mode=ro&uri=true")
+    assert path.read_bytes() == before
+
+
+def test_it_can_be_copied_to_postgresql(original, postgres, tmp_path):
+    with Store.open(postgres.new_database(), tmp_path) as copy:
+        copy_store(original.database, copy.database, lambda batches, _: batches)
+        for job in original.jobs.all():
+            assert build_report(copy, job) == build_report(original, job)
 
 
 def test_documents_originals_templates_and_word_lists_agree(store, tmp_path):

@@ -1,16 +1,13 @@
-import ast
 import re
 from pathlib import Path
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.program import ROOT
 from tests.web.pages import KOREAN, nodes, texts
-from wcproject.boilerplate.decisions import Why
-from wcproject.pagetypes.blocked import StatusError
-from wcproject.policy.network_errors import _CAUSES
+from wcproject.errors import WcError
+from wcproject.reasons import Reason
 from wcproject.web.language import PLACEHOLDER, Language, catalogue
 
 WEB = ROOT / "wcproject" / "web"
@@ -24,7 +21,7 @@ def sources(folder, *patterns):
 
 def test_every_phrase_has_its_korean_and_none_is_spare():
     source = sources(WEB, "*.html", "*.py")
-    said = set(re.findall(r'(?:\b_|\.say|Error)\(\s*"([A-Z{$a-z][^"]*)"[,\s]*[,)]', source))
+    said = set(re.findall(r'(?:\b_|\.say)\(\s*"([A-Z{$a-z][^"]*)"[,\s]*[,)]', source))
     assert len(said) > 200
     assert [each for each in said if not HANGUL.search(korean.tell(each))] == []
     for phrase, wording in catalogue("ko").items():
@@ -32,38 +29,12 @@ def test_every_phrase_has_its_korean_and_none_is_spare():
         assert set(PLACEHOLDER.findall(wording)) == set(PLACEHOLDER.findall(phrase))
 
 
-def fixed_reasons():
-    """Every reason and note heading that the crawl's source spells out."""
-    for folder in ("spiders", "middlewares", "pipelines", "wcproject"):
-        for path in (ROOT / folder).rglob("*.py"):
-            for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-                name = (
-                    ast.unparse(node.func).rpartition(".")[2] if isinstance(node, ast.Call) else ""
-                )
-                if name in ("end", "Note", "FetchError", "RefusedError", "BlockedError"):
-                    given = node.args[:1] if name == "Note" else node.args
-                    yield from (each.value for each in given if isinstance(each, ast.Constant))
-
-
-def test_the_reasons_of_a_report_are_told_in_korean():
-    reasons = {*fixed_reasons(), *(why.reason for why in Why), *(cause[1] for cause in _CAUSES)}
-    reasons |= {str(StatusError(status)) for status in (400, 403, 404, 429, 500, 503)}
-    assert len(reasons) > 50
-    assert sorted(each for each in reasons - {""} if not HANGUL.search(korean.tell(each))) == []
-
-
-@pytest.mark.parametrize("name", ["ko-messages", "en-messages"])
-def test_each_message_can_be_filled_in(name):
-    for message, wording in catalogue(name).items():
-        assert wording.format_map(dict.fromkeys(PLACEHOLDER.findall(message), "x"))
-
-
-def test_messages_within_messages():
-    message = "nothing could be collected: HTTP 404 Not Found"
-    assert korean.tell(message).startswith("아무것도 수집하지 못했습니다: 페이지가 없습니다.")
-    assert english.tell(message).startswith("Nothing could be collected: the page is not there")
-    assert korean.tell("classed as limit") == "‘limit’ 주제로 분류되었습니다"
-    assert korean.tell("donga needs keywords, as in x").startswith("donga 채널")
+def test_reasons_within_reasons():
+    reason = Reason("nothing_collected", cause=Reason("http_status", status=404))
+    for form in (reason, reason.to_json(), WcError(reason)):
+        assert korean.tell(form).startswith("아무것도 수집하지 못했습니다: 페이지가 없습니다.")
+        assert english.tell(form).startswith("Nothing could be collected: the page is not there")
+    assert korean.tell(Reason("other_topic", topic="limit")) == "‘limit’ 주제로 분류되었습니다"
     assert korean.tell("something {new}") == "Something {new}"
     assert english.say("{n} document|{n} documents", n=1) == "1 document"
     assert korean.say("{n} document|{n} documents", n=1200) == "문서 1,200건"

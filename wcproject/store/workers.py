@@ -91,8 +91,7 @@ class WorkerRegistry:
                     if differences(last.arguments, part.arguments) and last.spider == part.spider:
                         raise InputError(
                             "the job {name!r} is running with other arguments;"
-                            " wait for it, or choose another"
-                            " name with -a job=",
+                            " wait for it, or choose another name with -a job=",
                             name=self._job.name,
                         )
                     continue
