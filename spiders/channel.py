@@ -16,6 +16,7 @@ from wcproject.errors import FetchError
 from wcproject.options import Options, Words
 from wcproject.pages.links import Anchor, Link
 from wcproject.pages.page import Page
+from wcproject.reasons import Reason
 from wcproject.store.values import Result, Role, Task
 from wcproject.workspace import Workspace
 
@@ -38,18 +39,18 @@ class _ListFetcher:
     def __init__(self, crawler: Crawler, channel: Channel) -> None:
         self._crawler, self._channel = crawler, channel
 
-    async def opened(self, task: Task, page: Page) -> tuple[Page, Sequence[Anchor]]:
+    async def expand(self, task: Task, page: Page) -> tuple[Page, Sequence[Anchor]]:
         channel, fetcher = self._channel, Run.of(self._crawler).fetcher
         if channel.more or not (channel.next or channel.is_counted):
             page = await fetcher.expand(task, page, channel.more)
         return page, await fetcher.anchors(task, page)
 
-    async def aside(self, task: Task, link: Link) -> Page:
+    async def fetch(self, task: Task, link: Link) -> Page:
         fetcher = Run.of(self._crawler).fetcher
         return await fetcher.render(task, await fetcher.fetch(link, task.channel))
 
-    def give_up(self, channel: str, cause: str) -> None:
-        Run.of(self._crawler).fail(cause, channel)
+    def fail(self, cause: Reason) -> None:
+        Run.of(self._crawler).fail(cause, self._channel.site_code)
 
 
 class ChannelSpider(JobSpider):

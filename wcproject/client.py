@@ -13,7 +13,8 @@ from wcproject.errors import FetchError, RefusedError
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import resolve, site_of
-from wcproject.pagetypes.blocked import check_answer, retry_after
+from wcproject.pagetypes.blocked import retry_after
+from wcproject.pagetypes.classify import check_page
 from wcproject.policy import MAX_REDIRECTS, MAX_RESPONSE_BYTES, TIMEOUT, USER_AGENT
 from wcproject.policy.addresses import AddressGuard
 from wcproject.policy.network_errors import (
@@ -70,9 +71,7 @@ class Client:
         obey_robots: bool = True,
         delay: float = 0.0,
         timeout: float = TIMEOUT,
-        judge: RequestFilter | None = None,
     ) -> None:
-        self._safety = judge or RequestFilter()
         self.guard = AddressGuard(allow_networks)
         self._obey_robots = obey_robots
         self._delay = delay
@@ -101,7 +100,7 @@ class Client:
         if named:
             self.guard.name(link.url)
         page = self._follow(link, self._politely)
-        check_answer(page, link.url)
+        check_page(page, link)
         return page
 
     def _follow(self, link: Link, send: Callable[[Link], Page]) -> Page:
@@ -118,7 +117,7 @@ class Client:
             link = (
                 Link(url, link.method, link.body, headers) if kept else Link(url, headers=headers)
             )
-            if refusal := self._safety.redirect(first, link):
+            if refusal := RequestFilter().redirect(first, link):
                 raise RefusedError(Reason("redirect_withheld", cause=refusal.reason))
         raise RefusedError(TOO_MANY_REDIRECTS)
 

@@ -31,17 +31,17 @@ class Run:
     notes: list = field(default_factory=list)
     asked: list = field(default_factory=list)
 
-    async def aside(self, task, link):
+    async def fetch(self, task, link):
         self.asked.append(fields := dict(parse_qsl(urlsplit(link.url).query)))
         answer = self.site.search(fields)
         if not isinstance(answer, str):
             raise StatusError(answer.status)
         return Page.from_html(answer, link.url)
 
-    async def opened(self, task, page):
+    async def expand(self, task, page):
         return page, plain_anchors(page)
 
-    def give_up(self, channel, cause):
+    def fail(self, cause):
         pytest.fail(cause)
 
     async def walk(self, search):
@@ -49,9 +49,9 @@ class Run:
         while waiting:
             task = waiting.popleft()
             try:
-                result = await search.read(task, await self.aside(task, task.link))
+                result = await search.read(task, await self.fetch(task, task.link))
             except StatusError as error:
-                result = search.missed(Result(task).end(Outcome.FAILED, str(error)), error)
+                result = search.missed(Result(task).end(Outcome.FAILED, error.reason), error)
             if result.outcome == Outcome.WAITING:
                 waiting.append(replace(task, attempts=task.attempts + 1))
             self.notes += result.notes

@@ -44,10 +44,11 @@ def load_dump(path):
 
 
 def untyped(table):
-    """The table with its reasons as the text that is stored."""
+    """The table as version 1 had it, with its reasons as the text that is stored."""
     columns = (
-        sa.column(each.name, each.type.impl if hasattr(each.type, "impl") else each.type)
+        sa.column(each.name, sa.Text if isinstance(each.type, sa.TypeDecorator) else each.type)
         for each in table.c
+        if each is not schema.pages.c.charset
     )
     return sa.table(table.name, *columns)
 
@@ -68,7 +69,7 @@ def original(tmp_path):
 
 @pytest.fixture(params=["SQLite", "PostgreSQL"])
 def old(request, tmp_path):
-    """The database, still at version 1. Version 2 has the same tables."""
+    """The database, still at version 1."""
     with closing(Database(load_dump(tmp_path / "old.sqlite"), tmp_path)) as dump:
         if request.param == "SQLite":
             yield dump
@@ -77,6 +78,7 @@ def old(request, tmp_path):
         with closing(Database(url, tmp_path)) as database:
             with database.writing() as connection:
                 schema.metadata.create_all(connection)
+                connection.exec_driver_sql("ALTER TABLE pages DROP COLUMN charset")
                 for name, found in rows(dump).items():
                     table = schema.metadata.tables[name]
                     connection.execute(untyped(table).insert(), found)
@@ -160,6 +162,7 @@ def test_a_failed_migration_leaves_version_1_whole(old, monkeypatch):
     with pytest.raises(StoreError, match="could not be upgraded, so it is unchanged"):
         migrations.upgrade(old)
     assert rows(old) == before
+    assert "charset" not in layout(Store(old))["pages"][0]
 
 
 def test_a_killed_migration_leaves_version_1_whole(old):
@@ -171,6 +174,7 @@ def test_a_killed_migration_leaves_version_1_whole(old):
     command = [sys.executable, "-c", script, old.url.render_as_string(hide_password=False)]
     assert subprocess.run(command, cwd=ROOT, check=False).returncode == 9
     assert rows(old) == before
+    assert "charset" not in layout(Store(old))["pages"][0]
 
 
 def test_a_read_only_store_says_what_it_needs(tmp_path):

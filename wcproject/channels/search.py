@@ -20,7 +20,6 @@ from wcproject.channels.schema import Channel
 from wcproject.channels.search_spec import SearchSpec
 from wcproject.errors import FetchError
 from wcproject.lists.row_links import candidates
-from wcproject.pages.keywords import matching
 from wcproject.pages.links import Anchor, Link
 from wcproject.pages.page import Page
 from wcproject.pagetypes.blocked import StatusError
@@ -34,21 +33,23 @@ _MAX_SITEMAP_DEPTH = 4
 _DESCRIPTION = ("title", "published", "author", "outlet")
 
 
-class Crawler(Protocol):
-    """What a search needs of whoever sends its requests."""
+class ListFetcher(Protocol):
+    """Fetches the result pages of a search."""
 
-    async def aside(self, task: Task, link: Link) -> Page:
+    async def fetch(self, task: Task, link: Link) -> Page:
         """Fetch a list on the side, or raise FetchError."""
 
-    async def opened(self, task: Task, page: Page) -> tuple[Page, Sequence[Anchor]]:
-        """A list with all its rows shown, and its links, those that work by script included."""
+    async def expand(self, task: Task, page: Page) -> tuple[Page, Sequence[Anchor]]:
+        """Return the list with all its rows shown, and its links, script links included."""
 
-    def give_up(self, channel: str, cause: Reason) -> None:
+    def fail(self, cause: Reason) -> None:
         """Record that the search could not do its work."""
 
 
 class Search:
-    def __init__(self, channel: Channel, spec: SearchSpec, crawler: Crawler, pause: float) -> None:
+    def __init__(
+        self, channel: Channel, spec: SearchSpec, fetcher: ListFetcher, pause: float
+    ) -> None:
         """`pause` is the first wait, in seconds, before a doubtful page is asked for again."""
         self.channel, self.spec = channel, spec
         self.window = spec.window(channel)
@@ -56,7 +57,7 @@ class Search:
         self._paging = Paging(self.requests, spec, self.window)
         self._cap_probe = CapProbe(channel, self._paging, self._read_again)
         self._filters_here = "keyword" not in channel.placeholders
-        self._crawler, self._pause = crawler, pause
+        self._fetcher, self._pause = fetcher, pause
         self._known_good: Task | None = None
         self.latest = ResultPage()
         """What the latest result page said."""
@@ -97,14 +98,6 @@ class Search:
         """Return an article's result. A time that the source states overrides the page's."""
         dated = task.data.get("dated", "")
         return Result(task, page, document=Document(published=dated) if "T" in dated else None)
-
-    def review(self, result: Result) -> None:
-        """Where the source cannot search, keep only the documents that have a keyword."""
-        document = result.document
-        if document and self._filters_here and self.spec.keywords:
-            document.keywords = matching(self.spec.keywords, f"{document.title}\n{document.text}")
-            if not document.keywords:
-                result.end(Outcome.FILTERED, Reason("no_keyword"))
 
     async def read(self, task: Task, page: Page) -> Result:
         """Return a result page's new tasks and next page, or the reason why it has neither."""
@@ -167,14 +160,14 @@ class Search:
             note = replace(note, text=Reason("about", subject=url, cause=error))
         result.notes.append(note)
         if refusal := explain_refusal(self.channel, error):
-            self._crawler.give_up(self.channel.site_code, refusal)
+            self._fetcher.fail(refusal)
         return result
 
     async def _parse(self, task: Task, page: Page) -> ResultPage:
         position, page = Position.of(task), self._concealed(unpacked(page))
         if (data := parse_data(page)) is not None:
             return read_results(self._parser(task, page), data)
-        page, anchors = await self._crawler.opened(task, page)
+        page, anchors = await self._fetcher.expand(task, page)
         parser = self._parser(task, page)
         results = read_results(parser, None, anchors)
         if results.unsure and not position.layout:
@@ -198,9 +191,9 @@ class Search:
         everything = {parser.query.identity(anchor.link).key for anchor in anchors}
         for other in others:
             task = self._paging.task(other)
-            if (page := await self._aside(task)) is None:
+            if (page := await self._fetch(task)) is None:
                 continue
-            _, links = await self._crawler.opened(task, page)
+            _, links = await self._fetcher.expand(task, page)
             query = self.requests.query(task.link, other)
             keys = Counter(query.identity(anchor.link).key for anchor in links)
             if everything.isdisjoint(keys):  # An error page, which tells nothing.
@@ -252,10 +245,10 @@ class Search:
             headers={name: conceal(value) for name, value in page.headers.items()},
         )
 
-    async def _aside(self, task: Task) -> Page | None:
+    async def _fetch(self, task: Task) -> Page | None:
         link = self.requests.outgoing(task.link, Position.of(task), is_list=True)
         try:
-            return await self._crawler.aside(task, link)
+            return await self._fetcher.fetch(task, link)
         except FetchError:
             return None
 
@@ -275,7 +268,7 @@ class Search:
         return position.number == 1 or self._paging.may_go_on(position)
 
     async def _read_again(self, task: Task) -> ResultPage | None:
-        page = await self._aside(task)
+        page = await self._fetch(task)
         return await self._parse(task, page) if page else None
 
     def _postponed(self, result: Result) -> Result:
@@ -292,9 +285,7 @@ class Search:
             kind, reason = "unreadable_result_page", Reason("unreadable_result_page", cause=cause)
         detail = Reason("from_page", number=position.number)
         result.notes.append(self._paging.note(kind, position, detail))
-        self._crawler.give_up(
-            self.channel.site_code, Reason("try_later", cause=reason) if retries else reason
-        )
+        self._fetcher.fail(Reason("try_later", cause=reason) if retries else reason)
         return result.end(Outcome.FAILED, reason)
 
     def _looked_up(self, result: Result, position: Position, page: Page) -> Result:

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from wcproject.analysis.corpus import Entry
 from wcproject.analysis.findings import Analysis, analyze
-from wcproject.analysis.lexicon import Lexicon, mentioning
+from wcproject.analysis.lexicon import Lexicon, contains_any
 from wcproject.analysis.method import Method
 from wcproject.analysis.nouns import NounExtractor
 from wcproject.console import progress
@@ -27,7 +27,7 @@ def analyze_job(
 
 
 def _entries(store: Store, job: Job, kept: JobLexicon, method: Method) -> Iterator[Entry]:
-    extractor, is_stale = NounExtractor(kept.lexicon), mentioning(kept.stale)
+    extractor, is_stale = NounExtractor(kept.lexicon), contains_any(kept.stale)
     usual = Options().zone
     zones = {
         part.channel: ZoneInfo(part.options.get("timezone", usual.key))

@@ -13,6 +13,7 @@ from wcproject.files.names import safe_name
 from wcproject.files.rows import ENDINGS, check_output, write_rows
 from wcproject.options import USUAL_ZONE
 from wcproject.pages.dates import day_of
+from wcproject.pages.saved import saved_bytes
 from wcproject.pages.urls import digest, site_of
 from wcproject.store.values import Document, Job, Part
 
@@ -124,4 +125,4 @@ def save_originals(store: "Store", job: Job, channel: str, folder: Path) -> None
             f"{channel}-{document.id}-{digest(document.url.encode())[:6]}.html"
         )
         if not path.exists() and (page := store.pages.of_document(document.id)) and page.is_text:
-            write_file(path, page.body)
+            write_file(path, saved_bytes(page))

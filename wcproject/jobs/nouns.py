@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from wcproject import __version__
-from wcproject.analysis.context import Occurrence, in_context
+from wcproject.analysis.concordance import ConcordanceLine, concordance
 from wcproject.analysis.discovery import discover
-from wcproject.analysis.lexicon import Lexicon, mentioning
+from wcproject.analysis.lexicon import Lexicon, contains_any
 from wcproject.analysis.nouns import NounExtractor
 from wcproject.analysis.wordlists import Kind, read_list
 from wcproject.channels.catalogue import channel_codes, load_channel
@@ -90,7 +90,7 @@ def redo_nouns(
     kept = _with_new_words(store, job)
     kept = replace(kept, stale=kept.stale.union(stale))
     kept.save(store, job)
-    extractor, is_stale = NounExtractor(kept.lexicon), mentioning(kept.stale)
+    extractor, is_stale = NounExtractor(kept.lexicon), contains_any(kept.stale)
     batch: list[Document] = []
     documents = changed = 0
     stored = store.documents.of_job(job, fields=["text", "nouns", "channel"])
@@ -151,8 +151,8 @@ def preview(text: str, lexicon: Lexicon) -> Preview:
     return Preview(plain.nouns(text), NounExtractor(lexicon).nouns(text))
 
 
-def word_in_context(store: Store, job: Job, word: str) -> Iterator[Occurrence]:
+def word_in_context(store: Store, job: Job, word: str) -> Iterator[ConcordanceLine]:
     """Each use of `word` or its synonyms outside duplicates. Read lazily: take what you need."""
     fields = ["url", "title", "published", "channel", "text", "duplicate_of"]
     originals = (d for d in store.documents.of_job(job, fields=fields) if not d.duplicate_of)
-    return in_context(originals, word, lexicon_of(store, job))
+    return concordance(originals, word, lexicon_of(store, job))

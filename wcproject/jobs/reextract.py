@@ -65,7 +65,9 @@ def reextract(
         known = stored_template(store, site) or Template()
         start = replace(known, layouts=()) if relearn and site not in met else known
         met.add(site)
-        pages = ((n, result.page) for n, (result, _) in enumerate(originals) if result.page)
+        if charset := options[channel].encoding:
+            store.pages.pin_charset([result.task.id for result, _ in originals], charset)
+        pages = ((n, r.page.pinned(charset)) for n, (r, _) in enumerate(originals) if r.page)
         articles, learnt = extract_site(pages, extractors[channel], start)
         if learnt.layouts and learnt != known:
             store.templates.put(site, learnt.to_json())

@@ -43,7 +43,7 @@ class _Batch:
     def run(self) -> _Done:
         extractor = Extractor(self.options)
         faults: dict[Path, str] = {}
-        pages = readable_pages(self.files, faults)
+        pages = readable_pages(self.files, faults, self.options.encoding)
         if self.is_site:
             articles, _ = extract_site(pages, extractor, self.template)
         else:
@@ -64,7 +64,8 @@ def _batches(sources: Sources, options: Options, template: Template | None) -> I
     for files in sources.sites:
         known = template
         if len(files) > BATCH:
-            known = learn((page for _, page in readable_pages(spread(files, SAMPLE), {})), template)
+            sample = readable_pages(spread(files, SAMPLE), {}, options.encoding)
+            known = learn((page for _, page in sample), template)
         count = -(-len(files) // BATCH)
         for n in range(count):
             share = files[n * len(files) // count : (n + 1) * len(files) // count]

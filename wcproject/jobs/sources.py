@@ -73,22 +73,24 @@ def _sites_in(root: Path, files: list[Path]) -> list[list[Path]]:
     return sorted(map(sorted, by_folder.values()))
 
 
-def open_page(path: Path) -> Page:
+def open_page(path: Path, charset: str = "") -> Page:
     """A saved page or, if it is only a shell, the frame that was saved beside it."""
-    page = load_page(path)
+    page = load_page(path).pinned(charset)
     if not page.is_text:
         raise InputError(f"{path} is not a web page")
     if source := frame_source(page):
         if frame := saved_frame(path, source):
-            return load_page(frame)
+            return load_page(frame).pinned(charset)
         raise InputError(f"{path} has its body in a frame that was not saved: {source}")
     return page
 
 
-def readable_pages(files: Iterable[Path], faults: dict[Path, str]) -> Iterator[tuple[Path, Page]]:
+def readable_pages(
+    files: Iterable[Path], faults: dict[Path, str], charset: str = ""
+) -> Iterator[tuple[Path, Page]]:
     for path in files:
         try:
-            yield path, open_page(path)
+            yield path, open_page(path, charset)
         except InputError as error:
             faults[path] = str(error)
 

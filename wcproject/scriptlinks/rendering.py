@@ -107,7 +107,8 @@ class Renderer:
         source = self._source
         codec = "utf-8" if source.encoding.startswith("utf-16") else source.encoding
         body = (await self._tab.html()).encode(codec, "xmlcharrefreplace")
-        return replace(source, body=body, content_type=f"text/html; charset={codec}")
+        kind, pinned = f"text/html; charset={codec}", codec if source.charset else ""
+        return replace(source, body=body, content_type=kind, charset=pinned)
 
     async def _try_links(self, view: Page, wanted: Callable[[LinkItem], bool]) -> None:
         clickables, safety = Clickables.of(view), self._options.safety

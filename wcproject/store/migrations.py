@@ -7,9 +7,9 @@ import sqlalchemy as sa
 from wcproject.errors import InputError, StoreError
 from wcproject.store import schema
 from wcproject.store.database import Database
-from wcproject.store.version_1 import sentences_to_codes
+from wcproject.store.version_1 import to_version_2
 
-STEPS: list[Callable[[sa.Connection], None]] = [sentences_to_codes]
+STEPS: list[Callable[[sa.Connection], None]] = [to_version_2]
 """`STEPS[0]` turns version 1 into version 2, and so on. A released step is never edited."""
 
 _SCHEMA_LOCK = 0x77637072

@@ -39,13 +39,14 @@ def page_row(job: Job, request_id: int, page: Page) -> dict[str, Any]:
         "headers": page.headers,
         "fetched_at": page.fetched_at.isoformat() if page.fetched_at else "",
         "body": compress(page.body),
+        "charset": page.charset,
     }
 
 
 def _page_of(row: sa.Row[Any]) -> Page:
     fetched_at = dt.datetime.fromisoformat(row.fetched_at) if row.fetched_at else None
-    body = decompress(row.body)
-    return Page(row.url, body, row.content_type, fetched_at, row.status, row.headers or {})
+    body, headers = decompress(row.body), row.headers or {}
+    return Page(row.url, body, row.content_type, fetched_at, row.status, headers, row.charset)
 
 
 def read_pages(connection: sa.Connection, request_ids: list[int]) -> dict[int, Page]:
@@ -63,6 +64,11 @@ class Pages:
         with self._database.reading() as connection:
             row = connection.execute(query.where(documents.c.id == document_id)).first()
         return _page_of(row) if row else None
+
+    def pin_charset(self, request_ids: list[int], charset: str) -> None:
+        with self._database.writing() as connection:
+            chosen = pages.c.request_id.in_(request_ids)
+            connection.execute(pages.update().where(chosen).values(charset=charset))
 
     def of_job(self, job: Job) -> Iterator[tuple[Result, int | None]]:
         """Each original with its task and outcome, and the id of its document if it has one."""

@@ -161,6 +161,7 @@ pages = sa.Table(
     _json("headers"),
     _text("fetched_at"),
     sa.Column("body", sa.LargeBinary, nullable=False),
+    _text("charset"),
     sa.Index("pages_of_job", "job_id", "request_id"),
 )
 

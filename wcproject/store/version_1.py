@@ -1,4 +1,4 @@
-"""Migrate a store from version 1, which held English sentences, to reason codes.
+"""Migrate a store from version 1, which held English sentences, to version 2 and its codes.
 
 This is the only code that parses a sentence. It knows those of `version_1.toml`, and leaves any
 other as it is. Task data, drafts and states held no reasons.
@@ -36,7 +36,12 @@ _tallies = sa.table("tallies", *map(sa.column, (*_TALLY_KEY, "total")))
 _notes = sa.table("notes", *map(sa.column, ("id", "job_id", "channel", "kind", "text", "key")))
 
 
-def sentences_to_codes(connection: sa.Connection) -> None:
+def to_version_2(connection: sa.Connection) -> None:
+    connection.exec_driver_sql("ALTER TABLE pages ADD COLUMN charset TEXT NOT NULL DEFAULT ''")
+    _sentences_to_codes(connection)
+
+
+def _sentences_to_codes(connection: sa.Connection) -> None:
     for table, column in ((_requests, _requests.c.reason), (_parts, _parts.c.error)):
         sentences = connection.scalars(sa.select(column).where(column != "").distinct()).all()
         for some in chunks(sentences, 200):  # Each statement scans the table once.

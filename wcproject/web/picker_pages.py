@@ -21,7 +21,7 @@ _SHEET_SECONDS = 8
 @dataclass(frozen=True, slots=True)
 class PickerPage:
     page: Page
-    outline: NodeTree
+    tree: NodeTree
     styles: tuple[str, ...]
     """Its style sheets, fetched here so that the browser need load nothing."""
 

@@ -18,7 +18,6 @@ from wcproject.jobs.launch import Crawls, CrawlSpec, job_key
 from wcproject.jobs.processes import Processes
 from wcproject.pages.urls import digest
 from wcproject.scrapyd import Scrapyd
-from wcproject.scriptlinks.safety import RequestFilter
 from wcproject.store.search import SearchIndex, sweep
 from wcproject.store.values import Job
 from wcproject.web.background import BackgroundTask, BackgroundTasks
@@ -73,9 +72,9 @@ class AppState:
     def upload_folder(self, job_name: str) -> Path:
         return self.workspace.home / "addresses" / digest(job_name.encode())
 
-    def client(self, judge: RequestFilter | None = None) -> Client:
+    def client(self) -> Client:
         delay = min(self._settings.getfloat("DOWNLOAD_DELAY"), 0.25)
-        return Client.from_settings(self._settings, delay=delay, timeout=_PATIENCE, judge=judge)
+        return Client.from_settings(self._settings, delay=delay, timeout=_PATIENCE)
 
     def index(self, job: Job) -> SearchIndex:
         return SearchIndex(self.store, job, self.workspace.home / "search")

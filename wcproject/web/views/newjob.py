@@ -15,6 +15,7 @@ from wcproject.channels.overview import overview
 from wcproject.channels.requests import read_secrets
 from wcproject.channels.search_spec import SearchSpec
 from wcproject.classification.model import Model
+from wcproject.crawling.arguments import Arguments
 from wcproject.errors import InputError
 from wcproject.files.atomic import replacing, write_file
 from wcproject.files.names import safe_name
@@ -59,6 +60,8 @@ def _create(ctx: RequestContext) -> Response | None:
     limit = whole_number(ctx, "limit")
     with ctx.checking("hours"):
         hours = chosen_hours(ctx)
+    with ctx.checking("encoding"):
+        Arguments.parse({"encoding": ctx.value("encoding")})
     spider = ctx.value("kind") if ctx.value("kind") in _KINDS else "channel"
     if spider != "channel" and since and since > dt.date.today():  # A channel has its own zone.
         ctx.errors["since"] = message("since ({since}) is in the future", since=since)
@@ -66,6 +69,7 @@ def _create(ctx: RequestContext) -> Response | None:
     if ctx.errors:
         return None
     common = {"since": since and str(since), "until": until and str(until), "limit": limit}
+    common["encoding"] = ctx.value("encoding")
     arguments |= {key: value for key, value in common.items() if value}
     if spider == "urls":
         arguments["file"] = str(_keep_addresses(ctx, ctx.app.upload_folder(name)))

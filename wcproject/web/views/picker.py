@@ -54,7 +54,7 @@ def open_page(ctx: Context) -> Response:
 @router.get("/{token}/page")
 def show_page(ctx: Context, token: str) -> Response:
     picker_page = ctx.app.picker_pages.get(token)
-    numbers = {box.node.mem_id: box.number for box in picker_page.outline.boxes}
+    numbers = {element.node.mem_id: element.number for element in picker_page.tree.elements}
     styles = None if ctx.value("plain") or not picker_page.styles else picker_page.styles
     return snapshot(picker_page.page, styles=styles, numbers=numbers)
 
@@ -78,7 +78,7 @@ def _choose(ctx: RequestContext, picker_page: PickerPage) -> _Choice:
         return choice
     with ctx.checking("fields"):
         finder = Sections(tuple(choice.sections), tied=is_tied and len(choice.sections) > 1)
-        found = finder.matches(picker_page.outline)
+        found = finder.matches(picker_page.tree)
         choice.matches = [[match.node for match in matches] for _, matches in found]
         url = without_session(picker_page.page.url)
         key = tuple(name for name in [ctx.value("key")] if name in finder.names)
@@ -127,7 +127,7 @@ def _as_typed(ctx: RequestContext, section: Section) -> Section:
 
 def _widened(section: Section, picker_page: PickerPage) -> Section:
     """The section of the block's parent, up to the body, with the names that the user has given."""
-    parent = picker_page.outline.at(section.node).parent
+    parent = picker_page.tree.at(section.node).parent
     if parent is None or parent.parent is None:
         return section
     wider = Section.pick(

@@ -1,4 +1,4 @@
-"""Topic models, trained on the documents of earlier jobs."""
+"""Train topic classifiers on the documents of earlier jobs."""
 
 import re
 from dataclasses import dataclass

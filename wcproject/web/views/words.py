@@ -53,7 +53,7 @@ def _as_typed(ctx: RequestContext, lexicon: Lexicon) -> Lexicon:
         with ctx.checking(kind):
             lexicon = edited(lexicon, {kind: ctx.value(kind)})
     decisions = {new.word: ctx.value(f"new:{new.word}") for new in lexicon.new_words}
-    lexicon = lexicon.deciding(
+    lexicon = lexicon.with_decisions(
         accept=[word for word, decision in decisions.items() if decision == "accepted"],
         reject=[word for word, decision in decisions.items() if decision == "rejected"],
     )

@@ -52,15 +52,15 @@ def changes(ctx: Context) -> Response:
 
 @router.get("/wrappers/{name}")
 def show(ctx: Context, name: str) -> Response:
-    ledger = WatchHistory.of(ctx.app.workspace)
+    history = WatchHistory.of(ctx.app.workspace)
     return ctx.page(
         "wrapper.html",
         name=name,
         wrapper=_wrapper(ctx, name),
         check=ctx.app.processes.get(watch_key(name)),
         repeat=ctx.app.timetable.all().get(watch_key(name)),
-        checked_at=ledger.watches().get(name),
-        alerts=ledger.alerts(name, _ALERTS_SHOWN),
+        checked_at=history.watches().get(name),
+        alerts=history.alerts(name, _ALERTS_SHOWN),
     )
 
 
