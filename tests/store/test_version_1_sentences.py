@@ -23,7 +23,7 @@ SAMPLES = {
 def test_every_frozen_sentence_gets_its_own_code_and_keeps_its_parameters(table):
     for template, code in _frozen()[table].items():
         is_one = re.match(
-            r"\{count\} (row|address|script link|linked page)\b|.* page was", template
+            r"\{count\} (row|address|script link|linked page|.* pages was)\b", template
         )
         samples = SAMPLES | ({"count": "1"} if is_one else {})
         if "{channels}" in template:

@@ -27,7 +27,7 @@ def open_app(wc, monkeypatch):
             fast = dict(pair.split("=") for pair in FAST[1::2]) | (overrides or {})
             app = AppState(Settings({"WC_HOME": str(wc.home), **fast, **settings}), fast)
             client = TestClient(create_app(app, access or Access()), base_url="http://localhost")
-            client.app = app
+            client.shared = app
             stack.enter_context(client)
             stack.callback(lambda: [app.processes.stop(p.name) for p in app.processes.all("")])
             return client

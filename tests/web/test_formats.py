@@ -53,14 +53,14 @@ def test_another_process_with_the_same_id_is_not_taken_for_ours(tmp_path):
 
 
 def test_a_job_that_never_started_keeps_its_order(web):
-    jobs = web.app.store.jobs
+    jobs = web.shared.store.jobs
     job = jobs.ensure("j")
     jobs.set_state(job, "web", sample("plan"))
-    [spec] = web.app.crawls.specs(job)
+    [spec] = web.shared.crawls.specs(job)
     assert (spec.spider, spec.typed) == ("channel", {"channels": "a, b", "limit": "5"})
     jobs.set_state(job, "web", sample("plan", version=2))
     with pytest.raises(WcError, match="newer"):
-        web.app.crawls.specs(job)
+        web.shared.crawls.specs(job)
 
 
 JOB = "/jobs/{job}"

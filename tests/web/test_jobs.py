@@ -91,12 +91,12 @@ def test_a_job_from_the_command_line_shows_its_gaps_and_is_repeated(wc, web, ser
     assert "Next run" in web.post(f"{job}/repeat", data={"hours": 24}).text
     faults.clear()
     site.app.size = 6
-    web.app.tick()
+    web.shared.tick()
     assert state(web.get(job)) == "Finished with gaps"
-    key = job_key(web.app.store.jobs.all()[0])
-    web.app.timetable.set(key, 24, due=time.time() - 1)
-    web.app.tick()
-    assert not web.app.timetable.due()
+    key = job_key(web.shared.store.jobs.all()[0])
+    web.shared.timetable.set(key, 24, due=time.time() - 1)
+    web.shared.tick()
+    assert not web.shared.timetable.due()
     assert state(settled(web, job)) == "Finished"
     assert downloaded(web, job) == list(range(6))
     [channel] = web.get(f"{job}/report.json").json()["channels"]
@@ -108,12 +108,12 @@ def test_deleting_a_running_job_leaves_nothing(wc, web, gated):
     assert gated.reached.wait(120)
     assert web.get(f"{job}/documents").status_code == 200
     assert list((wc.home / "search").iterdir())
-    [launch] = web.app.processes.all("")
+    [launch] = web.shared.processes.all("")
     assert texts(web.post(f"{job}/delete"), ".toast") == ["Deleted."]
     wait_until(lambda: not psutil.pid_exists(launch.pid))
     assert web.get(job).status_code == 404
     assert not [*(wc.home / "search").iterdir(), *(wc.home / "processes").iterdir()]
-    assert not web.app.timetable.all()
+    assert not web.shared.timetable.all()
 
 
 def test_a_job_that_cannot_start_says_why_and_can_be_tried_again(wc, open_app, serve):
@@ -152,7 +152,7 @@ def test_a_job_that_cannot_start_says_why_and_can_be_tried_again(wc, open_app, s
 )
 def test_errors_stand_beside_their_fields_and_keep_what_was_typed(wc, web, typed, expected):
     wc.write("wcdata/channels/paper.toml", paper.channel("http://127.0.0.1:9"))
-    web.app.store.jobs.ensure("taken")
+    web.shared.store.jobs.ensure("taken")
     form = FORM | typed
     answer = web.post("/jobs/new", data=form)
     assert answer.status_code == 422
@@ -161,7 +161,7 @@ def test_errors_stand_beside_their_fields_and_keep_what_was_typed(wc, web, typed
     for name in ("name", "keywords", "since", "until"):
         assert nodes(answer, f"#{name}")[0].attrs.sget("value") == form[name].strip()
     assert bool(nodes(answer, "[value=paper][checked]")) == ("paper" in form["channels"])
-    assert len(web.app.store.jobs.all()) == 1
+    assert len(web.shared.store.jobs.all()) == 1
 
 
 def test_an_uploaded_table_in_cp949_is_collected_on_postgresql(open_app, serve, postgres):
@@ -176,7 +176,7 @@ def test_an_uploaded_table_in_cp949_is_collected_on_postgresql(open_app, serve, 
 
 def test_every_format_downloads(web):
     made = [document("백신 접종", title="하나", channel="a"), document("기후 위기", channel="b")]
-    job = stored_job(web.app.store, "백신/기후", made, ["<p>백신 접종", "<p>기후 위기"])
+    job = stored_job(web.shared.store, "백신/기후", made, ["<p>백신 접종", "<p>기후 위기"])
     address = f"/jobs/{job.id}/download"
     starts = {
         "xlsx": b"PK",
@@ -201,7 +201,7 @@ def test_every_format_downloads(web):
 def test_a_job_runs_on_scrapyd(wc, open_app, gated):
     absent = open_app(WC_SCRAPYD_URL=f"http://127.0.0.1:{free_port()}")
     assert "No Scrapyd answers" in absent.post("/jobs/new", data=FORM).text
-    assert not absent.app.store.jobs.all()
+    assert not absent.shared.store.jobs.all()
     with running_scrapyd(wc.folder / "node", wc.env) as node:
         node.deploy(copy_checkout(wc.folder / "checkout"), wc.env | {"PYTHONPATH": ""})
         web = open_app(WC_SCRAPYD_URL=node.url)
@@ -215,7 +215,7 @@ def test_a_job_runs_on_scrapyd(wc, open_app, gated):
         web.post(f"{job}/start")
         until(web, job, lambda page: state(page) == "Finished")
         assert downloaded(web, job) == list(range(60))
-        assert not web.app.processes.all("")
+        assert not web.shared.processes.all("")
 
 
 @pytest.mark.parametrize(
@@ -228,14 +228,14 @@ def test_a_missing_or_future_first_day_is_told_beside_its_field(web, typed):
 
 
 def test_a_job_without_nouns_explains_why_it_has_no_analysis_files(web):
-    job = web.app.store.jobs.ensure("empty")
+    job = web.shared.store.jobs.ensure("empty")
     answer = web.get(f"/jobs/{job.id}/analysis/files")
     assert (answer.status_code, answer.url.path) == (200, f"/jobs/{job.id}/analysis")
 
 
 def test_the_job_list_is_paged(web):
     for number in range(31):
-        web.app.store.jobs.ensure(f"job {number}")
+        web.shared.store.jobs.ensure(f"job {number}")
     last = web.get(nodes(web.get("/"), "[rel=next]")[0].attrs["href"])
     assert texts(last, ".job h2") == ["job 0"]
     assert [link.attrs["href"] for link in nodes(last, ".pager a")] == ["/"]

@@ -46,13 +46,13 @@ def test_only_its_own_host_names_are_answered(web, host, status):
     ],
 )
 def test_another_site_cannot_post(web, headers):
-    job = stored_job(web.app.store, "j", [document("글")])
+    job = stored_job(web.shared.store, "j", [document("글")])
     assert web.post(f"/jobs/{job.id}/delete", headers=headers).status_code == 403
     assert web.get(f"/jobs/{job.id}/delete").status_code == 200
-    assert web.app.store.jobs.all()
+    assert web.shared.store.jobs.all()
     ours = {"Origin": "http://localhost", "Sec-Fetch-Site": "same-origin"}
     assert web.post(f"/jobs/{job.id}/delete", headers=ours).status_code == 200
-    assert not web.app.store.jobs.all()
+    assert not web.shared.store.jobs.all()
 
 
 def test_another_site_may_link_but_not_embed(web):
@@ -111,7 +111,7 @@ def test_crawled_and_typed_text_is_escaped(web):
         NASTY, url="javascript:alert(1)", nouns=[NASTY, "백신"], attachments=files, **fields
     )
     made.records = [{NASTY: NASTY}]
-    job = stored_job(web.app.store, NASTY, [made], spider="records")
+    job = stored_job(web.shared.store, NASTY, [made], spider="records")
     tabs = ("", "/documents", "/documents/1", "/records", "/words", "/analysis", "/download")
     addresses = [
         "/",
@@ -130,7 +130,7 @@ def test_crawled_and_typed_text_is_escaped(web):
 
 def test_names_never_become_paths(web, wc, serve):
     site = serve({"/": "<ul><li>하나<li>둘</ul>"})
-    stored_job(web.app.store, "j", [document("글")])
+    stored_job(web.shared.store, "j", [document("글")])
     picker = web.post("/picker", data={"url": site.url}).url.path
     chosen = {"section": "A", "A.node": "0.1.0.0", "A.0": "x", "A.tags": "1", "action": "save"}
     for name in ("../../out", "..\\out", "/out", "con"):

@@ -148,7 +148,7 @@ def test_only_current_indexes_of_living_jobs_are_kept(store, tmp_path):
 def test_paging_there_and_back_meets_each_document_once(web, query):
     days = [f"2021-03-{1 + number % 7:02}" for number in range(47)]
     made = [document(f"백신 {at}", title=f"글 {at}", published=day) for at, day in enumerate(days)]
-    job = stored_job(web.app.store, "j", made)
+    job = stored_job(web.shared.store, "j", made)
     pages = [settled(web, f"/jobs/{job.id}/documents{query}")]
     while older := nodes(pages[-1], "[rel=next]"):
         pages.append(web.get(older[0].attrs["href"]))

@@ -12,7 +12,7 @@ def test_each_line_of_one_element_is_marked_by_itself(web):
     lines = [*paper.paragraphs(1, 3), "저작권자 예시신문. 무단 전재 및 재배포 금지."]
     lines[1] += " <b>굵은</b> 글씨"
     html = paper.frame("제목", f"<h1>제목</h1><div>{'<br><br>'.join(lines)}</div>")
-    job = stored_job(web.app.store, "j", [document("글"), document("목록에서 온 글")], [html])
+    job = stored_job(web.shared.store, "j", [document("글"), document("목록에서 온 글")], [html])
     original = web.get(f"/jobs/{job.id}/documents/1/original")
     assert " ".join(texts(original, ".kept")) == " ".join(lines[:3]).replace("<b>", "").replace(
         "</b>", ""
@@ -22,11 +22,11 @@ def test_each_line_of_one_element_is_marked_by_itself(web):
     assert "no page of its own" in web.get(f"/jobs/{job.id}/documents/2").text
     assert web.get(f"/jobs/{job.id}/documents/{10**30}").status_code == 404
     wrong = web.post(f"/jobs/{job.id}/documents/1/correct", data={"path": "x", "choice": "keep"})
-    assert (wrong.status_code, web.app.store.templates.sites()) == (422, [])
+    assert (wrong.status_code, web.shared.store.templates.sites()) == (422, [])
 
 
 def test_a_correction_is_undone(web):
-    job = stored_job(web.app.store, "j", [document(paper.text(1))], [paper.article(1)])
+    job = stored_job(web.shared.store, "j", [document(paper.text(1))], [paper.article(1)])
     page, footer = f"/jobs/{job.id}/documents/1", "html>body>footer"
     web.post(f"{page}/correct", data={"path": footer, "choice": "keep"})
     assert texts(settled(web, page), ".prose p")[-1] == "예시신문 모든 권리 보유"
@@ -37,7 +37,7 @@ def test_a_correction_is_undone(web):
 
 
 def test_word_lists_are_previewed_then_applied_and_the_analysis_follows(web):
-    store = web.app.store
+    store = web.shared.store
     job = stored_job(store, "j", [document(VACCINES), document(CLIMATE)])
     words, analysis = f"/jobs/{job.id}/words", f"/jobs/{job.id}/analysis"
     assert "보건소" in texts(settled(web, analysis), ".terms tbody th")
@@ -98,7 +98,7 @@ def test_a_channel_is_pasted_previewed_saved_edited_and_deleted(wc, web, serve):
 def test_a_topic_is_trained_from_jobs_and_followed(web, serve):
     jobs = [
         stored_job(
-            web.app.store,
+            web.shared.store,
             name,
             [document(f"{text} {filler}") for filler in paper.paragraphs(1, 12)],
         )
@@ -115,5 +115,5 @@ def test_a_topic_is_trained_from_jobs_and_followed(web, serve):
     )
     form = {"name": "j", "kind": "focused", "topic": "둘/환경", "starts": site.url, "budget": 10}
     assert "On the topic" in settled(web, web.post("/jobs/new", data=form).url.path).text
-    found = web.app.store.documents.of_job(web.app.store.jobs.named("j"))
+    found = web.shared.store.documents.of_job(web.shared.store.jobs.named("j"))
     assert {"/b"} == {each.url.removeprefix(site.url) for each in found} - {"", "/"}

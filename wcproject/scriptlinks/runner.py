@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
@@ -49,7 +49,7 @@ class Runner:
         self.counts: Counter[str] = Counter()
 
     async def run(self, page: Page, candidates: Sequence[Candidate], safety: RequestFilter) -> None:
-        """Fill in `Clickables.attempts`. After a BrowserError, those without a browser are there."""
+        """Fill in `Clickables.attempts`. A BrowserError leaves those made without it."""
         clickables = Clickables.of(page)
         todo = [each for each in candidates if each not in clickables.attempts]
         clickables.attempts.update({each: Attempt((each.known,)) for each in todo if each.known})
@@ -156,7 +156,7 @@ class _Round:
                     site.recipes[shape].refusals += 1
         finally:
             tab.rest()
-        self._clickables.missing = dict(tab.missing)
+        self._clickables.missing = dict[str, Any](tab.missing)
         return pressed
 
     def _failed(self, candidate: Candidate, attempt: Attempt) -> bool:

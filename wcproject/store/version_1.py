@@ -26,6 +26,7 @@ _FIELDS = {
     "url": r"https?://\S+",
 }
 _PHRASE = r"(?: [A-Z][\w' -]*)?"
+_KEYWORD = re.compile(r"'.*?'(?=[,:] )")
 _LONGEST_SENTENCE = 1000
 _TALLY_KEY = ("job_id", "channel", "role", "outcome", "reason")
 
@@ -71,7 +72,8 @@ def parse(sentence: str) -> Reason:
 def _parse(sentence: str, *, is_part: bool = False) -> Reason | str:
     if known := _match(sentence, "sentences"):
         return known
-    for colon in re.finditer(": ", sentence):
+    keyword = _KEYWORD.match(sentence)  # It may hold a colon of its own.
+    for colon in re.compile(": ").finditer(sentence, keyword.end() if keyword else 0):
         rest = sentence[colon.end() :]
         if cause := _match(rest, "sentences") or _match(rest, "endings"):
             subject = sentence[: colon.start()]
