@@ -121,29 +121,29 @@ def test_a_wider_search_settles_what_shorter_periods_cannot(query, others):
     whole = run(Newsroom(stories(50, 50) + others), query)
     assert (len(whole.ids), whole.notes) == (50, [])
     cut = run(Newsroom(stories(33, 33) + others, cap=30), query)
-    assert (len(cut.ids), cut.gaps) == (30, ["still capped"])
-    assert "result_cap = 30" in cut.notes[0].text
+    assert (len(cut.ids), cut.gaps) == (30, ["still_capped"])
+    assert "result_cap = 30" in str(cut.notes[0].text)
 
 
 def test_a_single_page_of_the_best_results_is_a_cap():
-    assert run(Newsroom(stories(23) + COMMON), "/search?q={keyword}").gaps == ["still capped"]
+    assert run(Newsroom(stories(23) + COMMON), "/search?q={keyword}").gaps == ["still_capped"]
 
 
-@pytest.mark.parametrize(("count", "gaps"), [(20, []), (50, ["possibly cut short"])])
+@pytest.mark.parametrize(("count", "gaps"), [(20, []), (50, ["possibly_cut_short"])])
 def test_a_doubt_that_nothing_settles_is_named(count, gaps):
     done = run(Newsroom(stories(count, 2)), DATELESS)
-    assert ([note.kind for note in done.notes], done.gaps) == (["possibly cut short"], gaps)
+    assert ([note.kind for note in done.notes], done.gaps) == (["possibly_cut_short"], gaps)
 
 
 def test_an_api_with_a_key_is_asked_for_no_other_word(monkeypatch):
     monkeypatch.setenv("KEY", "a-long-secret")
     done = run(Newsroom(stories(50, 2) + COMMON), DATELESS + "&key={env:KEY}")
     assert {fields["q"] for fields in done.asked} == {"백신"}
-    assert done.gaps == ["possibly cut short"]
+    assert done.gaps == ["possibly_cut_short"]
 
 
 @pytest.mark.parametrize(
-    ("keys", "kind"), [({"no_results_status": 404}, "zero hits"), ({}, "result page not read")]
+    ("keys", "kind"), [({"no_results_status": 404}, "zero_hits"), ({}, "result_page_not_read")]
 )
 def test_a_status_means_zero_hits_only_where_the_file_says_so(keys, kind):
     site = Newsroom([], first_page=0, past_the_end="404")

@@ -166,5 +166,5 @@ def test_a_spot_check_drops_a_recipe_that_has_gone_wrong(engine):
     board = Board(script=FORM_VIEW + hijack, posts=9)
     requests(engine, board, 1)
     checked = engine.resolve(board.list_page(2))
-    assert any("stopped behaving as learnt" in note.text for note in checked.notes)
+    assert any("stopped behaving as learnt" in str(note.text) for note in checked.notes)
     assert all("moved.do" in link.url for link in requests(engine, board, 3))

@@ -20,7 +20,7 @@ def posts(found):
 
 
 def texts(found, kind):
-    return [note.text for note in found.notes if note.kind == kind]
+    return [str(note.text) for note in found.notes if note.kind == kind]
 
 
 def test_no_way_of_sending_gets_past_the_crawler(engine, serve):
@@ -128,12 +128,12 @@ def test_posts_that_are_named_by_their_place_stay_apart(engine):
 @pytest.mark.parametrize(
     ("script", "kind", "words"),
     [
-        ("", "script links not followed", "view is not defined"),
-        ("function view() { alert('비밀글입니다') }", "script links not followed", "비밀글입니다"),
+        ("", "script_links_not_followed", "view is not defined"),
+        ("function view() { alert('비밀글입니다') }", "script_links_not_followed", "비밀글입니다"),
         (
             "function NetFunnel_Action(settings, then) { then() }"
             "function view(id) { NetFunnel_Action({}, () => location = 'view.do?id=' + id) }",
-            "waiting room",
+            "waiting_room",
             "NetFunnel",
         ),
     ],
@@ -158,13 +158,13 @@ def test_an_endless_script_costs_only_its_own_link(engine):
     script = "function view(id) { while (id == 5); location = 'view.do?id=' + id }"
     found = engine.resolve(Board(script=script, head="<script>for (;;);</script>").list_page(1))
     assert [link.url[-4:] for link in posts(found)] == ["id=6", "id=4"]
-    assert texts(found, "script links not followed") == ["links (view): its script did not end"]
+    assert texts(found, "script_links_not_followed") == ["links (view): its script did not end"]
 
 
 def test_a_page_has_a_deadline_and_the_next_page_a_new_browser(engine):
     engine.chromium.limits = Limits(script_seconds=100, page_seconds=2)
     found = engine.resolve(Board(head="<script>for (;;);</script>").list_page(1))
-    assert "the browser needed more than 2 s" in texts(found, "script links not followed")[0]
+    assert "the browser needed more than 2 s" in texts(found, "script_links_not_followed")[0]
     engine.chromium.limits = Limits()
     assert len(posts(engine.resolve(Board().list_page(1)))) == 3
 

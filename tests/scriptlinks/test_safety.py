@@ -162,7 +162,7 @@ def test_an_icon_is_withheld_with_the_button_that_shares_its_address():
 
 def test_a_thousand_rows_make_one_note():
     found = read(table(*(f'<a href="/posts/{n}/like">좋아요 {n}</a>' for n in range(1000))))
-    assert [note.text for note in found.notes] == ["“좋아요 N” (like): its label says vote"]
+    assert [str(note.text) for note in found.notes] == ["“좋아요 N” (like): its label says vote"]
 
 
 @pytest.mark.parametrize("entry", ["인쇄", "print.do", "PRINT.DO"])

@@ -37,10 +37,10 @@ def test_a_timetable_keeps_its_time_of_day_and_skips_missed_rounds(tmp_path):
 def test_a_process_that_ended_gives_its_last_words(tmp_path):
     processes = Processes(tmp_path, [], {})
     (tmp_path / "p.json").write_text(json.dumps(sample("process")))
-    assert "ended unexpectedly" in processes.get("p").error
+    assert processes.get("p").error.code == "process_died"
     (tmp_path / "p.log").write_text("reading\nerror: no such thing\n")
-    assert (processes.get("p").is_alive, processes.get("p").error) == (False, "no such thing")
-    (tmp_path / "p.json").write_text(json.dumps(sample("process", version=2)))
+    assert (processes.get("p").is_alive, str(processes.get("p").error)) == (False, "no such thing")
+    (tmp_path / "p.json").write_text(json.dumps(sample("process", version=3)))
     with pytest.raises(WcError, match="newer"):
         processes.get("p")
 

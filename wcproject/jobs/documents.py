@@ -73,6 +73,3 @@ def decide_outcome(
     else:
         blank = result.page is not None and not result.page.body.strip()
         result.end(Outcome.EMPTY, Reason("blank_answer") if blank else Reason("no_body_text"))
-
-
-judge = decide_outcome

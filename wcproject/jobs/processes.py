@@ -19,6 +19,7 @@ from wcproject.errors import WcError
 from wcproject.files.atomic import write_file
 from wcproject.reasons import NO_REASON, Reason
 from wcproject.store.database import timestamp
+from wcproject.store.version_1 import logged_error
 
 VERSION = 2
 """Of a process's record. Those of version 1 have no error file."""
@@ -131,9 +132,9 @@ class Processes:
         with suppress(OSError, ValueError):
             return Reason.loads(self._error_file(name).read_text("utf-8")) or died
         status = record.get("status")
-        # Version 1 handed no error over, and its paused crawls ended with status 1.
-        was_paused = (record["version"], record["command"], status) == (1, "crawl", 1)
-        return died if status and not was_paused else NO_REASON
+        if record["version"] == 1 and status != 0 and (logged := logged_error(self._log(name))):
+            return logged
+        return died if status else NO_REASON
 
     def stop(self, name: str) -> None:
         """End the process and forget it. Every command can be killed without loss."""

@@ -97,13 +97,6 @@ def is_sent_to_login(page: Page, asked_for: str) -> bool:
     return len(page.body) < 2000 or page.tree.css_first("input[type=password]") is not None
 
 
-def check_answer(page: Page, asked_for: str) -> None:
-    from wcproject.pages.links import Link
-    from wcproject.pagetypes.classify import check_page
-
-    check_page(page, Link(asked_for))
-
-
 def _is_login(url: str) -> bool:
     return bool(_LOGIN_ADDRESS.search(urlsplit(url).path.lower()))
 

@@ -22,7 +22,7 @@ class Store:
         self.documents = Documents(database)
         self.pages = Pages(database)
         self.templates = Templates(database)
-        self.rate_limits = self.turns = RateLimits(database)
+        self.rate_limits = RateLimits(database)
 
     @classmethod
     def open(cls, target: str | Path, workspace: Path | None = None) -> Self:
@@ -40,7 +40,7 @@ class Store:
     def result_writer(self, job: Job) -> ResultWriter:
         return ResultWriter(self.database, job)
 
-    attendance, ledger = worker_registry, result_writer
+    attendance, ledger = worker_registry, result_writer  # Old names.
 
     def close(self) -> None:
         self.database.close()

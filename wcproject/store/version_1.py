@@ -8,12 +8,14 @@ import re
 import string
 import tomllib
 from collections import Counter
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 
 import sqlalchemy as sa
 
-from wcproject.reasons import Reason
+from wcproject.reasons import NO_REASON, Reason
 from wcproject.store.notes import note_key
 from wcproject.store.tasks import chunks
 
@@ -62,6 +64,14 @@ def _sentences_to_codes(connection: sa.Connection) -> None:
             keys.add(unique)
             values["key"] = unique[1]
         connection.execute(_notes.update().where(_notes.c.id == note.id).values(values))
+
+
+def logged_error(log: Path) -> Reason:
+    """Return the error of a process that was started then, which left it only in its log."""
+    with suppress(OSError):
+        errors = re.findall(r"^error: (.*)", log.read_text("utf-8", "replace"), re.MULTILINE)
+        return parse(errors[-1]) if errors else NO_REASON
+    return NO_REASON
 
 
 def parse(sentence: str) -> Reason:

@@ -107,8 +107,6 @@ class WorkerRegistry:
         with self._database.writing() as connection:
             self._write_heartbeat(connection)
 
-    show_life = heartbeat
-
     def leave(self, endings: Mapping[str, tuple[Status, Reason | str]]) -> None:
         """Record each channel's error, and its status unless others are still at work on it."""
         with self._database.writing(self._job.id) as connection:
