@@ -78,8 +78,8 @@ def _record(address, batch):
     filler = random.Random(0).randbytes(8_000).hex().encode() * 4  # 64 KB that compress to 8.
     with Store.open(address) as store:
         job, worker = store.jobs.named("j"), Worker(("c",))
-        store.attendance(job, worker).join([Part("c", "benchmark")])
-        frontier, ledger = store.frontier(job, worker), store.ledger(job)
+        store.worker_registry(job, worker).join([Part("c", "benchmark")])
+        frontier, writer = store.frontier(job, worker), store.result_writer(job)
         while tasks := frontier.lease("c", batch):
             results = []
             for task in tasks:
@@ -88,7 +88,7 @@ def _record(address, batch):
                 results.append(
                     Result(task, Page(task.link.url, filler), Outcome.STORED, "", document)
                 )
-            ledger.record(results)
+            writer.record(results)
 
 
 def _server_cpu(postgres):

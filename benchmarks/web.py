@@ -84,9 +84,9 @@ def invented(count):
 def fill(store, count):
     """Write the rows that a finished crawl would have left, one request in twenty having failed."""
     job = store.jobs.ensure("benchmark")
-    attendance = store.attendance(job, Worker(("news", "blogs")))
-    attendance.join([Part(channel, "channel") for channel in ("news", "blogs")])
-    attendance.leave(dict.fromkeys(("news", "blogs"), (Status.FINISHED, "")))
+    registry = store.worker_registry(job, Worker(("news", "blogs")))
+    registry.join([Part(channel, "channel") for channel in ("news", "blogs")])
+    registry.leave(dict.fromkeys(("news", "blogs"), (Status.FINISHED, "")))
     documents = progress(invented(count), "Inventing documents", count)
     with store.database.writing(job.id) as connection:
         while batch := list(itertools.islice(documents, 1000)):

@@ -35,11 +35,11 @@ class RecordsSpider(JobSpider):
     arguments: RecordsArguments
 
     def prepare(self) -> None:
-        from wcproject.wrappers.configured import library_for
         from wcproject.wrappers.expressions import Expression
+        from wcproject.wrappers.library import Library
         from wcproject.wrappers.storage import to_xml
 
-        self._wrapper = library_for(self.settings).find(self.arguments.wrapper)
+        self._wrapper = Library.from_settings(self.settings).find(self.arguments.wrapper)
         self._starts = self.arguments.url or tuple(filter(None, [self._wrapper.url]))
         if not self._starts:
             raise InputError("the wrapper names no page; give one with -a url=URL")

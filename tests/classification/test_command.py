@@ -103,7 +103,7 @@ def store(wc):
         job = store.jobs.ensure("search")
         frontier = store.frontier(job, Worker(("news",)))
         frontier.add(Task(Link(f"http://a.test/{n}"), keywords=k) for n, (k, _) in enumerate(texts))
-        store.ledger(job).record(
+        store.result_writer(job).record(
             [
                 Result(task, None, Outcome.STORED, document=Document(url=task.link.url, text=text))
                 for task, (_, text) in zip(frontier.lease("news", 99), texts, strict=True)
@@ -133,7 +133,7 @@ def test_folders_as_people_make_them(wc):
     [(topic, folder)] = class_folders(wc.folder / "examples").items()
     files, others = example_files(topic, folder)
     [example] = file_examples({topic: files})
-    assert (example.topic, example.reading.text, others) == ("경제", "똠방 금리\n", [])
+    assert (example.topic, example.features.text, others) == ("경제", "똠방 금리\n", [])
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Extract a page's features for the classifiers: its text, its size, and its links in context."""
+"""Extract a page's features for classification: its text, its size, and its links in context."""
 
 import re
 from collections.abc import Iterable
@@ -29,7 +29,7 @@ class Outlink:
     near: str = ""
     """The text just before and after the link."""
     marginal: bool = False
-    """Whether it stands in a menu, a footer or a sidebar."""
+    """Whether it is in a menu, a footer or a sidebar."""
     pictured: bool = False
 
     @property
@@ -43,7 +43,7 @@ class PageFeatures:
     title: str = ""
     site: str = ""
     size: int = 0
-    """The bytes of HTML, or 0 where the text is all there is: no picture and no link."""
+    """The bytes of HTML. It is 0 for plain text, and for a page with no image and no link."""
     links: tuple[Outlink, ...] = ()
 
     @property
@@ -54,15 +54,15 @@ class PageFeatures:
 @dataclass(frozen=True, slots=True)
 class Example:
     topic: str
-    reading: PageFeatures
+    features: PageFeatures
     outward: bool = False
-    """A page reached from the user's addresses. It teaches hosts, and no text."""
+    """Whether it was reached by a link from the user's URLs. Only its hosts are learnt."""
 
 
 def read(
     page: Page, title: str, text: str, anchors: Iterable[Anchor] | None = None
 ) -> PageFeatures:
-    """`page` with its extracted title and text. Without `anchors`, its plain links are taken."""
+    """Return the features of a page with this title and text. `anchors` default to plain links."""
     landmark_cache: dict[int, bool] = {}
     links: dict[str, Outlink] = {}
     for anchor in plain_anchors(page) if anchors is None else anchors:
@@ -75,7 +75,7 @@ def read(
             pictured=anchor.node.css_first("img") is not None,
         )
         key = anchor.link.key
-        # A teaser links to its page several times: the fullest mention speaks for them all.
+        # A teaser links to its page several times: keep the most descriptive link.
         if key not in links or _fullness(link) > _fullness(links[key]):
             links[key] = link
     if page.url:

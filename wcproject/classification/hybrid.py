@@ -136,6 +136,3 @@ def _classification(model: Model, step: Step, probabilities: tuple[float, ...]) 
     return Classification(
         step, model.classes[probabilities.index(best)].name, round(best, 3), probabilities
     )
-
-
-Lender = LinkFetcher  # Old name.

@@ -17,6 +17,7 @@ from wcproject.classification.traps import (
     is_trap,
     url_pattern,
 )
+from wcproject.reasons import Reason
 from wcproject.store.values import Note, Task
 
 START_PRIORITY = 1000.0
@@ -89,7 +90,7 @@ class LinkPrioritiser:
                     detour=detour, run=run, borrowed=link.key in borrowed
                 )
                 tasks.append(self._ranked(Task(link, data={"parent": task.id}), evidence))
-        notes = [Note("trap", f"turned back at {shape}") for shape in sorted(traps)[:1]]
+        notes = [Note("trap", Reason("trap", shape=shape)) for shape in sorted(traps)[:1]]
         return Followed(tasks, notes)
 
     def learn_from_failure(self, task: Task) -> None:
@@ -115,9 +116,3 @@ class LinkPrioritiser:
         priority -= _RUN_COST * max(0, evidence.run - _FREE_RUN)
         data = {**task.data, "evidence": list(evidence)}
         return dataclasses.replace(task, priority=round(priority, 4), data=data)
-
-    disappointed = learn_from_failure  # Old name.
-
-    reconsidered = rescored  # Old name.
-
-    reinforced = with_inlink  # Old name.

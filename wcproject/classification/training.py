@@ -80,7 +80,7 @@ def train(examples: Iterable[Example]) -> Model:
 def _gather(examples: Iterable[Example]) -> dict[str, list[_ExampleSummary]]:
     summaries: dict[str, list[_ExampleSummary]] = {}
     for example in examples:
-        features = example.reading
+        features = example.features
         summaries.setdefault(example.topic, []).append(
             _ExampleSummary(
                 features.content[:MAX_CHARACTERS],

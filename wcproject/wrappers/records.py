@@ -4,12 +4,13 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from wcproject.pages.page import Page
+from wcproject.reasons import Reason
 
 Value = str | list[str] | None
 """None where the field was not found."""
 Fields = dict[str, Value]
 
-NO_RECORD = "the wrapper finds no record on the page"
+NO_RECORD = Reason("no_record")
 
 
 def texts_of(value: Value) -> list[str]:

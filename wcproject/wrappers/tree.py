@@ -90,10 +90,6 @@ class Leaf:
     glued: bool
     """Whether it goes on from the leaf before it without a space, as in `<b>12</b>kg`."""
 
-    @property  # Old name.
-    def box(self) -> Element:
-        return self.elem
-
 
 class NodeTree:
     """The elements and leaves of a whole page, or of some neighbouring elements of it."""
@@ -186,6 +182,3 @@ class NodeTree:
 
 def common_ancestor(first: Element, second: Element) -> Element | None:
     return next((elem for elem in first.lineage() if elem.holds(second)), None)
-
-
-Box = Element  # Old name.

@@ -33,10 +33,6 @@ class Place(NamedTuple):
     end: int
     text: str
 
-    @property  # Old name.
-    def box(self) -> Element:
-        return self.elem
-
 
 @dataclass(frozen=True, slots=True)
 class Cue:
@@ -192,12 +188,6 @@ class PageCues:
         title = self.tree.title
         words = [word for word in text[:_SAMPLE_SIZE].split() if len(word) > 1] if title else []
         return 2 * sum(len(word) for word in words if word in title) > max(sum(map(len, words)), 4)
-
-    @property  # Old name.
-    def outline(self) -> NodeTree:
-        return self.tree
-
-    route = path  # Old name.
 
 
 class Similarity(NamedTuple):

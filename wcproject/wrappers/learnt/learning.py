@@ -8,7 +8,7 @@ from typing import Literal
 
 from wcproject.errors import InputError
 from wcproject.wrappers.learnt.cues import PageCues
-from wcproject.wrappers.learnt.list_detection import DetectedList, find_listing
+from wcproject.wrappers.learnt.list_detection import DetectedList, detect_list
 from wcproject.wrappers.learnt.locators import Field
 from wcproject.wrappers.learnt.model import Learnt
 from wcproject.wrappers.learnt.occurrences import nearest_text, occurrences
@@ -42,14 +42,14 @@ def learn_cues(examples: Sequence[Example], kind: Kind) -> Learnt:
     names = [name for name in names if any(sample.fields.get(name) for sample in samples)]
     if not names:
         raise InputError("the examples give no value to learn from")
-    lists = [] if kind == "detail" else _detect_lists(samples, insist=kind == "list")
-    fields = [train_field(name, [each.lesson for each in lists] or samples) for name in names]
+    lists = [] if kind == "detail" else _detect_lists(samples, force=kind == "list")
+    fields = [train_field(name, [each.sample for each in lists] or samples) for name in names]
     if lost := [field.name for field in fields if not field.locators]:
         raise InputError(f"cannot tell {lost[0]!r} from the text around it; try another example")
     if not lists:
         return Learnt(tuple(fields))
-    settle = lists[0].settle
-    fields = [Field(field.name, tuple(map(settle, field.locators))) for field in fields]
+    without_row_label = lists[0].without_row_label
+    fields = [Field(field.name, tuple(map(without_row_label, field.locators))) for field in fields]
     return Learnt(tuple(fields), _row_cues(lists))
 
 
@@ -99,7 +99,7 @@ def _sample(example: Example, cues: PageCues) -> TrainingSample:
     return TrainingSample(cues, fields)
 
 
-def _detect_lists(samples: list[TrainingSample], *, insist: bool) -> list[DetectedList]:
+def _detect_lists(samples: list[TrainingSample], *, force: bool) -> list[DetectedList]:
     """Return the list that each example is a row of, or nothing for detail pages."""
     samples = [sample for sample in samples if any(sample.fields.values())]
     given = {
@@ -108,13 +108,11 @@ def _detect_lists(samples: list[TrainingSample], *, insist: bool) -> list[Detect
     two_on_a_page = max(Counter((cues, name) for cues, name, _ in given).values()) > 1
     # The fullest example decides: a record with one field left looks like anything.
     fullest = max(samples, key=lambda sample: sum(map(bool, sample.fields.values())))
-    if not (insist or two_on_a_page or find_listing(fullest, insist=False)):
+    if not (force or two_on_a_page or detect_list(fullest, force=False)):
         return []
-    found = (
-        find_listing(each, insist=False) or find_listing(each, insist=True) for each in samples
-    )
+    found = (detect_list(each, force=False) or detect_list(each, force=True) for each in samples)
     lists = list(filter(None, found))
-    if not lists and insist:
+    if not lists and force:
         raise InputError("the example's values do not stand together in a row that repeats")
     return lists
 
@@ -122,6 +120,8 @@ def _detect_lists(samples: list[TrainingSample], *, insist: bool) -> list[Detect
 def _row_cues(lists: list[DetectedList]) -> tuple[RowCue, ...]:
     cues: list[RowCue] = []
     for cue in (detected.cue for detected in lists):
-        if not any(c.route.weights == cue.route.weights and c.build == cue.build for c in cues):
+        if not any(
+            c.path.weights == cue.path.weights and c.structure == cue.structure for c in cues
+        ):
             cues.append(cue)
     return tuple(cues[:6])

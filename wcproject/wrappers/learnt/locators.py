@@ -205,7 +205,3 @@ class Field:
             return None
         winners = max(votes.values(), key=lambda cast: sum(weight for weight, _ in cast))
         return max((match for _, match in winners), key=lambda s: (s.proven, s.firm))
-
-    @property  # Old name.
-    def spots(self) -> tuple[Locator, ...]:
-        return self.locators

@@ -7,7 +7,7 @@ from itertools import islice
 from wcproject.pages.page import Page
 from wcproject.wrappers.learnt.cues import PageCues
 from wcproject.wrappers.learnt.locators import Field
-from wcproject.wrappers.learnt.rows import RowCue, row_survey
+from wcproject.wrappers.learnt.rows import RowCue, row_cues
 from wcproject.wrappers.records import Fields, Record
 from wcproject.wrappers.tree import Element, NodeTree
 
@@ -65,7 +65,7 @@ class Learnt:
         self, cue: RowCue, exemplar: Element, cues: PageCues
     ) -> Iterator[tuple[list[Element], Fields]]:
         for elements, similarity in cue.rows(exemplar, cues):
-            row = row_survey(elements, cues)
+            row = row_cues(elements, cues)
             read = ((field.name, field.read(row)) for field in self.fields)
             fields: Fields = {name: seen.value if seen else None for name, seen in read}
             found = _share_found(fields)

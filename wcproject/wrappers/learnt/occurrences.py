@@ -184,6 +184,3 @@ def locator_for(
     return Locator(
         cue, source, decoys, own, occurrence.cut, alone, occurrence.rise, occurrence.separator
     )
-
-
-promise = prior_score  # Old name.

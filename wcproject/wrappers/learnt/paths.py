@@ -108,6 +108,3 @@ def path_similarity(ours: ElementPath, theirs: ElementPath) -> tuple[float, floa
     in_order = Indel.normalized_similarity(ours.places, theirs.places)
     indexes = (from_top / size + min(from_bottom, 4) / min(size, 4) + in_order) / 3
     return (whole + near + own) / 3, overlap(ours.weights, theirs.weights), indexes
-
-
-kinship = path_similarity  # Old name.

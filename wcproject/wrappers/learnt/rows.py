@@ -1,4 +1,4 @@
-"""Find a list's records on a page, by their likeness to a wrapper's stored row."""
+"""Find the repeated records (rows) of a list."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,9 +8,9 @@ from rapidfuzz.distance import Indel, LCSseq
 
 from wcproject.wrappers.learnt.cues import PageCues
 from wcproject.wrappers.learnt.labels import is_heading_row
-from wcproject.wrappers.learnt.paths import ElementPath, kinship
+from wcproject.wrappers.learnt.paths import ElementPath, path_similarity
 from wcproject.wrappers.learnt.shapes import kind
-from wcproject.wrappers.tree import Box, NodeTree
+from wcproject.wrappers.tree import Element, NodeTree
 
 _LOOKED_AT = 80
 _SAMPLED = 8
@@ -18,8 +18,8 @@ _LISTS_TRIED = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Build:
-    """What is inside an element."""
+class RowStructure:
+    """The tags, marks and kinds of text inside an element."""
 
     tags: tuple[str, ...]
     marks: frozenset[str]
@@ -27,136 +27,146 @@ class Build:
     """A letter for each leaf; see `shapes.kind`."""
 
     @classmethod
-    def of(cls, box: Box, cues: PageCues) -> "Build":
-        inside = slice(box.order, min(box.stop, box.order + _LOOKED_AT))
-        leaves = cues.outline.leaves[box.start : min(box.end, box.start + _LOOKED_AT)]
+    def of(cls, elem: Element, cues: PageCues) -> "RowStructure":
+        inside = slice(elem.order, min(elem.stop, elem.order + _LOOKED_AT))
+        leaves = cues.tree.leaves[elem.start : min(elem.end, elem.start + _LOOKED_AT)]
         return cls(
-            tuple(each.tag for each in cues.outline.boxes[inside]),
+            tuple(each.tag for each in cues.tree.elements[inside]),
             frozenset(mark for marks in cues.marks[inside] for mark in marks),
             "".join(kind(leaf.text) for leaf in leaves).replace("m", "w"),
         )
 
-    def __add__(self, other: "Build") -> "Build":
-        return Build(self.tags + other.tags, self.marks | other.marks, self.kinds + other.kinds)
+    def __add__(self, other: "RowStructure") -> "RowStructure":
+        return RowStructure(
+            self.tags + other.tags, self.marks | other.marks, self.kinds + other.kinds
+        )
 
-    def shared_marks(self, other: "Build") -> float:
+    def shared_marks(self, other: "RowStructure") -> float:
         both = len(self.marks) + len(other.marks)
         return 2 * len(self.marks & other.marks) / both if both else 0.0
 
-    def likeness(self, other: "Build") -> float:
+    def similarity(self, other: "RowStructure") -> float:
         """From 0 to 1."""
         tags = Indel.normalized_similarity(self.tags, other.tags)
         marks = self.shared_marks(other) if self.marks or other.marks else tags
         return 0.4 * tags + 0.3 * marks + 0.3 * Indel.normalized_similarity(self.kinds, other.kinds)
 
 
-_NOTHING = Build((), frozenset(), "")
+_NOTHING = RowStructure((), frozenset(), "")
 
 
 @dataclass(frozen=True)
 class RowCue:
-    route: ElementPath
-    build: Build
-    tails: tuple[Build, ...] = ()
+    path: ElementPath
+    structure: RowStructure
+    tails: tuple[RowStructure, ...] = ()
     """The siblings that complete a record, as a `dd` does a `dt`."""
 
-    def exemplars(self, cues: PageCues) -> list[tuple[float, Box]]:
+    def exemplars(self, cues: PageCues) -> list[tuple[float, Element]]:
         """The likeliest row of each of the likeliest lists, with its score; best first."""
-        lists: dict[tuple[Box | None, str], list[Box]] = defaultdict(list)
-        for box in cues.outline.boxes:
-            if box.end > box.start or not self.build.kinds:
-                lists[box.parent, box.tag].append(box)
+        lists: dict[tuple[Element | None, str], list[Element]] = defaultdict(list)
+        for elem in cues.tree.elements:
+            if elem.end > elem.start or not self.structure.kinds:
+                lists[elem.parent, elem.tag].append(elem)
         for same_tag in (True, False):
             found = []
-            for (_, tag), boxes in lists.items():
-                if (tag == self.route.tags[-1]) == same_tag and (same_tag or len(boxes) > 1):
-                    sample = boxes[:_SAMPLED] + boxes[_SAMPLED:][-2:]
-                    score, box = max(((self._score(b, cues), b) for b in sample), key=_first)
-                    found.append((score + min(len(boxes), 5) / 20, box) if score else (0.0, box))
+            for (_, tag), elements in lists.items():
+                if (tag == self.path.tags[-1]) == same_tag and (same_tag or len(elements) > 1):
+                    sample = elements[:_SAMPLED] + elements[_SAMPLED:][-2:]
+                    score, elem = max(((self._score(b, cues), b) for b in sample), key=_first)
+                    found.append(
+                        (score + min(len(elements), 5) / 20, elem) if score else (0.0, elem)
+                    )
             if ranked := sorted(filter(_first, found), key=_first, reverse=True):
                 return ranked[:_LISTS_TRIED]
         return []
 
-    def _score(self, box: Box, cues: PageCues) -> float:
-        """0 unless the marks, the place or a telling build say that this is our kind of row."""
+    def _score(self, elem: Element, cues: PageCues) -> float:
+        """Score an element as a row; 0 unless its marks, path or structure match the example's."""
         if (
-            box.end - box.start > 4 * len(self.build.kinds) + 8
-            and len(self.build.kinds) < _LOOKED_AT
+            elem.end - elem.start > 4 * len(self.structure.kinds) + 8
+            and len(self.structure.kinds) < _LOOKED_AT
         ):
             return 0.0
-        build = Build.of(box, cues)
-        likeness = self.build.likeness(build)
-        if likeness < (0.4 if box.tag == self.route.tags[-1] else 0.55) or self._is_no_record(box):
+        structure = RowStructure.of(elem, cues)
+        similarity = self.structure.similarity(structure)
+        if similarity < (0.4 if elem.tag == self.path.tags[-1] else 0.55) or self._is_no_record(
+            elem
+        ):
             return 0.0
-        tail = [Build.of(each, cues) for each in self._tail(box, cues)]
-        if self.tails and not (tail and self._leads(build)):
+        tail = [RowStructure.of(each, cues) for each in self._tail(elem, cues)]
+        if self.tails and not (tail and self._leads(structure)):
             return 0.0
-        tags, marks, indexes = kinship(self.route, cues.route(box))
-        inner = self.build.shared_marks(build)
+        tags, marks, indexes = path_similarity(self.path, cues.path(elem))
+        inner = self.structure.shared_marks(structure)
         ours, theirs = (
-            sum(parts, _NOTHING) for parts in ((self.build, *self.tails), (build, *tail))
+            sum(parts, _NOTHING) for parts in ((self.structure, *self.tails), (structure, *tail))
         )
         kept = LCSseq.similarity(ours.tags, theirs.tags) / max(len(ours.tags), 1)
         alike = Indel.normalized_similarity(ours.kinds, theirs.kinds) >= 0.7 and kept >= 0.7
         # Where the page still has our marks, a list without them is another list.
-        known = list(self.route.weights)[:2] or self.build.marks
-        restyled = not any(map(cues.marked, [*known, *self.build.marks]))
-        telling = len(set(ours.kinds)) > 1 or len(ours.kinds) > 2
+        known = list(self.path.weights)[:2] or self.structure.marks
+        restyled = not any(map(cues.marked, [*known, *self.structure.marks]))
+        distinctive = len(set(ours.kinds)) > 1 or len(ours.kinds) > 2
         if not (
             max(marks, inner) >= 0.6
-            or (tags == 1 and indexes >= 0.6 and (restyled or telling))
-            or (telling and alike and (restyled or tags >= 0.6))
+            or (tags == 1 and indexes >= 0.6 and (restyled or distinctive))
+            or (distinctive and alike and (restyled or tags >= 0.6))
         ):
             return 0.0
-        return 2 * likeness + tags + 1.5 * marks + indexes / 2
+        return 2 * similarity + tags + 1.5 * marks + indexes / 2
 
-    def rows(self, exemplar: Box, cues: PageCues) -> Iterator[tuple[list[Box], float]]:
+    def rows(self, exemplar: Element, cues: PageCues) -> Iterator[tuple[list[Element], float]]:
         """The rows of the exemplar's list, each with its likeness to the exemplar."""
-        model, reached = Build.of(exemplar, cues), 0
-        kin: dict[Box | None, bool] = {exemplar.parent: True}
-        for box in cues.outline.boxes:
+        model, reached = RowStructure.of(exemplar, cues), 0
+        in_list: dict[Element | None, bool] = {exemplar.parent: True}
+        for elem in cues.tree.elements:
             if (
-                box.tag != exemplar.tag
-                or box.order < reached
-                or box.holds(exemplar) != (box is exemplar)
+                elem.tag != exemplar.tag
+                or elem.order < reached
+                or elem.holds(exemplar) != (elem is exemplar)
             ):
                 continue
-            if box.parent not in kin:
-                kin[box.parent] = _continues(box, exemplar, cues)
-            if not kin[box.parent] or self._is_no_record(box):
+            if elem.parent not in in_list:
+                in_list[elem.parent] = _continues(elem, exemplar, cues)
+            if not in_list[elem.parent] or self._is_no_record(elem):
                 continue
-            build = Build.of(box, cues)
-            likeness = model.likeness(build)
-            if likeness >= (0.3 if box.parent is exemplar.parent else 0.65) and self._leads(build):
-                reached = box.stop
-                yield [box, *self._tail(box, cues)], likeness
+            structure = RowStructure.of(elem, cues)
+            similarity = model.similarity(structure)
+            if similarity >= (0.3 if elem.parent is exemplar.parent else 0.65) and self._leads(
+                structure
+            ):
+                reached = elem.stop
+                yield [elem, *self._tail(elem, cues)], similarity
 
-    def _is_no_record(self, box: Box) -> bool:
-        """The headings of a table, or one wide cell that says "no posts"."""
-        if box.tag != "tr":
+    def _is_no_record(self, elem: Element) -> bool:
+        """Whether it is a table's heading row, or one wide cell that says "no posts"."""
+        if elem.tag != "tr":
             return False
-        lone_cell = len(box.children) == 1 and self.build.tags.count("td") > 1
-        return (lone_cell and box.end - box.start < 3) or is_heading_row(box.node)
+        lone_cell = len(elem.children) == 1 and self.structure.tags.count("td") > 1
+        return (lone_cell and elem.end - elem.start < 3) or is_heading_row(elem.node)
 
-    def _leads(self, build: Build) -> bool:
-        return all(self.build.likeness(build) > tail.likeness(build) for tail in self.tails)
+    def _leads(self, structure: RowStructure) -> bool:
+        return all(
+            self.structure.similarity(structure) > tail.similarity(structure) for tail in self.tails
+        )
 
-    def _tail(self, head: Box, cues: PageCues) -> Iterator[Box]:
+    def _tail(self, head: Element, cues: PageCues) -> Iterator[Element]:
         if self.tails and head.parent:
             start = head.position + 1
-            for box in head.parent.children[start : start + len(self.tails) + 3]:
-                if box.tag == head.tag and self._leads(Build.of(box, cues)):
+            for elem in head.parent.children[start : start + len(self.tails) + 3]:
+                if elem.tag == head.tag and self._leads(RowStructure.of(elem, cues)):
                     return
-                yield box
+                yield elem
 
 
-def _first(pair: tuple[float, Box]) -> float:
+def _first(pair: tuple[float, Element]) -> float:
     return pair[0]
 
 
-def _continues(box: Box, exemplar: Box, cues: PageCues) -> bool:
-    """Whether the parent of `box` goes on with the list: a line of a grid, a second `tbody`."""
-    ours, theirs = exemplar.parent, box.parent
+def _continues(elem: Element, exemplar: Element, cues: PageCues) -> bool:
+    """Whether the parent of `elem` goes on with the list: a line of a grid, a second `tbody`."""
+    ours, theirs = exemplar.parent, elem.parent
     if ours and theirs and ours.holds(theirs):  # A wrapper around some of the rows, or replies.
         return theirs.depth - ours.depth <= 2 and theirs.tag != "td"
     levels = 0
@@ -169,12 +179,9 @@ def _continues(box: Box, exemplar: Box, cues: PageCues) -> bool:
     if ours is not theirs or levels > 4:
         return False
     # Two bare tables side by side are one list only under the same headings.
-    cells = [row.children[0] for row in (box, exemplar) if row.tag == "tr" and row.children]
+    cells = [row.children[0] for row in (elem, exemplar) if row.tag == "tr" and row.children]
     return len({tuple(cues.columns.of(cell)[1]) for cell in cells}) <= 1 or levels == 1
 
 
-def row_cues(boxes: Sequence[Box], page: PageCues) -> PageCues:
-    return PageCues(NodeTree(page.outline.page, [box.node for box in boxes]), page)
-
-
-row_survey = row_cues
+def row_cues(elements: Sequence[Element], page: PageCues) -> PageCues:
+    return PageCues(NodeTree(page.tree.page, [elem.node for elem in elements]), page)

@@ -5,17 +5,17 @@ from wcproject.wrappers.learnt.cuts import Cut
 from wcproject.wrappers.learnt.locators import Field, Locator
 from wcproject.wrappers.learnt.model import Learnt
 from wcproject.wrappers.learnt.paths import parse_path
-from wcproject.wrappers.learnt.rows import Build, RowCue
+from wcproject.wrappers.learnt.rows import RowCue, RowStructure
 from wcproject.wrappers.xmlfile import Reader, XmlElement, add
 
 
 def write_learnt(parent: XmlElement, learnt: Learnt) -> None:
     root = add(parent, "learnt")
     for cue in learnt.rows:
-        row = add(root, "row", route=cue.route.text)
-        for tag, build in (("head", cue.build), *(("tail", tail) for tail in cue.tails)):
-            marks = " ".join(sorted(build.marks))
-            add(row, tag, tags=" ".join(build.tags), marks=marks, kinds=build.kinds)
+        row = add(root, "row", route=cue.path.text)
+        for tag, structure in (("head", cue.structure), *(("tail", tail) for tail in cue.tails)):
+            marks = " ".join(sorted(structure.marks))
+            add(row, tag, tags=" ".join(structure.tags), marks=marks, kinds=structure.kinds)
     for field in learnt.fields:
         element = add(root, "field", name=field.name)
         for locator in field.locators:
@@ -58,7 +58,7 @@ def read_learnt(root: Reader) -> Learnt:
 def _row(element: Reader) -> RowCue:
     element.allow("route", "head tail")
     head, *tails = (
-        Build(
+        RowStructure(
             tuple(each.get("tags").split()), frozenset(each.get("marks").split()), each.get("kinds")
         )
         for each in (element.one("head"), *element.all("tail"))

@@ -22,10 +22,6 @@ class TrainingSample:
     cues: PageCues
     fields: Fields
 
-    @property  # Old name.
-    def survey(self) -> PageCues:
-        return self.cues
-
 
 def folded(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", text).casefold().translate(_TYPED).split())
@@ -102,6 +98,3 @@ def _evaluate(locator: Locator, name: str, samples: Sequence[TrainingSample]) ->
             else:
                 wrong += 1
     return _Trial(locator, right, wrong)
-
-
-Lesson = TrainingSample  # Old name.

@@ -106,7 +106,9 @@ class Watch:
             s: r for s, r in group.items() if isinstance(r, _PageResult) and _fits(r, pages.get(s))
         }
         problems = [
-            each if isinstance(each, Problem) else Problem("template broken", source, NO_RECORD)
+            each
+            if isinstance(each, Problem)
+            else Problem("template broken", source, str(NO_RECORD))
             for source, each in group.items()
             if source not in read
         ]
