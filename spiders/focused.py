@@ -61,7 +61,9 @@ class FocusedSpider(JobSpider):
         self._model = Model.load(self.arguments.model)
         if not self.arguments.topic:
             names = ", ".join(each.name for each in self._model.classes)
-            raise InputError(f"name the class to follow with -a topic=; the model has {names}")
+            raise InputError(
+                "name the class to follow with -a topic=; the model has {names}", names=names
+            )
         self._model.label_of(self.arguments.topic)
         self.window = self.arguments.window
         self._starts = {task.link.key for task in self.seeds()}

@@ -18,6 +18,7 @@ from pydantic import (
 )
 
 from wcproject.pages.decoding import codec_for
+from wcproject.reasons import Reason, message
 
 USUAL_ZONE = "Asia/Seoul"
 
@@ -42,7 +43,9 @@ def _check_zone(name: str) -> str:
     try:
         ZoneInfo(name)
     except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise ValueError(f"{name!r} is not a time zone such as Asia/Seoul") from None
+        raise ValueError(
+            message("{name!r} is not a time zone such as Asia/Seoul", name=name)
+        ) from None
     return name
 
 
@@ -50,7 +53,7 @@ def check_charset(label: str) -> str:
     """Return the Python codec that `label` names, or raise ValueError."""
     if codec := codec_for(label):
         return codec
-    raise ValueError(f"{label!r} is not a charset such as utf-8 or euc-kr")
+    raise ValueError(message("{label!r} is not a charset such as utf-8 or euc-kr", label=label))
 
 
 Words = Annotated[tuple[str, ...], BeforeValidator(_split)]
@@ -126,19 +129,25 @@ class Options(BaseModel):
         return self.model_dump(mode="json", include=set(Options.model_fields), exclude_unset=True)
 
 
-def explain(error: ValidationError, schema: type[BaseModel], noun: str) -> str:
-    """One line on the first fault in `error`. `noun` is what a field is called, such as "key"."""
+def explain(error: ValidationError, schema: type[BaseModel], noun: str) -> Reason:
+    """Return the first fault in `error`. `noun` is what a field is called, such as "key"."""
     faults = error.errors()
     # A misspelt name also shows up as a missing one, and is the better thing to report.
     fault = next((each for each in faults if each["type"] == "extra_forbidden"), faults[0])
     name = ".".join(map(str, fault["loc"]))
     if fault["type"] == "extra_forbidden":
         nearest = difflib.get_close_matches(name, list(schema.model_fields), n=1, cutoff=0)
-        return f"unknown {noun} {name!r}; the nearest known one is {nearest[0]!r}"
+        return message(
+            "unknown {noun} {name!r}; the nearest known one is {nearest!r}",
+            noun=noun,
+            name=name,
+            nearest=nearest[0],
+        )
     if fault["type"] == "missing":
-        return f"the {noun} {name!r} is missing"
+        return message("the {noun} {name!r} is missing", noun=noun, name=name)
     if fault["type"] == "value_error":
-        cause = fault["msg"].removeprefix("Value error, ")
+        cause = Reason.of(fault["ctx"]["error"])
     else:
-        cause = f"{fault['msg'].replace('Input should', 'should')}, not {fault['input']!r}"
-    return f"{name}: {cause}" if name else cause
+        rule, given = fault["msg"].replace("Input should", "should"), repr(fault["input"])
+        cause = message("{rule}, not {given}", rule=rule, given=given)
+    return Reason("about", subject=name, cause=cause) if name else cause

@@ -145,8 +145,9 @@ def catalogue() -> dict[str, dict[str, Any]]:
 
 
 def _value(given: object) -> Value:
-    if isinstance(given, Exception) and isinstance(reason := getattr(given, "reason", 0), Reason):
-        return reason
+    inner = given.args[0] if isinstance(given, Exception) and given.args else None
+    if isinstance(inner, Reason | Exception):
+        return _value(inner)
     return given if isinstance(given, Reason | int | float) else str(given)
 
 

@@ -56,8 +56,10 @@ class Scrapyd:
                 answer: dict[str, Any] = json.load(response)
         except (OSError, ValueError, http.client.HTTPException) as error:
             cause = error.reason if isinstance(error, urllib.error.URLError) else error
-            raise WcError(f"no Scrapyd answers at {self.url}: {cause}") from None
+            raise WcError(
+                "no Scrapyd answers at {url}: {cause}", url=self.url, cause=cause
+            ) from None
         if answer.get("status") != "ok":
             cause = str(answer.get("message")).strip().rpartition("\n")[2]
-            raise WcError(f"Scrapyd at {self.url} says: {cause}")
+            raise WcError("Scrapyd at {url} says: {cause}", url=self.url, cause=cause)
         return answer

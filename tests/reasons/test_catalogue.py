@@ -11,12 +11,14 @@ from tests.support.program import ROOT
 from wcproject.analysis.method import INTERVALS
 from wcproject.boilerplate.decisions import Why
 from wcproject.reasons import catalogue
+from wcproject.web.language import korean_phrases
 
 HANGUL = re.compile("[가-힣]")
 ERRORS = re.compile(r"(Wc|Input|Page|Store|Fetch|Refused|Blocked|Browser|Closing|Damaged)Error$")
+VALIDATORS = re.compile(r"channels/(schema|placeholders|paths)|options\.py|crawling/arguments")
 COMMAND_LINE_ONLY = re.compile(
-    r"commands/|command\.py|cli\.py|kafka/|demo/|^pipelines/|spiders/(loader|queue)|settings_check"
-    r"|analysis/(imported|outputs)|boilerplate/(known_texts|supervised)|store/transfer"
+    r"commands/|command\.py|cli\.py|kafka/|demo/|^pipelines/|spiders/(loader|queue)|settings_check|crawling/feeds"
+    r"|analysis/(table_input|outputs)|boilerplate/(known_texts|supervised)|store/transfer"
     r"|(classification|jobs|pages)/saved|jobs/sources"
     r"|wrappers/(api|batch|mapping|queries|recordfiles|sources|views|learnt/learning)|notifiers"
 )
@@ -64,7 +66,8 @@ def codes():
 
 def messages():
     """Each sentence and template that the web interface or `report --lang` can show."""
-    for place, first, names in [*calls(ERRORS), *calls("^message$")]:
+    validators = [each for each in calls("^ValueError$") if VALIDATORS.search(each[0])]
+    for place, first, names in [*calls(ERRORS), *calls("^message$"), *validators]:
         if not COMMAND_LINE_ONLY.search(place):
             yield place, first, names - {"passing"}
 
@@ -80,6 +83,23 @@ def test_each_code_in_the_source_is_in_the_catalogue_with_its_parameters():
     ] == []
 
 
+def test_each_kind_of_note_has_a_heading():
+    kinds = [each for each in calls(r"^Note$|\.note$|\.gap$") if isinstance(each[1], ast.Constant)]
+    assert len(kinds) > 20
+    assert [(place, k.value) for place, k, _ in kinds if f"note_{k.value}" not in codes()] == []
+
+
+def test_a_reason_is_never_spelt_out_as_a_sentence():
+    spelt = [
+        f"{path}:{node.lineno}"
+        for path, node in nodes()
+        if isinstance(node, ast.Call) and re.search(r"^Note$|\.end$", ast.unparse(node.func))
+        for given in node.args[1:2]
+        if isinstance(given, ast.JoinedStr | ast.Constant)
+    ]
+    assert spelt == []
+
+
 def test_each_entry_has_korean_and_only_known_parameters():
     for code, entry in codes().items():
         assert re.fullmatch("[a-z_]+", code)
@@ -89,6 +109,23 @@ def test_each_entry_has_korean_and_only_known_parameters():
         for language, template in wordings(entry):
             assert language in ("en", "ko", "plain"), code
             assert fields(template) <= parameters(entry), code
+
+
+def test_each_message_is_a_template_with_its_values_and_has_korean():
+    known, faults = catalogue()["text"], []
+    for place, first, names in messages():
+        if isinstance(first, ast.JoinedStr):
+            faults.append((place, "write a template and its values, not an f-string"))
+        elif isinstance(first, ast.Constant):
+            english = first.value
+            korean = known.get(english, {}).get("ko") or korean_phrases().get(english, "")
+            if names and fields(english) != names:
+                faults.append((place, "the values differ from the template's"))
+            if re.search("[a-z]{2} ", re.sub(r"\{.*?\}", "", english)) and not korean:
+                faults.append((place, english))
+            for _, template in wordings(known.get(english, {})) if names else ():
+                assert fields(template) <= names, place
+    assert faults == []
 
 
 def test_the_decisions_on_blocks_have_korean():

@@ -8,7 +8,7 @@ from tests.support.program import ROOT
 from tests.web.pages import KOREAN, nodes, texts
 from wcproject.errors import WcError
 from wcproject.reasons import Reason
-from wcproject.web.language import PLACEHOLDER, Language, catalogue
+from wcproject.web.language import PLACEHOLDER, Language, korean_phrases
 
 WEB = ROOT / "wcproject" / "web"
 HANGUL = re.compile("[가-힣]")
@@ -24,7 +24,7 @@ def test_every_phrase_has_its_korean_and_none_is_spare():
     said = set(re.findall(r'(?:\b_|\.say)\(\s*"([A-Z{$a-z][^"]*)"[,\s]*[,)]', source))
     assert len(said) > 200
     assert [each for each in said if not HANGUL.search(korean.tell(each))] == []
-    for phrase, wording in catalogue("ko").items():
+    for phrase, wording in korean_phrases().items():
         assert f'"{phrase}"' in source
         assert set(PLACEHOLDER.findall(wording)) == set(PLACEHOLDER.findall(phrase))
 

@@ -84,5 +84,9 @@ _ANALYSERS: dict[str, Callable[[], Analyser]] = {"mecab": MeCabAnalyser, "kiwi":
 def load_analyser(name: str) -> Analyser:
     """Return the analyser of this name. It is cached, as Kiwi takes seconds to load."""
     if name not in _ANALYSERS:
-        raise InputError(f"unknown analyser {name!r}; choose {' or '.join(_ANALYSERS)}")
+        raise InputError(
+            "unknown analyser {name!r}; choose {analysers}",
+            name=name,
+            analysers=" or ".join(_ANALYSERS),
+        )
     return _ANALYSERS[name]()

@@ -37,7 +37,7 @@ def analyze(name: str, entries: Iterable[Entry], method: Method, lexicon: Lexico
     corpus = Corpus.of(entries, keep_duplicates=method.duplicates)
     if not corpus.terms:
         lack = "nouns in its documents" if corpus.days else "documents"
-        raise WcError(f"nothing to analyse: {name} has no {lack}")
+        raise WcError("nothing to analyse: {name} has no {lack}", name=name, lack=lack)
     top = min(method.top, len(corpus.terms))
     return Analysis(
         name=name,

@@ -38,10 +38,21 @@ class Method:
         for name, (low, high) in _RANGES.items():
             if not low <= (value := getattr(self, name)) <= high:
                 label = name.replace("_", "-")
-                raise InputError(f"{label} should be from {low} to {high:,}, not {value}")
+                raise InputError(
+                    "{label} should be from {low} to {high:,}, not {value}",
+                    label=label,
+                    low=low,
+                    high=high,
+                    value=value,
+                )
         for name, choices in (("unit", UNITS), ("interval", INTERVALS)):
             if (value := getattr(self, name)) not in choices:
-                raise InputError(f"{name} should be one of {', '.join(choices)}, not {value!r}")
+                raise InputError(
+                    "{name} should be one of {choices}, not {value!r}",
+                    name=name,
+                    choices=", ".join(choices),
+                    value=value,
+                )
 
     def formulas(self) -> list[tuple[str, str, str]]:
         """Return the name, formula and explanation of each measure."""

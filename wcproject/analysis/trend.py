@@ -61,7 +61,12 @@ def count_periods(corpus: Corpus, top: int, interval: str) -> Trend:
     label = _LABELS[interval]
     names = list(dict.fromkeys(label(first + dt.timedelta(step)) for step in range(span)))
     if len(names) > _MOST_PERIODS:
-        raise InputError(f"the dates run from {first} to {last}: too long to count by {interval}")
+        raise InputError(
+            "the dates run from {first} to {last}: too long to count by {interval}",
+            first=first,
+            last=last,
+            interval=interval,
+        )
     labels = {day: label(day) for day in days}
     periods = [labels[day] if day else None for day in corpus.days]
     pairs = Counter(zip(corpus.channels, periods, strict=True))

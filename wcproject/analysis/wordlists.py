@@ -95,7 +95,12 @@ def _words(cells: Iterable[str], name: str, number: int) -> list[str]:
     words = [" ".join(clean(part).split()).strip("\"'“”‘’[] ") for part in parts]
     for word in words:
         if len(word) > _LONGEST and word.count(" ") < len(word) // _LONGEST * 10:
-            raise InputError(f"{name}, line {number}: {word[:20]}… is too long for a word")
+            raise InputError(
+                "{name}, line {number}: {word}… is too long for a word",
+                name=name,
+                number=number,
+                word=word[:20],
+            )
     bare = (_NOUN_TAG.sub("", _BULLET.sub("", word)) for word in words)
     return [word for word in bare if re.search(r"\w", word)]
 
@@ -171,13 +176,21 @@ def _synonym_lines(rows: _Rows, name: str) -> Iterator[str]:
             group = _without_numbers(group)
         if len(group) < 2:
             raise InputError(
-                f"{name}, line {number}: {line.strip(', ')!r} has no synonym; "
-                "write the word to keep, then its variants, with commas between"
+                "{name}, line {number}: {line!r} has no synonym; write the word to keep, then its"
+                " variants, with commas between",
+                name=name,
+                number=number,
+                line=line.strip(", "),
             )
         for variant in group[1:]:
             if claimed.setdefault(fold(variant), group[0]) != group[0]:
                 raise InputError(
-                    f"{name}, line {number}: {variant!r} cannot count as both "
-                    f"{claimed[fold(variant)]!r} and {group[0]!r}; put the word to keep first"
+                    "{name}, line {number}: {variant!r} cannot count as both {claimed!r} and "
+                    "{group!r}; put the word to keep first",
+                    name=name,
+                    number=number,
+                    variant=variant,
+                    claimed=claimed[fold(variant)],
+                    group=group[0],
                 )
         yield ", ".join(group)

@@ -34,7 +34,8 @@ def _pattern(path: str) -> str:
         found = _STEP.fullmatch(step)
         if not found:
             raise InputError(
-                f"content_tp_list: {path!r} is not a tag path such as html>body>div.article>p"
+                "content_tp_list: {path!r} is not a tag path such as html>body>div.article>p",
+                path=path,
             )
         name = re.sub(r"[^A-Za-z_.#-]", "", found[2] or "")[:40]
         parts.append(
@@ -102,13 +103,13 @@ def _json_ranks(path: Path, text: str) -> dict[str, int]:
     try:
         data = json.loads(text)
     except ValueError as error:
-        raise InputError(f"{path} is not valid JSON: {error}") from None
+        raise InputError("{path} is not valid JSON: {error}", path=path, error=error) from None
     if isinstance(data, dict) and isinstance(data.get("ranks"), dict):
         if data.get("version", DICTIONARY_VERSION) != DICTIONARY_VERSION:
-            raise InputError(f"{path} is from a newer wcproject; upgrade to use it")
+            raise InputError("{path} is from a newer wcproject; upgrade to use it", path=path)
         data = data["ranks"]
     if not isinstance(data, dict) or not all(type(n) is int and n > 0 for n in data.values()):
-        raise InputError(f"{path} must give each text a rank, a whole number from 1")
+        raise InputError("{path} must give each text a rank, a whole number from 1", path=path)
     return data
 
 
@@ -121,6 +122,8 @@ def _table_ranks(path: Path) -> dict[str, int]:
             ranks[" ".join(cells[0].split())] = int(rank)
         elif index or len(cells) != 2:
             raise InputError(
-                f"{path}, line {number}: expected a text and its rank, a number from 1"
+                "{path}, line {number}: expected a text and its rank, a number from 1",
+                path=path,
+                number=number,
             )
     return ranks

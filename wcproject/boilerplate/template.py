@@ -125,12 +125,12 @@ class Template:
         try:
             data = json.loads(text)
             if data["version"] > VERSION:
-                raise InputError(f"{name} is from a newer wcproject; upgrade to use it")
+                raise InputError("{name} is from a newer wcproject; upgrade to use it", name=name)
             template = _schema().validate_python({k: data[k] for k in ("layouts", "corrections")})
             for region in (each for layout in template.layouts for each in layout.regions):
                 LexborHTMLParser("").css(region.selector)  # A bad one fails now, not on every page.
         except (ValueError, TypeError, LookupError, SelectolaxError):
-            raise InputError(f"{name} is damaged, or is not a site template") from None
+            raise InputError("{name} is damaged, or is not a site template", name=name) from None
         return template
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from wcproject.errors import InputError
 from wcproject.files.text import read_text
-from wcproject.reasons import NO_REASON, Reason
+from wcproject.reasons import NO_REASON, Reason, message
 from wcproject.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -67,29 +67,48 @@ def parse_channel(text: str, source: str, folder: Path = Path()) -> "Channel":
     try:
         values = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{source} is not valid TOML: {error}{_toml_hint(text, error)}") from None
+        raise InputError(
+            "{source} is not valid TOML: {error}{toml_hint}",
+            source=source,
+            error=error,
+            toml_hint=_toml_hint(text, error),
+        ) from None
     except (ValueError, RecursionError):
-        raise InputError(f"{source} is not valid TOML: a value is too large") from None
+        raise InputError(
+            "{source} is not valid TOML: a value is too large", source=source
+        ) from None
     version = values.get("format_version")
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise InputError(
-            f"{source} has format_version {version}, and this program reads up to "
-            f"{FORMAT_VERSION}; update wcproject"
+            "{source} has format_version {version}, and this program reads up to "
+            "{format_version}; update wcproject",
+            source=source,
+            version=version,
+            format_version=FORMAT_VERSION,
         )
     for table in ("fields", "headers", "rewrite"):
         inside = values.get(table)
         for key in inside if isinstance(inside, dict) else ():
             if key in Channel.model_fields:
-                raise InputError(f"{source}: the key {key!r} must stand above the line [{table}]")
+                raise InputError(
+                    "{source}: the key {key!r} must stand above the line [{table}]",
+                    source=source,
+                    key=key,
+                    table=table,
+                )
     try:
         if isinstance(values.get("fields"), dict):
             values["fields"] = Fields.model_validate(values["fields"])
     except ValidationError as error:
-        raise InputError(f"{source}: in [fields], {explain(error, Fields, 'key')}") from None
+        raise InputError(
+            "{source}: in [fields], {explain}", source=source, explain=explain(error, Fields, "key")
+        ) from None
     try:
         return Channel.model_validate(values, context={"folder": folder})
     except ValidationError as error:
-        raise InputError(f"{source}: {explain(error, Channel, 'key')}") from None
+        raise InputError(
+            "{source}: {explain}", source=source, explain=explain(error, Channel, "key")
+        ) from None
 
 
 def _toml_hint(text: str, error: tomllib.TOMLDecodeError) -> str:
@@ -135,12 +154,28 @@ def load_channel(code: str, workspace: Workspace) -> "Channel":
     matches = [file for file in files if file.code == code]
     if len(matches) > 1:
         names = " and ".join(file.name for file in matches)
-        raise InputError(f"{names} in {workspace.channels} both have the site_code {code!r}")
+        raise InputError(
+            "{names} in {channels} both have the site_code {code!r}",
+            names=names,
+            channels=workspace.channels,
+            code=code,
+        )
     if matches:
         return matches[0].load()
     for file in files:
         if code in (file.stem, file.name):
-            raise InputError(f"{file.name} has the site_code {file.load().site_code!r}; use that")
+            raise InputError(
+                "{name} has the site_code {site_code!r}; use that",
+                name=file.name,
+                site_code=file.load().site_code,
+            )
     near = difflib.get_close_matches(code, [file.code for file in files], n=1)
-    hint = f"the nearest is {near[0]!r}" if near else "`wcproject channel list` shows them all"
-    raise InputError(f"no channel {code!r} is bundled or in {workspace.channels}; {hint}")
+    hint = message("`wcproject channel list` shows them all")
+    if near:
+        hint = message("the nearest is {name!r}", name=near[0])
+    raise InputError(
+        "no channel {code!r} is bundled or in {channels}; {hint}",
+        code=code,
+        channels=workspace.channels,
+        hint=hint,
+    )

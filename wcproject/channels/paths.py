@@ -8,6 +8,8 @@ from typing import Any
 from lxml import etree
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
+from wcproject.reasons import message
+
 REGEX = "re:"
 
 _JSON_PATH = re.compile(r"[\w@$:#.*\[\]| -]+")
@@ -19,9 +21,11 @@ _IN_BRACES = re.compile(r"\{([^{}]+)\}")
 def check_path(path: str) -> str:
     """Return `path`, or raise ValueError if it is in none of the three languages."""
     if path.startswith(REGEX):
-        raise ValueError(f"only the key 'next' takes a regular expression after {REGEX}")
+        raise ValueError(
+            message("only the key 'next' takes a regular expression after {regex}", regex=REGEX)
+        )
     if not re.sub(r"[\t\r\n]", "", path).isprintable():
-        raise ValueError(f"{path!r} holds an invisible character")
+        raise ValueError(message("{path!r} holds an invisible character", path=path))
     if not path or is_template(path) or is_selector(_split_attribute(path)[0] or "*"):
         return path
     with suppress(etree.XPathSyntaxError):
@@ -29,7 +33,7 @@ def check_path(path: str) -> str:
         return path
     if _JSON_PATH.fullmatch(path) and path.count("[") == path.count("]"):
         return path
-    raise ValueError(f"{path!r} is not a CSS selector, a JSON path or an XPath")
+    raise ValueError(message("{path!r} is not a CSS selector, a JSON path or an XPath", path=path))
 
 
 def is_selector(text: str) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from urllib.parse import quote
 
 from wcproject.channels.windows import Step
+from wcproject.reasons import message
 
 MEANINGS = {
     "keyword": "One keyword, escaped in `query_encoding`.",
@@ -48,16 +49,28 @@ def check(pattern: str) -> str:
         if name not in MEANINGS:
             nearest = difflib.get_close_matches(name.lower(), MEANINGS, n=1, cutoff=0)[0]
             raise ValueError(
-                f"unknown placeholder {{{name}}}; the nearest known one is {{{nearest}}}"
+                message(
+                    "unknown placeholder {{{name}}}; the nearest known one is {{{nearest}}}",
+                    name=name,
+                    nearest=nearest,
+                )
             )
         if name == "env" and not re.fullmatch(r"\w+", form):
             raise ValueError("{env} needs the name of a variable, as in {env:MY_KEY}")
         if name in MOMENTS and form:
             letters = {letter for _, letter in _DIRECTIVE.findall(form)}
             if not letters & _STEPS.keys() or letters - _STEPS.keys() - _OTHER_DIRECTIVES:
-                raise ValueError(f"{{{name}:{form}}} is not a date format such as %Y%m%d")
+                raise ValueError(
+                    message(
+                        "{{{name}:{form}}} is not a date format such as %Y%m%d",
+                        name=name,
+                        form=form,
+                    )
+                )
         elif form and name != "env":
-            raise ValueError(f"{{{name}}} takes no format; remove ':{form}'")
+            raise ValueError(
+                message("{{{name}}} takes no format; remove ':{form}'", name=name, form=form)
+            )
     if not is_json(pattern) and re.search("[{}]", _PLACEHOLDER.sub("", pattern)):
         raise ValueError("a { or } belongs to no placeholder; write a literal one as %7B or %7D")
     return pattern

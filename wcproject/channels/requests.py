@@ -27,12 +27,16 @@ def read_secrets(channel: Channel) -> dict[str, str]:
     secrets = {name: os.environ.get(name, "").strip() for name in channel.variables}
     if missing := [name for name, value in secrets.items() if not value]:
         raise InputError(
-            f"the channel {channel.site_code} needs your key: set the environment "
-            f"variable{'s' * (len(missing) > 1)} {' and '.join(missing)}"
+            "the channel {site_code} needs your key: set the environment variable{value} {missing}",
+            site_code=channel.site_code,
+            value="s" * (len(missing) > 1),
+            missing=" and ".join(missing),
         )
     for name, value in secrets.items():
         if not value.isprintable():
-            raise InputError(f"the environment variable {name} holds a line break; set it again")
+            raise InputError(
+                "the environment variable {name} holds a line break; set it again", name=name
+            )
     return secrets
 
 

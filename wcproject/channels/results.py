@@ -2,12 +2,9 @@
 
 import datetime as dt
 from dataclasses import dataclass
-from typing import Any
 
 from wcproject.pages.links import Link
 from wcproject.reasons import NO_REASON, Reason
-
-BUSY = Reason("site_busy")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +40,7 @@ class ResultPage:
     """The number of hits that the page claims for the whole query."""
     says_none: bool = False
     """Whether the page itself says that it has no results."""
-    fault: Any = NO_REASON
+    fault: Reason = NO_REASON
     """Why a page without hits cannot be believed, and which key would mend that."""
     unlinked: int = 0
     """How many of its rows have no address."""

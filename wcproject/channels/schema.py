@@ -11,6 +11,7 @@ from wcproject.channels import placeholders
 from wcproject.channels.paths import REGEX, check_path, is_selector
 from wcproject.channels.windows import Step
 from wcproject.options import Options, Words, check_charset
+from wcproject.reasons import message
 
 FORMAT_VERSION = 1
 RESERVED_CODES = ("channel", "focused", "queue", "records", "site", "urls")
@@ -21,9 +22,13 @@ _CODE = re.compile(r"\w[\w.-]{0,63}")
 
 def check_code(code: str) -> str:
     if not _CODE.fullmatch(code):
-        raise ValueError(f"{code!r} should be one word of letters, digits, _ and -")
+        raise ValueError(
+            message("{code!r} should be one word of letters, digits, _ and -", code=code)
+        )
     if code in RESERVED_CODES:
-        raise ValueError(f"{code!r} is the name of a built-in spider; choose another")
+        raise ValueError(
+            message("{code!r} is the name of a built-in spider; choose another", code=code)
+        )
     return code
 
 
@@ -35,20 +40,26 @@ def _check_address(pattern: str) -> str:
     except ValueError:
         usable = False
     if not usable or "{" in parts.netloc:
-        raise ValueError(f"{pattern!r} is not an http or https address with a fixed host")
+        raise ValueError(
+            message(
+                "{pattern!r} is not an http or https address with a fixed host", pattern=pattern
+            )
+        )
     return pattern
 
 
 def _check_encoding(label: str) -> str:
     if (codec := check_charset(label)).startswith("utf-16"):
-        raise ValueError(f"{label!r} is not a charset such as utf-8 or euc-kr")
+        raise ValueError(message("{label!r} is not a charset such as utf-8 or euc-kr", label=label))
     return codec
 
 
 def _check_headers(headers: dict[str, str]) -> dict[str, str]:
     for name, value in headers.items():
         if not re.fullmatch(r"[A-Za-z0-9_-]+", name) or re.search(r"[\r\n]", value):
-            raise ValueError(f"{name!r} is not a header name with a value on one line")
+            raise ValueError(
+                message("{name!r} is not a header name with a value on one line", name=name)
+            )
         placeholders.check(value)
     return headers
 
@@ -58,7 +69,14 @@ def _check_rewrite(rules: dict[str, str]) -> dict[str, str]:
         try:
             re.sub(pattern, replacement, "")
         except (re.error, IndexError, OverflowError) as error:
-            raise ValueError(f"{pattern!r} = {replacement!r}: {error}") from None
+            raise ValueError(
+                message(
+                    "{pattern!r} = {replacement!r}: {error}",
+                    pattern=pattern,
+                    replacement=replacement,
+                    error=error,
+                )
+            ) from None
     return rules
 
 
@@ -68,13 +86,17 @@ def _check_next(path: str) -> str:
     try:
         re.compile(path.removeprefix(REGEX))
     except (re.error, OverflowError) as error:
-        raise ValueError(f"{path!r} is not a regular expression: {error}") from None
+        raise ValueError(
+            message("{path!r} is not a regular expression: {error}", path=path, error=error)
+        ) from None
     return path
 
 
 def _check_more(selector: str) -> str:
     if selector and not is_selector(selector):
-        raise ValueError(f"{selector!r} is neither a CSS selector nor the word scroll")
+        raise ValueError(
+            message("{selector!r} is neither a CSS selector nor the word scroll", selector=selector)
+        )
     return selector
 
 
@@ -82,7 +104,9 @@ def _check_date_format(form: str) -> str:
     try:
         dt.datetime.strptime(dt.datetime.now(dt.UTC).strftime(form), form)
     except (ValueError, re.error):
-        raise ValueError(f"{form!r} is not a date format such as %Y%m%d") from None
+        raise ValueError(
+            message("{form!r} is not a date format such as %Y%m%d", form=form)
+        ) from None
     return form
 
 

@@ -132,9 +132,8 @@ class Search:
             result.found.append(self._paging.task(replace(position, encoding=page.encoding)))
             return result
         if results.fault and not self._paging.was_last(position):
-            fault = Reason.of(results.fault)
-            passing = position.number > 1 or fault.code == "site_busy" or self._known_good
-            return self._doubted(result, fault, _RETRIES if passing else 0)
+            passing = position.number > 1 or results.fault.code == "site_busy" or self._known_good
+            return self._doubted(result, results.fault, _RETRIES if passing else 0)
         if self._paging.expects_more(position) and task.attempts < _RETRIES - 1:
             return self._postponed(result)
         return self._paging.ended(result, position, results)

@@ -29,7 +29,9 @@ def class_name(text: str) -> str:
 def class_folders(folder: Path) -> dict[str, Path]:
     """Each subfolder is a class. A folder that holds the pages itself is a single class."""
     if folder.is_file():
-        raise InputError(f"{folder} is a file; give a folder with a subfolder for each class")
+        raise InputError(
+            "{folder} is a file; give a folder with a subfolder for each class", folder=folder
+        )
     try:
         found = sorted(
             path
@@ -46,7 +48,7 @@ def class_folders(folder: Path) -> dict[str, Path]:
 def example_files(topic: str, path: Path) -> tuple[list[Path], list[Path]]:
     """The examples at `path`, and the other files there, which cannot be used."""
     if not path.exists():
-        raise InputError(f"{path} does not exist")
+        raise InputError("{path} does not exist", path=path)
     if not path.is_dir():
         return [path], []
     files = [
@@ -60,7 +62,11 @@ def example_files(topic: str, path: Path) -> tuple[list[Path], list[Path]]:
     ]
     usable = {file for file in page_files(path, ENDINGS) if file.stat().st_size}
     if usable.isdisjoint(files):
-        raise InputError(f"the class {topic!r} is empty: {path} holds no .html or .txt example")
+        raise InputError(
+            "the class {topic!r} is empty: {path} holds no .html or .txt example",
+            topic=topic,
+            path=path,
+        )
     return [f for f in files if f in usable], [f for f in files if f not in usable]
 
 
@@ -80,11 +86,16 @@ def job_examples(store: "Store", job: "Job", topic: str = "") -> Iterator[Exampl
             found = True
             yield Example(topic or document.keywords[0], _features(store, document))
     if not found and topic:
-        raise InputError(f"the class {topic!r} is empty: the job {job.name!r} has no documents")
+        raise InputError(
+            "the class {topic!r} is empty: the job {name!r} has no documents",
+            topic=topic,
+            name=job.name,
+        )
     if not found:
         raise InputError(
-            f"the job {job.name!r} has no documents found by one keyword alone; "
-            f"name their class with --job CLASS={job.name}"
+            "the job {name!r} has no documents found by one keyword alone; name their class "
+            "with --job CLASS={name}",
+            name=job.name,
         )
 
 
@@ -99,7 +110,10 @@ def fetched_examples(store: "Store", job: "Job") -> Iterator[Example]:
         lacking.discard(result.task.channel)
         yield Example(result.task.channel, features, outward=result.task.depth > 0)
     if lacking:
-        raise WcError(f"the class {min(lacking)!r} is empty: none of its addresses gave a page")
+        raise WcError(
+            "the class {lacking!r} is empty: none of its addresses gave a page",
+            lacking=min(lacking),
+        )
 
 
 def _features(store: "Store", document: "Document") -> PageFeatures:

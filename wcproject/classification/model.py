@@ -63,7 +63,9 @@ class Model:
         name = normalize("NFC", name.strip())
         alike = [each for each in names if each.casefold() == name.casefold()]
         if name not in names and len(alike) != 1:
-            raise InputError(f"the model has no class {name!r}; it has {', '.join(names)}")
+            raise InputError(
+                "the model has no class {name!r}; it has {names}", name=name, names=", ".join(names)
+            )
         return names.index(name if name in names else alike[0])
 
     def save(self, path: Path) -> None:
@@ -99,11 +101,14 @@ class Model:
             with np.lib.npyio.NpzFile(io.BytesIO(content), allow_pickle=False) as arrays:
                 header = _unpacked(arrays["header"])
                 if header["kind"] == _KIND and header["version"] > VERSION:
-                    raise InputError(f"{path} was made by a newer wcproject; upgrade to use it")
+                    raise InputError(
+                        "{path} was made by a newer wcproject; upgrade to use it", path=path
+                    )
                 return cls._from_arrays(header, arrays)
         except _LOAD_ERRORS:
             raise InputError(
-                f"{path} is damaged or is not a topic model; make one with `wcproject topic train`"
+                "{path} is damaged or is not a topic model; make one with `wcproject topic train`",
+                path=path,
             ) from None
 
     @classmethod

@@ -108,7 +108,7 @@ def _texts(summaries: dict[str, list[_ExampleSummary]]) -> list[list[str]]:
         distinct = dict.fromkeys(summary.text for summary in each if not summary.outward)
         texts.append([text for text in distinct if content_terms(text[:2_000])])
         if not texts[-1]:
-            raise InputError(f"the class {name!r} has no example with any text")
+            raise InputError("the class {name!r} has no example with any text", name=name)
     return texts
 
 
@@ -117,9 +117,10 @@ def check_classes(names: Sequence[str]) -> None:
         raise InputError("there are no examples; give a folder with a subfolder for each class")
     if len(names) == 1:
         raise InputError(
-            f"{names[0]!r} is the only class, and a classifier learns from a contrast: add a "
-            "second class with ten or more pages on other subjects, as a subfolder named 'other' "
-            "or with --pages other=FOLDER, --urls other=FILE or --job other=JOB"
+            "{names!r} is the only class, and a classifier learns from a contrast: add a "
+            "second class with ten or more pages on other subjects, as a subfolder named "
+            "'other' or with --pages other=FOLDER, --urls other=FILE or --job other=JOB",
+            names=names[0],
         )
 
 

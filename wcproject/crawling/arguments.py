@@ -14,6 +14,7 @@ from wcproject.errors import InputError
 from wcproject.options import Options, explain
 from wcproject.pages.dates import parse_day
 from wcproject.pages.urls import digest, typed_url
+from wcproject.reasons import message
 from wcproject.store.paths import WorkspacePaths
 
 _MAX_LABEL = 48
@@ -58,7 +59,11 @@ class Arguments(Options):
     @model_validator(mode="after")
     def _check_period(self) -> Self:
         if self.since and self.until and self.since > self.until:
-            raise ValueError(f"since ({self.since}) is after until ({self.until})")
+            raise ValueError(
+                message(
+                    "since ({since}) is after until ({until})", since=self.since, until=self.until
+                )
+            )
         return self
 
     @classmethod

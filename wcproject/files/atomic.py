@@ -15,14 +15,16 @@ def check_writable(path: Path) -> None:
     """Fail now, before any long work, if `path` cannot become a file."""
     try:
         if path.is_dir():
-            raise InputError(f"{path} is a folder; give a file name")
+            raise InputError("{path} is a folder; give a file name", path=path)
         folder = next(parent for parent in path.absolute().parents if parent.exists())
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+        raise InputError("cannot write {path}: {cause}", path=path, cause=error.strerror) from None
     if not folder.is_dir():
-        raise InputError(f"cannot write {path}: {folder} is not a folder")
+        raise InputError("cannot write {path}: {folder} is not a folder", path=path, folder=folder)
     if not os.access(folder, os.W_OK):
-        raise InputError(f"cannot write {path}: no permission to write in {folder}")
+        raise InputError(
+            "cannot write {path}: no permission to write in {folder}", path=path, folder=folder
+        )
 
 
 @contextmanager
@@ -35,9 +37,13 @@ def replacing(path: Path) -> Iterator[Path]:
         yield scratch
         scratch.replace(path)
     except PermissionError:
-        raise WcError(f"cannot write {path}: it is read-only or open in another program") from None
+        raise WcError(
+            "cannot write {path}: it is read-only or open in another program", path=path
+        ) from None
     except OSError as error:
-        raise WcError(f"cannot write {path}: {error.strerror or error}") from None
+        raise WcError(
+            "cannot write {path}: {cause}", path=path, cause=error.strerror or error
+        ) from None
     finally:
         with suppress(OSError):
             scratch.unlink()

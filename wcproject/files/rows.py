@@ -69,7 +69,12 @@ ENDINGS = tuple(_WRITERS)
 def check_output(path: Path, endings: Sequence[str] = ENDINGS) -> None:
     """Fail now, before any long work, if rows cannot be written to `path`."""
     if not path.name.lower().endswith(tuple(endings)):
-        raise InputError(f"{path}: the name must end in {', '.join(endings[:-1])} or {endings[-1]}")
+        raise InputError(
+            "{path}: the name must end in {endings} or {endings2}",
+            path=path,
+            endings=", ".join(endings[:-1]),
+            endings2=endings[-1],
+        )
     check_writable(path)
 
 

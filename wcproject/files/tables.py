@@ -28,7 +28,9 @@ def read_table(path: Path) -> Iterator[tuple[int, list[str]]]:
     except OSError as error:
         raise unreadable(path, error) from None
     if signature == _OLD_EXCEL:
-        raise InputError(f"{path} is an old or protected Excel file; save it as .xlsx or CSV")
+        raise InputError(
+            "{path} is an old or protected Excel file; save it as .xlsx or CSV", path=path
+        )
     for number, row in _workbook_rows(path) if signature == _ZIP else _csv_rows(path):
         cells = [
             unicodedata.normalize("NFC", cell).replace("\xa0", " ").strip(_PADDING) for cell in row
@@ -52,11 +54,17 @@ def _csv_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
         try:
             for row in reader:
                 if row and not length_hint(end):
-                    raise InputError(f"{path}, line {first_line}: a quotation mark is never closed")
+                    raise InputError(
+                        "{path}, line {first_line}: a quotation mark is never closed",
+                        path=path,
+                        first_line=first_line,
+                    )
                 yield reader.line_num, row
                 first_line = reader.line_num + 1
         except csv.Error as error:
-            raise InputError(f"{path}, line {reader.line_num}: {error}") from None
+            raise InputError(
+                "{path}, line {line_num}: {error}", path=path, line_num=reader.line_num, error=error
+            ) from None
 
 
 def _regularity(lines: list[str], separator: str) -> float:
@@ -84,7 +92,7 @@ def _workbook_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
                 if filled:
                     return
     except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError):
-        raise InputError(f"{path} is not a readable .xlsx workbook") from None
+        raise InputError("{path} is not a readable .xlsx workbook", path=path) from None
 
 
 def _cell_text(value: object) -> str:

@@ -15,8 +15,8 @@ _ENCODINGS = ["utf_8", "utf_16", "cp949"]
 def unreadable(path: Path, error: OSError) -> InputError:
     """Return the error to show when the system refuses to open `path`."""
     if path.is_dir():
-        return InputError(f"{path} is a folder; give a file")
-    return InputError(f"cannot read {path}: {error.strerror or error}")
+        return InputError("{path} is a folder; give a file", path=path)
+    return InputError("cannot read {path}: {cause}", path=path, cause=error.strerror or error)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -34,7 +34,9 @@ def open_text(path: Path, newline: str | None = None) -> TextIO:
     )
     match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
     if match is None or (text := str(match)).rstrip("\0").count("\0") > len(text) / 8:
-        raise InputError(f"{path} is not text in UTF-8, UTF-16 or CP949; save it again as UTF-8")
+        raise InputError(
+            "{path} is not text in UTF-8, UTF-16 or CP949; save it again as UTF-8", path=path
+        )
     encoding = "utf_8_sig" if match.encoding == "utf_8" else match.encoding
     return path.open(encoding=encoding, newline=newline)
 

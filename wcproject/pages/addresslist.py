@@ -57,7 +57,7 @@ class AddressList:
             if not urls and (self.samples or ":/" in "".join(cells)):
                 missing.append(number)
         if not self.samples:
-            raise InputError(f"{path} holds no http or https address")
+            raise InputError("{path} holds no http or https address", path=path)
         self.repeats = len(keys) - len(np.unique(keys))
         listed = ", ".join(map(str, missing[:_LISTED_ROWS]))
         listed += ", ..." * (len(missing) > _LISTED_ROWS)

@@ -23,11 +23,15 @@ def parse_day(text: str) -> dt.date:
     match = _TYPED.fullmatch(typed)
     if match is None:
         fault = "is ambiguous" if _THREE_NUMBERS.fullmatch(typed) else "is not a date"
-        raise InputError(f"{text!r} {fault}; write the year, month and day, as in 2021-03-01")
+        raise InputError(
+            "{text!r} {fault}; write the year, month and day, as in 2021-03-01",
+            text=text,
+            fault=fault,
+        )
     try:
         return dt.date(*(int(part) for part in match.groups() if part))
     except ValueError:
-        raise InputError(f"{text!r} is not a day in the calendar") from None
+        raise InputError("{text!r} is not a day in the calendar", text=text) from None
 
 
 def parse_published(

@@ -64,7 +64,7 @@ def typed_url(text: str) -> str:
     local = bare and re.fullmatch(r"localhost|[\d.]+", bare[1])
     url = resolve("", f"{'http' if local else 'https'}://{text}" if bare else text)
     if url is None:
-        raise InputError(f"{text!r} is not an http or https address")
+        raise InputError("{text!r} is not an http or https address", text=text)
     return url
 
 

@@ -11,6 +11,7 @@ from wcproject.lists.items import LinkIndex, LinkItem
 from wcproject.pages.links import Link, plain_anchors
 from wcproject.pages.page import Page
 from wcproject.pagetypes.list_or_post import PageShape
+from wcproject.reasons import Reason
 from wcproject.scriptlinks.attempts import Attempt
 from wcproject.scriptlinks.candidates import Candidate, find_candidates
 from wcproject.scriptlinks.sources import LOADS, MOVES, Sources
@@ -32,7 +33,7 @@ class Clickables:
         """Links whose handlers can do nothing that matters, so that their addresses stand."""
         self.attempts: dict[Candidate, Attempt] = {}
         """What came of the candidates that were tried so far."""
-        self.missing: dict[str, str] = {}
+        self.missing: dict[str, Reason] = {}
         """Why each script or data file that the page asked for did not come."""
         self.misbuilt: list[Candidate] = []
         """Links for which a spot check found a recipe wrong."""

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from selectolax.lexbor import LexborNode
 
@@ -171,14 +171,14 @@ class Renderer:
     def _result(self, first: Page, onward: Link | None, cut_short: bool) -> Rendering:
         page = _joined(first, self._added)
         clickables = Clickables.of(page)
-        clickables.source, clickables.missing = self._source, dict[str, Any](self._tab.missing)
+        clickables.source, clickables.missing = self._source, dict(self._tab.missing)
         clickables.is_unrolled = bool(self._options.steps)
         for each in clickables.candidates:
             if not each.known:
                 clickables.attempts[each] = self._attempts.get(
                     clickables.signature(each), Attempt()
                 )
-        return Rendering(page, onward, cut_short, dict(self._tab.missing), self._withheld)
+        return Rendering(page, onward, cut_short, clickables.missing, self._withheld)
 
 
 def _is_next(item: LinkItem) -> bool:

@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
@@ -156,7 +156,7 @@ class _Round:
                     site.recipes[shape].refusals += 1
         finally:
             tab.rest()
-        self._clickables.missing = dict[str, Any](tab.missing)
+        self._clickables.missing = dict(tab.missing)
         return pressed
 
     def _failed(self, candidate: Candidate, attempt: Attempt) -> bool:

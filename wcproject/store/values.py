@@ -91,8 +91,7 @@ class Note:
 
     kind: str
     """The code that notes are grouped under, such as "still_capped", or a heading of one's own."""
-    text: Any
-    """A Reason, or a sentence."""
+    text: Reason | str
     gap: bool = False
     """Whether it means that something may be missing from the job."""
 
@@ -105,7 +104,7 @@ class Result:
     page: Page | None = None
     outcome: Outcome | None = None
     """Left None, the pipelines make a document of `page` and decide."""
-    reason: Any = ""
+    reason: Reason | str = ""
     """A Reason, or a sentence. The report counts by it, so it holds nothing unique to one page."""
     document: Document | None = field(default=None, repr=False)
     """With `text` or `records` already in it, body extraction is passed over."""

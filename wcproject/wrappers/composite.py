@@ -33,7 +33,7 @@ class Sections:
             for name in section.names:
                 shared = self.tied and owners.setdefault(name, section.name) != section.name
                 if shared or section.names.count(name) > 1:
-                    raise InputError(f"two fields are named {name!r}")
+                    raise InputError("two fields are named {name!r}", name=name)
 
     @property
     def names(self) -> tuple[str, ...]:

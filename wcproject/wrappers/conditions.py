@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from wcproject.reasons import message
 from wcproject.wrappers.amounts import amount
 from wcproject.wrappers.records import Fields, texts_of
 from wcproject.wrappers.scanner import Scanner
@@ -41,7 +42,8 @@ def read_condition(scanner: Scanner, names: Collection[str]) -> Condition:
     offset = scanner.offset
     name = scanner.expect(VARIABLE, "a variable such as $price")[1]
     if name not in names:
-        scanner.fail(f"unknown variable; there are ${', $'.join(names)}", offset)
+        known = ", ".join(f"${each}" for each in names)
+        scanner.fail(message("unknown variable; there are {names}", names=known), offset)
     if scanner.take(r"contains\b"):
         test = "contains"
     else:

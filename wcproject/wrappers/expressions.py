@@ -42,18 +42,26 @@ class Expression:
             return run()
         except (TimeoutError, MemoryError):
             raise PageError(
-                f"the regular expression {self.text!r} was stopped after {_SECONDS:g} seconds"
+                "the regular expression {text!r} was stopped after {seconds:g} seconds",
+                text=self.text,
+                seconds=_SECONDS,
             ) from None
 
 
 @lru_cache(maxsize=256)
 def _compile(text: str, flags: str) -> "regex.Pattern[str]":
     if _repeats(text) > _MOST_REPEATS:
-        raise InputError(f"{text!r} repeats something over {_MOST_REPEATS:,} times")
+        raise InputError(
+            "{text!r} repeats something over {most_repeats:,} times",
+            text=text,
+            most_repeats=_MOST_REPEATS,
+        )
     try:
         return regex.compile(text, sum(regex.RegexFlag[flag] for flag in flags))
     except (regex.error, ValueError, OverflowError, RecursionError) as error:
-        raise InputError(f"{text!r} is not a regular expression: {error}") from None
+        raise InputError(
+            "{text!r} is not a regular expression: {error}", text=text, error=error
+        ) from None
 
 
 def _repeats(text: str) -> int:

@@ -38,7 +38,9 @@ class Library:
 
     def path(self, name: str) -> Path:
         if not _is_name(name):
-            raise InputError(f"{name!r} cannot name a wrapper; use letters, digits, - and _")
+            raise InputError(
+                "{name!r} cannot name a wrapper; use letters, digits, - and _", name=name
+            )
         return self.folder / f"{name}.xml"
 
     def save(self, name: str, wrapper: Wrapper) -> None:
@@ -68,15 +70,26 @@ class Library:
         if not self.repository:
             nearest = difflib.get_close_matches(name, self.names(), n=1)
             hint = f"; the nearest is {nearest[0]!r}" if nearest else ""
-            raise InputError(f"no file {name}, and no wrapper of that name in {self.folder}{hint}")
+            raise InputError(
+                "no file {name}, and no wrapper of that name in {folder}{hint}",
+                name=name,
+                folder=self.folder,
+                hint=hint,
+            )
         client = Client()
         index = self._download(client, _INDEX).decode("utf-8-sig", "replace")
         digests = {listed: digest for digest, listed in _INDEX_LINE.findall(index)}
         if name not in digests:
-            raise InputError(f"no wrapper {name!r} in {self.folder} or in the repository")
+            raise InputError(
+                "no wrapper {name!r} in {folder} or in the repository",
+                name=name,
+                folder=self.folder,
+            )
         content = self._download(client, f"{name}.xml")
         if hashlib.sha256(content).hexdigest() != (pinned or digests[name]).lower():
-            raise WcError(f"the repository's {name}.xml does not match its digest; it was not used")
+            raise WcError(
+                "the repository's {name}.xml does not match its digest; it was not used", name=name
+            )
         wrapper = storage.from_xml(content.decode(errors="replace"), f"the repository's {name}.xml")
         # Its default page was not named by the user, and could be on their own network.
         return replace(wrapper, url="")
@@ -86,7 +99,9 @@ class Library:
         try:
             return client.fetch(link).body
         except FetchError as error:
-            raise WcError(f"cannot get {file} from the wrapper repository: {error}") from None
+            raise WcError(
+                "cannot get {file} from the wrapper repository: {error}", file=file, error=error
+            ) from None
 
 
 def _is_name(name: str) -> bool:

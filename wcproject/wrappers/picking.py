@@ -25,7 +25,9 @@ def parse_weights(text: str) -> Weights:
     try:
         path, tags, url = map(float, text.split(","))
     except ValueError:
-        raise InputError(f"{text!r} is not three weights (path, tags, URL) such as 0,1,0") from None
+        raise InputError(
+            "{text!r} is not three weights (path, tags, URL) such as 0,1,0", text=text
+        ) from None
     return Weights(path, tags, url)
 
 
@@ -54,7 +56,9 @@ def pick(
         sections.append(section)
     if unused:
         raise InputError(
-            f"there are only {len(fields) - len(unused)} texts for {len(fields)} fields"
+            "there are only {fields} texts for {fields2} fields",
+            fields=len(fields) - len(unused),
+            fields2=len(fields),
         )
     tied = len({section.name for section in sections}) > 1
     return Wrapper(Sections(tuple(sections), tied), without_session(page.url))

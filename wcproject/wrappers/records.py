@@ -10,8 +10,6 @@ Value = str | list[str] | None
 """None where the field was not found."""
 Fields = dict[str, Value]
 
-NO_RECORD = Reason("no_record")
-
 
 def texts_of(value: Value) -> list[str]:
     return [value] if isinstance(value, str) else value or []

@@ -106,7 +106,9 @@ def _encode(form: Form | None, encoding: str) -> str:
     try:
         return urlencode(form or {}, doseq=True, encoding=encoding, errors="xmlcharrefreplace")
     except LookupError:
-        raise InputError(f"{encoding!r} is not an encoding such as utf-8 or euc-kr") from None
+        raise InputError(
+            "{encoding!r} is not an encoding such as utf-8 or euc-kr", encoding=encoding
+        ) from None
 
 
 def _default_folder() -> Path:

@@ -116,7 +116,9 @@ class Rule:
         Expression(self.match)
         Expression(self.split)
         if self.counter is not None and (self.select.text or self.match or self.split):
-            raise InputError(f"the field {self.name!r} is a counter, so it cannot read the page")
+            raise InputError(
+                "the field {name!r} is a counter, so it cannot read the page", name=self.name
+            )
 
     def value(self, found: Selection | list[str]) -> Value:
         texts = found.to_flat_string() if isinstance(found, Selection) else found

@@ -4,6 +4,7 @@ import re
 from typing import NoReturn
 
 from wcproject.errors import InputError
+from wcproject.reasons import Reason, message
 
 _SPACE = re.compile(r"\s*")
 
@@ -23,7 +24,7 @@ class Scanner:
         return found
 
     def expect(self, pattern: str, what: str) -> re.Match[str]:
-        return self.take(pattern) or self.fail(f"expected {what}")
+        return self.take(pattern) or self.fail(message("expected {what}", what=message(what)))
 
     def quoted(self) -> str | None:
         """A text in quotes, which may be the curly ones of a word processor."""
@@ -34,12 +35,18 @@ class Scanner:
             self.fail("this quote is never closed", offset)
         return None
 
-    def fail(self, cause: str, offset: int | None = None) -> NoReturn:
+    def fail(self, cause: Reason | str, offset: int | None = None) -> NoReturn:
         at = self.offset if offset is None else offset
         text = self._text
         line, column = text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
-        place = f"line {line}, " * ("\n" in text) + f"column {column}"
+        place = message("column {column}", column=column)
+        if "\n" in text:
+            place = message("line {line}, column {column}", line=line, column=column)
         rest = text[at:].partition("\n")[0][:24]
         raise InputError(
-            f"{self._language}, {place}: {cause}, at {repr(rest) if rest else 'the end'}"
+            "{language}, {place}: {cause}, at {rest}",
+            language=self._language,
+            place=place,
+            cause=Reason.of(cause),
+            rest=repr(rest) if rest else message("the end"),
         )

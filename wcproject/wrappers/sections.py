@@ -72,7 +72,7 @@ class Section:
         elem = tree.at(node)
         contents = dict(_contents(tree, elem))
         if not contents:
-            raise InputError(f"node {node} holds no text, link or picture")
+            raise InputError("node {node} holds no text, link or picture", node=node)
         texts = [path for path in contents if path[-1][0] == TEXT] or list(contents)
         names = {path: f"{name}{n}" if texts[1:] else name for n, path in enumerate(texts, 1)}
         slots = [Slot(path, names.get(path, ""), text) for path, text in contents.items()]
@@ -86,7 +86,11 @@ class Section:
     def named(self, names: Mapping[int, str]) -> "Section":
         """The same section with only these fields, given by their position in `slots`."""
         if beyond := [index for index in names if not 0 <= index < len(self.slots)]:
-            raise InputError(f"the section has parts 0 to {len(self.slots) - 1}, not {beyond[0]}")
+            raise InputError(
+                "the section has parts 0 to {slots}, not {beyond}",
+                slots=len(self.slots) - 1,
+                beyond=beyond[0],
+            )
         slots = (replace(slot, name=names.get(n, "").strip()) for n, slot in enumerate(self.slots))
         return replace(self, slots=tuple(slots))
 

@@ -125,7 +125,9 @@ class NodeTree:
             elif node.is_element_node:
                 tag, siblings, depth = node.tag or "", elem.children, elem.depth + 1
                 if depth > MAX_DEPTH:
-                    raise PageError(f"elements are nested more than {MAX_DEPTH:,} deep")
+                    raise PageError(
+                        "elements are nested more than {max_depth:,} deep", max_depth=MAX_DEPTH
+                    )
                 elem = Element(
                     node, tag, elem, len(elements), len(leaves), len(siblings), depth, []
                 )
@@ -162,11 +164,11 @@ class NodeTree:
     def at(self, number: str) -> Element:
         """The element with this node number."""
         if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9})*", number):
-            raise InputError(f"{number!r} is not a node number such as 0.1.3")
+            raise InputError("{number!r} is not a node number such as 0.1.3", number=number)
         level = self.roots
         for position in map(int, number.split(".")):
             if position >= len(level):
-                raise InputError(f"the page has no node {number}")
+                raise InputError("the page has no node {number}", number=number)
             elem = level[position]
             level = elem.children
         return elem

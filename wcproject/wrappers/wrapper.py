@@ -34,7 +34,7 @@ class Wrapper:
         if not self.names:
             raise InputError("a wrapper needs at least one named field")
         if twice := [name for name in self.names if self.names.count(name) > 1]:
-            raise InputError(f"two fields are named {twice[0]!r}")
+            raise InputError("two fields are named {twice!r}", twice=twice[0])
         self.check_fields(self.key, "key")
         if any("," in name for name in self.key):  # A file separates the key's names by commas.
             raise InputError("key: a field with a comma in its name cannot be one")
@@ -67,7 +67,12 @@ class Wrapper:
     def check_fields(self, names: Sequence[str], what: str) -> None:
         if unknown := [name for name in names if name not in self.names]:
             known = ", ".join(self.names)
-            raise InputError(f"{what}: there is no field {unknown[0]!r}; the fields are {known}")
+            raise InputError(
+                "{what}: there is no field {unknown!r}; the fields are {known}",
+                what=what,
+                unknown=unknown[0],
+                known=known,
+            )
 
     @cached_property
     def _conditions(self) -> tuple[Condition, ...]:
@@ -99,5 +104,5 @@ def learn(examples: Sequence[Example], kind: Kind = "auto") -> Wrapper:
     if not examples:
         raise InputError("there are no examples to learn from")
     if kind not in get_args(Kind):
-        raise InputError(f"kind should be auto, detail or list, not {kind!r}")
+        raise InputError("kind should be auto, detail or list, not {kind!r}", kind=kind)
     return Wrapper(learn_cues(examples, kind), without_session(as_page(examples[0].page).url))

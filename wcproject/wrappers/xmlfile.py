@@ -45,13 +45,25 @@ class Reader:
             root = etree.fromstring(body.encode(errors="replace"), parser)
         except etree.XMLSyntaxError as error:
             hint = "; write < as &lt; and & as &amp;" if "<wrapper" in body else ""
-            raise InputError(f"{origin} is not well-formed XML: {error.msg}{hint}") from None
+            raise InputError(
+                "{origin} is not well-formed XML: {msg}{hint}",
+                origin=origin,
+                msg=error.msg,
+                hint=hint,
+            ) from None
         if root.getroottree().docinfo.doctype:  # type: ignore[union-attr]
-            raise InputError(f"{origin}: a wrapper file may not have a DOCTYPE or entities")
+            raise InputError(
+                "{origin}: a wrapper file may not have a DOCTYPE or entities", origin=origin
+            )
         return cls(root, origin)
 
     def fail(self, cause: str) -> NoReturn:
-        raise _LineError(f"{self._origin}, line {self._element.sourceline}: {cause}") from None
+        raise _LineError(
+            "{origin}, line {sourceline}: {cause}",
+            origin=self._origin,
+            sourceline=self._element.sourceline,
+            cause=cause,
+        ) from None
 
     @contextmanager
     def locate_errors(self) -> Iterator[None]:

@@ -90,5 +90,9 @@ def read_login(path: Path) -> dict[str, Any]:
     except (ValueError, KeyError, TypeError):
         named = False
     if not named:
-        raise InputError(f"browser_login: {path} is not a saved login; {_HOW_TO_SAVE}")
+        raise InputError(
+            "browser_login: {path} is not a saved login; {how_to_save}",
+            path=path,
+            how_to_save=_HOW_TO_SAVE,
+        )
     return {"cookies": cookies, "origins": origins}

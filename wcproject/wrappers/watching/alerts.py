@@ -2,22 +2,30 @@
 
 import json
 from collections import Counter
-from dataclasses import asdict, dataclass
-from typing import Literal
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal, Self
 
 from pydantic import TypeAdapter
 
+from wcproject.reasons import Reason
 from wcproject.wrappers.watching.changes import Change
 
 VERSION = 1
 _LINES_SHOWN = 200
+_Kind = Literal["fetch failed", "template broken"]
 
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    kind: Literal["fetch failed", "template broken"]
+    kind: _Kind
     source: str
     reason: str
+    cause: dict[str, Any] | None = field(default=None, compare=False)
+    """`reason` as a code with parameters, which older alerts lack."""
+
+    @classmethod
+    def of(cls, kind: _Kind, source: str, reason: Reason) -> Self:
+        return cls(kind, source, str(reason), reason.to_json())
 
     def line(self) -> str:
         return f"! {self.kind}: {self.source}: {self.reason}"

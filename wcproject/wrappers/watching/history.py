@@ -62,13 +62,15 @@ class WatchHistory:
                 database.execute("BEGIN IMMEDIATE")
                 version = database.execute("PRAGMA user_version").fetchone()[0]
                 if version > VERSION:
-                    raise InputError(f"{self.path} is from a newer wcproject; please upgrade")
+                    raise InputError(
+                        "{path} is from a newer wcproject; please upgrade", path=self.path
+                    )
                 for statement in () if version else _SCHEMA:
                     database.execute(statement)
                 yield database
                 database.execute("COMMIT")
         except (sqlite3.Error, OSError) as error:
-            raise WcError(f"cannot use {self.path}: {error}") from None
+            raise WcError("cannot use {path}: {error}", path=self.path, error=error) from None
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._transaction() as database:

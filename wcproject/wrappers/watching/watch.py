@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from wcproject.errors import InputError, WcError
 from wcproject.pages.urls import site_of, without_session
-from wcproject.wrappers.records import NO_RECORD, Extraction, Record
+from wcproject.reasons import Reason, message
+from wcproject.wrappers.records import Extraction, Record
 from wcproject.wrappers.sources import Opener
 from wcproject.wrappers.tree import NodeTree
 from wcproject.wrappers.watching.alerts import Alert, Problem
@@ -87,11 +88,11 @@ class Watch:
         try:
             page = open_page(source)
         except WcError as error:
-            return Problem("fetch failed", shown, str(error))
+            return Problem.of("fetch failed", shown, error.reason)
         try:
             return _PageResult(self.wrapper.apply(page), NodeTree(page))
         except WcError as error:
-            return Problem("template broken", shown, str(error))
+            return Problem.of("template broken", shown, error.reason)
 
     def _groups(self, outcomes: _PageResults) -> list[_PageResults]:
         """A site's lists are compared as one, since records move from page to page."""
@@ -108,7 +109,7 @@ class Watch:
         problems = [
             each
             if isinstance(each, Problem)
-            else Problem("template broken", source, str(NO_RECORD))
+            else Problem.of("template broken", source, Reason("no_record"))
             for source, each in group.items()
             if source not in read
         ]
@@ -116,8 +117,8 @@ class Watch:
         for source, (extraction, _) in read.items():
             had = pages[source]["had"] if source in pages and extraction.fitted else ()
             if gone := [n for n in extraction.missing if n in had and n not in self.ignored]:
-                reason = f"the wrapper no longer finds {', '.join(gone)}"
-                problems.append(Problem("template broken", source, reason))
+                reason = message("the wrapper no longer finds {names}", names=", ".join(gone))
+                problems.append(Problem.of("template broken", source, reason))
                 lost.update(gone)
         result.problems += problems
         known = [source for source in read if source in pages]
