@@ -112,8 +112,6 @@ class Lexicon:
         rejected = map(fold, set(self.lists.rejected) ^ set(other.lists.rejected))
         return {*rejected, *(key for key, _ in self.rules.items() ^ other.rules.items())}
 
-    deciding = with_decisions  # Old name.
-
 
 def contains_any(folded_words: Iterable[str]) -> Callable[[str], bool]:
     """Return a fast test of whether a text may contain any of these words."""
@@ -129,6 +127,3 @@ def contains_any(folded_words: Iterable[str]) -> Callable[[str], bool]:
         )
     )
     return lambda text: bool(pattern.search(fold(clean(text)).replace(".", "")))
-
-
-mentioning = contains_any  # Old name.

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from wcproject.pages.page import Page
-from wcproject.reasons import Reason
 
 Value = str | list[str] | None
 """None where the field was not found."""
