@@ -59,12 +59,14 @@ class Command(WcCommand):
             return
         for path in filter(None, (opts.output, opts.dictionary)):
             check_writable(path)
-        extractor = Extractor(chosen_options(opts, self.workspace))
+        options = chosen_options(opts, self.workspace)
+        extractor, charset = Extractor(options), options.encoding
         site = _site_name(opts.site) if opts.site else ""
         start = chosen_template(opts) or self._stored(site, required=bool(site and not opts.paths))
-        template = _corrected(_learnt(opts, extractor, start) if opts.paths else start, opts)
+        learnt = _learnt(opts, extractor, start, charset) if opts.paths else start
+        template = _corrected(learnt, opts)
         if opts.explain:
-            self._explain(opts.explain, extractor, template)
+            self._explain(opts.explain, extractor, template, charset)
         elif not (opts.labels or opts.dictionary):
             print("\n".join(template_lines(template)))
         if opts.output:
@@ -95,7 +97,9 @@ class Command(WcCommand):
             raise InputError(f"{site} has no template; `wcproject learn` lists the sites that do")
         return template or Template()
 
-    def _explain(self, name: str, extractor: "Extractor", template: "Template") -> None:
+    def _explain(
+        self, name: str, extractor: "Extractor", template: "Template", charset: str
+    ) -> None:
         from dataclasses import replace
 
         from wcproject.boilerplate.explain import decision_lines
@@ -107,11 +111,12 @@ class Command(WcCommand):
                 page = store.pages.of_document(int(name))
             if page is None:
                 raise InputError(f"there is no file {name}, and no stored page with that id")
+            page = page.pinned(charset)
             if not template.layouts:
                 own = self._stored(site_of(page.url))
                 template = replace(own, corrections={**own.corrections, **template.corrections})
         else:
-            page = open_page(Path(name))
+            page = open_page(Path(name), charset)
         if not extractor.fits(page, template):
             say("No learnt layout fits this page, so the single-page model judges it.")
         print("\n".join(decision_lines(extractor.explain(page, template))))
@@ -132,7 +137,9 @@ def _corrected(template: "Template", opts: argparse.Namespace) -> "Template":
     return template
 
 
-def _learnt(opts: argparse.Namespace, extractor: "Extractor", start: "Template") -> "Template":
+def _learnt(
+    opts: argparse.Namespace, extractor: "Extractor", start: "Template", charset: str
+) -> "Template":
     from wcproject.boilerplate.explain import published_lines
     from wcproject.boilerplate.known_texts import read_labels
     from wcproject.boilerplate.learning import LEAST_PAGES
@@ -146,17 +153,17 @@ def _learnt(opts: argparse.Namespace, extractor: "Extractor", start: "Template")
     faults: dict[Path, str] = {}
     if opts.labels:
         bodies = read_labels(opts.labels, files)
-        sample = readable_pages(spread(list(bodies), 3 * SAMPLE), faults)
+        sample = readable_pages(spread(list(bodies), 3 * SAMPLE), faults, charset)
         template = learn_from_labels(((page, bodies[path]) for path, page in sample), start)
     else:
         articles, template = extract_site(
-            readable_pages(spread(files, BATCH), faults), extractor, start
+            readable_pages(spread(files, BATCH), faults, charset), extractor, start
         )
         bodies = {path: article.text for path, article in articles.items()}
     for fault in faults.values():
         say(f"warning: {fault}")
     if opts.labels or opts.dictionary:
-        pages = readable_pages(progress(bodies, "Counting texts", len(bodies)), faults)
+        pages = readable_pages(progress(bodies, "Counting texts", len(bodies)), faults, charset)
         found = learn_published((page, bodies[path]) for path, page in pages)
         read = [path for path in bodies if path not in faults]
         for place in found.unfound if opts.labels else ():
