@@ -1,5 +1,7 @@
 """The `encoding` option, from the command line to every reader of a stored original."""
 
+import random
+
 import pytest
 from warcio.archiveiterator import ArchiveIterator
 
@@ -11,12 +13,13 @@ pytestmark = pytest.mark.slow
 
 # Any bytes fit KOI8-R, so nothing but the option can overrule this label.
 WRONG_TYPE = "text/html; charset=koi8-r"
-SENTENCE = "Городская библиотека приглашает жителей на встречу номер {}, которая пройдёт летом. "
+WORDS = "библиотека приглашает жителей города на летнюю встречу с авторами новых книг"
 COUNT = 6
 
 
 def text(number):
-    return "\n".join((SENTENCE.format(f"{number}-{line}") * 3).strip() for line in range(4))
+    choices = random.Random(number).choices
+    return "\n".join(" ".join(choices(WORDS.split(), k=30)) + "." for _ in range(4))
 
 
 def body(number):
@@ -40,7 +43,7 @@ def texts(wc, name="out.jsonl"):
     return sorted(row["text"] for row in wc.rows(name))
 
 
-RIGHT = [text(number) for number in range(COUNT)]
+RIGHT = sorted(map(text, range(COUNT)))
 
 
 def test_a_pin_holds_for_waiting_pages_and_stored_originals(wc, site):
@@ -48,7 +51,7 @@ def test_a_pin_holds_for_waiting_pages_and_stored_originals(wc, site):
     assert texts(wc) == RIGHT
     assert "0 documents changed" in wc("extract", "--job", "j", "--relearn").stdout
     saved = sorted((wc.folder / "html").iterdir())
-    assert [SENTENCE[:20] in load_page(path).text for path in saved] == [True] * COUNT
+    assert ["библиотека" in load_page(path).text for path in saved] == [True] * COUNT
 
     wc("export", "j", "-O", "j.warc.gz")
     with (wc.folder / "j.warc.gz").open("rb") as file:
@@ -68,7 +71,7 @@ def test_a_garbled_job_is_mended_without_crawling(wc, site):
     wc("extract", "--job", "j", "--encoding", "windows-1251", "-O", "again.jsonl")
     assert (texts(wc, "again.jsonl"), len(site.targets())) == (RIGHT, asked)
     # The pin stays with the originals.
-    assert SENTENCE[:20] in wc("learn", "--explain", str(wc.rows("again.jsonl")[0]["id"])).stdout
+    assert "библиотека" in wc("learn", "--explain", str(wc.rows("again.jsonl")[0]["id"])).stdout
 
 
 def test_a_channel_file_pins_its_list_and_its_articles(wc, serve):
@@ -94,7 +97,7 @@ def test_saved_pages(wc):
     wc("extract", "saved", "--encoding", "windows-1251", "-O", "out.jsonl")
     assert texts(wc) == RIGHT
     explained = wc("learn", "saved", "-a", "encoding=windows-1251", "--explain", "saved/0.html")
-    assert SENTENCE[:20] in explained.stdout
+    assert "библиотека" in explained.stdout
 
 
 @pytest.mark.parametrize(
