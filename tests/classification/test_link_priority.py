@@ -12,7 +12,7 @@ from wcproject.classification.hybrid import Classification, Step, by_own_text
 from wcproject.classification.link_priority import LinkPrioritiser, evidence_of
 from wcproject.classification.link_scoring import LinkEvidence, LinkScorer
 from wcproject.classification.traps import is_trap, url_pattern
-from wcproject.jobs.harvest import harvest_lines
+from wcproject.jobs.summary import harvest_lines
 from wcproject.pages.links import Link
 from wcproject.pages.urls import resolve
 from wcproject.store.harvest import extended
@@ -151,7 +151,7 @@ def test_the_harvest_curve_stays_short_and_shows_a_change():
     for fetched in range(1, 1001):
         curve = extended(curve, fetched, max(fetched - 500, 0))
     account = {"fetched": 1000, "borrowed": 0, "on_topic": 500, "budget": 1000, "curve": curve}
-    heading, *stretches = harvest_lines(account)
+    heading, *stretches = (line.words("en") for line in harvest_lines(account))
     assert heading.startswith("Harvest rate 50%: 500 pages")
     assert 10 <= len(stretches) <= 20
     assert (stretches[0].split()[2], stretches[-1].split()[2]) == ("0%", "100%")

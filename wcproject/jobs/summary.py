@@ -20,7 +20,7 @@ def summary(report: dict[str, Any], *, every_note: bool = False, language: str =
         if details := [f"  {line}" for line in _details(channel, every_note, language)]:
             lines += ["", f"{channel['channel']}:", *details]
     if "harvest" in report:
-        lines += ["", *(line.words(language).rstrip() for line in _harvest(report["harvest"]))]
+        lines += ["", *(line.words(language).rstrip() for line in harvest_lines(report["harvest"]))]
     return "\n".join([*lines, "", _conclusion(report).words(language)])
 
 
@@ -79,7 +79,7 @@ def in_report_order(reason_counts: list[dict[str, Any]]) -> list[dict[str, Any]]
     return sorted(reason_counts, key=lambda c: (c["role"] == "list", outcomes.index(c["outcome"])))
 
 
-def _harvest(state: Mapping[str, Any]) -> Iterator[Reason]:
+def harvest_lines(state: Mapping[str, Any]) -> Iterator[Reason]:
     """Yield a focused crawl's harvest rate, and a bar for each stretch of fetches."""
     borrowed = message(", {count:,} of them borrowed", count=state["borrowed"])
     yield message(
