@@ -100,13 +100,6 @@ class JobSpider(Spider):
         result.outcome = Outcome.REFUSED if isinstance(error, RefusedError) else Outcome.FAILED
         return result
 
-    @property
-    def scripts(self) -> Fetcher:
-        return self.fetcher
-
-    async def anchors(self, task: Task, page: Page) -> Any:
-        return await self.fetcher.anchors(task, page)
-
     async def start(self) -> AsyncIterator[Any]:
         """Every request comes from the frontier."""
         nothing: tuple[Request, ...] = ()

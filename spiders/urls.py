@@ -33,8 +33,8 @@ class UrlsSpider(JobSpider):
         return self._list.samples.values()
 
     def seeds(self) -> Iterable[Task]:
-        if self._list.passed_over:
-            self.run.note(Note("no_address", self._list.passed_over, gap=True))
+        if self._list.without_address:
+            self.run.note(Note("no_address", self._list.without_address, gap=True))
         if self._list.repeats:
             self.run.note(Note("repeated", Reason("rows_repeated", count=self._list.repeats)))
         if self._list.routed:

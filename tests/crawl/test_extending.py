@@ -106,6 +106,14 @@ def test_the_pipeline_example_and_scrapys_stats(wc, site):
         assert stat in done.stderr
 
 
+def test_the_stats_count_a_duplicate_as_the_report_does(wc, site):
+    wc.write("twice.txt", f"{site.url}/post/1\n{site.url}/post/1?utm_source=mail\n")
+    done = wc.crawl("urls", "-L", "INFO", file="twice.txt", job="j", nouns="off")
+    assert wc.report("j")["total"]["duplicate"] == 1
+    assert "'wcproject/outcome/duplicate': 1" in done.stderr
+    assert "'wcproject/outcome/stored': 1" in done.stderr
+
+
 def test_the_signal_example(wc, site):
     done = run_example(wc, site, "announce.Announce", "-O", "out.jsonl", "-a", "nouns=off")
     announced = re.findall("^new: (.+)$", done.stdout, re.MULTILINE)

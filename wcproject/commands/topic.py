@@ -145,7 +145,7 @@ def _addresses(pairs: list[str]) -> dict[str, list[str]]:
         else:
             listed = AddressList(Path(source).expanduser())
             urls = [url for url, _ in listed]
-            _warn("rows without an address:", filter(None, [listed.passed_over]))
+            _warn("rows without an address:", filter(None, [str(listed.without_address)]))
         addresses.setdefault(topic, []).extend(urls)
     return addresses
 

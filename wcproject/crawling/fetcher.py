@@ -78,8 +78,6 @@ class Fetcher:
         """
         return await self._rendering.expand(task, page, more)
 
-    unrolled = expand
-
     async def anchors(
         self, task: Task, page: Page, wanted: Callable[[LinkItem], bool] = lambda item: True
     ) -> list[Anchor]:

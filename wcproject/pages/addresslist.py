@@ -64,7 +64,6 @@ class AddressList:
         reason = Reason("rows_without_address", count=len(missing), file=path.name, rows=listed)
         self.without_address = reason if missing else NO_REASON
         """The rows that have no address."""
-        self.passed_over = str(self.without_address)
 
     def __iter__(self) -> Iterator[tuple[str, dict[str, str]]]:
         for _, cells in self._rows():

@@ -55,8 +55,9 @@ class ResultWriter:
                 for result in results
                 if (row := rows.pop(result.task.id, None)) and (revise or row.stage != Stage.DONE)
             ]
-            if pairs:
-                self._record(connection, pairs)
+            moves = self._record(connection, pairs) if pairs else {}
+        for result, row in pairs:  # Only the store can tell a duplicate.
+            result.end(Outcome(moves[row.id]["outcome"]), moves[row.id]["reason"])
 
     def record_each(self, results: Sequence[Result]) -> None:
         """Like `record`, but a result that cannot be stored fails alone, and is counted."""
@@ -79,7 +80,9 @@ class ResultWriter:
                     reason = Reason("not_storable", error=type(error).__name__)
                     self.record([Result(result.task, None, Outcome.FAILED, reason)])
 
-    def _record(self, connection: sa.Connection, pairs: list[tuple[Result, sa.Row[Any]]]) -> None:
+    def _record(
+        self, connection: sa.Connection, pairs: list[tuple[Result, sa.Row[Any]]]
+    ) -> dict[int, dict[str, Any]]:
         job = self._job
         moves = {row.id: self._move(result, row) for result, row in pairs}
         self._add_documents(connection, pairs, moves)
@@ -110,6 +113,7 @@ class ResultWriter:
             write_notes(self._database, connection, job, notes, lasting=lasting)
         states = {name: value for result, _ in pairs for name, value in result.state.items()}
         write_states(self._database, connection, job, states)
+        return moves
 
     def _move(self, result: Result, row: sa.Row[Any]) -> dict[str, Any]:
         """The request's new columns."""

@@ -40,8 +40,6 @@ class Store:
     def result_writer(self, job: Job) -> ResultWriter:
         return ResultWriter(self.database, job)
 
-    attendance, ledger = worker_registry, result_writer  # Old names.
-
     def close(self) -> None:
         self.database.close()
 

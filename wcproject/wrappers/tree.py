@@ -177,10 +177,6 @@ class NodeTree:
     def title(self) -> str:
         return next((leaf.text for leaf in self.leaves[:5] if leaf.elem.tag == "title"), "")
 
-    @property  # Old name.
-    def boxes(self) -> list[Element]:
-        return self.elements
-
 
 def common_ancestor(first: Element, second: Element) -> Element | None:
     return next((elem for elem in first.lineage() if elem.holds(second)), None)
