@@ -17,10 +17,7 @@ from wcproject.pagetypes.blocked import retry_after
 from wcproject.pagetypes.classify import check_page
 from wcproject.policy import MAX_REDIRECTS, MAX_RESPONSE_BYTES, TIMEOUT, USER_AGENT
 from wcproject.policy.addresses import AddressGuard
-from wcproject.policy.network_errors import (
-    TOO_MANY_REDIRECTS,
-    as_fetch_error,
-)
+from wcproject.policy.network_errors import TOO_MANY_REDIRECTS, as_fetch_error
 from wcproject.policy.robots import Rules, robots_url
 from wcproject.reasons import Reason
 from wcproject.scriptlinks.safety import RequestFilter
@@ -49,9 +46,8 @@ class _PinnedHandler(urllib.request.HTTPHandler, urllib.request.HTTPSHandler):
 
     def do_open(self, http_class: Any, req: Any, **arguments: Any) -> http.client.HTTPResponse:
         def connect(place: tuple[str, int], *rest: Any) -> socket.socket:
-            return socket.create_connection(
-                (self.addresses.get(place[0]) or place[0], place[1]), *rest
-            )
+            host, port = place
+            return socket.create_connection((self.addresses.get(host) or host, port), *rest)
 
         def connection(*args: Any, **kwargs: Any) -> Any:
             made = http_class(*args, **kwargs)
@@ -113,10 +109,8 @@ class Client:
             if (url := resolve(link.url, location)) is None:
                 raise RefusedError(Reason("not_http"))
             headers = link.headers if robots_url(url) == robots_url(link.url) else {}
-            kept = page.status in (307, 308)
-            link = (
-                Link(url, link.method, link.body, headers) if kept else Link(url, headers=headers)
-            )
+            sent = link if page.status in (307, 308) else Link(url)
+            link = Link(url, sent.method, sent.body, headers)
             if refusal := RequestFilter().redirect(first, link):
                 raise RefusedError(Reason("redirect_withheld", cause=refusal.reason))
         raise RefusedError(TOO_MANY_REDIRECTS)

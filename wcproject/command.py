@@ -19,16 +19,22 @@ _GC_THRESHOLD = 10_000
 """At Python 3.11's 700, the collector keeps walking objects that a page is about to free."""
 
 
+def add_repeated(
+    parser: argparse.ArgumentParser, flags: str, metavar: str, meaning: str, **more: Any
+) -> None:
+    """Declare an option that gathers its values in a list. Spaces part its `flags`."""
+    more |= {"action": "append", "default": [], "metavar": metavar, "help": meaning}
+    parser.add_argument(*flags.split(), **more)
+
+
+def add_pairs(parser: argparse.ArgumentParser, meaning: str) -> None:
+    """Declare `-a NAME=VALUE`, for `pairs(opts.arguments)` to read."""
+    add_repeated(parser, "-a", "NAME=VALUE", meaning, dest="arguments")
+
+
 def add_spider_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("spider", metavar="SPIDER", help="a channel's code, or a spider")
-    parser.add_argument(
-        "-a",
-        dest="arguments",
-        action="append",
-        default=[],
-        metavar="NAME=VALUE",
-        help="an argument, such as keywords=A,B, since=2021-03-01 or until=2021-03-31",
-    )
+    add_pairs(parser, "an argument, such as keywords=A,B, since=2021-03-01 or until=2021-03-31")
 
 
 def add_output(

@@ -2,6 +2,7 @@
 
 import io
 import os
+import shutil
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -89,8 +90,6 @@ class StatusLine:
             self._draw("")
 
     def _draw(self, message: str) -> None:
-        import shutil
-
         from rich.cells import set_cell_size
 
         width = shutil.get_terminal_size().columns - 1

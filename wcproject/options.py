@@ -4,7 +4,7 @@ import difflib
 import os
 import re
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import (
@@ -17,10 +17,12 @@ from pydantic import (
     ValidationInfo,
 )
 
+from wcproject.errors import InputError
+from wcproject.pages.dates import USUAL_ZONE
 from wcproject.pages.decoding import codec_for
 from wcproject.reasons import Reason, message
 
-USUAL_ZONE = "Asia/Seoul"
+Model = TypeVar("Model", bound=BaseModel)
 
 
 def _split(value: object) -> object:
@@ -129,8 +131,15 @@ class Options(BaseModel):
         return self.model_dump(mode="json", include=set(Options.model_fields), exclude_unset=True)
 
 
-def explain(error: ValidationError, schema: type[BaseModel], noun: str) -> Reason:
-    """Return the first fault in `error`. `noun` is what a field is called, such as "key"."""
+def validated(schema: type[Model], values: object, noun: str, folder: Path = Path()) -> Model:
+    """Parse `values`, or name their first fault. `noun` is what a field is called, as "key"."""
+    try:
+        return schema.model_validate(values, context={"folder": folder})
+    except ValidationError as error:
+        raise InputError(_explain(error, schema, noun)) from None
+
+
+def _explain(error: ValidationError, schema: type[BaseModel], noun: str) -> Reason:
     faults = error.errors()
     # A misspelt name also shows up as a missing one, and is the better thing to report.
     fault = next((each for each in faults if each["type"] == "extra_forbidden"), faults[0])

@@ -13,10 +13,8 @@ from wcproject.errors import WcError
 from wcproject.jobs.analysis import analyze_job
 from wcproject.jobs.lexicon import JobLexicon
 from wcproject.jobs.nouns import (
-    edited,
     is_settled,
     lexicon_of,
-    preview,
     read_lists,
     redo_nouns,
     set_lexicon,
@@ -155,10 +153,9 @@ def test_editing_in_place_and_an_interrupted_redo(wc, crawl, monkeypatch):
         read_lists(workspace, store, job).save(store, job)
         assert redo_nouns(store, job).changed == 4
 
-        lexicon = edited(lexicon_of(store, job), {"stopwords": "공항, 정부"})
+        lexicon = lexicon_of(store, job).with_lists(stopwords=["공항", "정부"])
         set_lexicon(store, job, lexicon)
-        shown = preview("정부가 팍스로비드를 샀다.", lexicon)
-        assert (shown.before[0], shown.after) == ("정부", ["팍스로비드"])
+        assert NounExtractor(lexicon).nouns("정부가 팍스로비드를 샀다.") == ["팍스로비드"]
         for method in (Method(), Method(unit="sentence")):
             assert "정부" not in [term.term for term in analyze_job(store, job, method).terms]
 

@@ -3,7 +3,6 @@
 import gzip
 from pathlib import Path
 
-import psutil
 import pytest
 
 from tests.support.board import FORM_VIEW, Board
@@ -173,14 +172,14 @@ def test_a_crashed_browser_is_replaced(engine):
     board = Board(DATA_LINK, f"{GO}; onclick = e => view(e.target.dataset.id)")
     engine.resolve(board.list_page(1))
     starts = engine.chromium.starts
-    psutil.Process(engine.chromium.pid).kill()
+    engine.chromium._process.kill()
     assert len(posts(engine.resolve(board.list_page(2)))) == 3
     assert engine.chromium.starts == starts + 1
 
 
 def test_a_worn_browser_is_replaced(engine):
     engine.resolve(Board().list_page(1))
-    old = psutil.Process(engine.chromium.pid)
+    old = engine.chromium._process
     engine.chromium.limits = Limits(pages=1)
     assert len(posts(engine.resolve(Board(script=GO).list_page(1)))) == 3
     assert not old.is_running()

@@ -174,7 +174,7 @@ def test_the_allow_list_overrides(entry):
 def test_the_deny_list_wins_over_everything():
     found = read('<a href="view.do?id=3">휴관 안내</a>', allow=["view"], deny=["id=3"])
     assert found.anchors == []
-    assert "the deny list names 'id=3'" in found.notes[0].text
+    assert "the deny list names 'id=3'" in str(found.notes[0].text)
 
 
 @pytest.mark.parametrize(

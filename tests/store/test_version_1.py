@@ -190,7 +190,7 @@ def test_a_read_only_store_says_what_it_needs(tmp_path):
 
 def test_it_can_be_copied_to_postgresql(original, postgres, tmp_path):
     with Store.open(postgres.new_database(), tmp_path) as copy:
-        copy_store(original.database, copy.database, lambda batches, _: batches)
+        copy_store(original.database, copy.database)
         for job in original.jobs.all():
             assert build_report(copy, job) == build_report(original, job)
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING
 
 from wcproject.analysis import english
 from wcproject.analysis.analysers import load_analyser
@@ -11,9 +10,6 @@ from wcproject.analysis.korean import PLACEHOLDER, nouns_in, pieces_of
 from wcproject.analysis.lexicon import Lexicon
 from wcproject.analysis.normalise import HANGUL, any_of, clean, fold, sentences
 from wcproject.analysis.particles import PARTICLE
-
-if TYPE_CHECKING:
-    from wcproject.options import Options
 
 # An analyser's time grows faster than its input, so long lines are cut, at a space if there is one.
 _PIECE = re.compile(rf"\S.{{0,500}}(?= |$)|\S.{{0,500}}(?<!{PLACEHOLDER[0]})", re.MULTILINE)
@@ -50,11 +46,6 @@ class NounExtractor:
         self._whole = re.compile(
             f"{_WORD_START}({whole})(?!(?<=[A-Za-z0-9])-[A-Za-z0-9])|{english.WORD}"
         )
-
-    @classmethod
-    def from_options(cls, options: "Options") -> "NounExtractor":
-        """Build one with the analyser and lists in `options`, and the default stop words."""
-        return cls(Lexicon.from_options(options))
 
     def nouns(self, text: str) -> list[str]:
         """Return the nouns in text order, with repeats."""

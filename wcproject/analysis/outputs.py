@@ -1,7 +1,7 @@
 """Write an analysis into a folder: CSV, XLSX, GEXF, SVG and the HTML report."""
 
 from collections.abc import Iterable
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 import networkx as nx
@@ -14,7 +14,8 @@ from wcproject.analysis.report import draw_figures, report_html
 from wcproject.analysis.tables import TABLES, tables
 from wcproject.errors import InputError
 from wcproject.files.atomic import replacing, write_file
-from wcproject.files.cells import csv_line, xml_text
+from wcproject.files.cells import xml_text
+from wcproject.files.rows import write_csv
 from wcproject.files.workbook import write_workbook
 
 REPORT = "report.html"
@@ -33,11 +34,8 @@ def check_no_overwrite(folder: Path, inputs: Iterable[Path]) -> None:
 def write_analysis(analysis: Analysis, folder: Path) -> Path:
     """Write every file, each whole or not at all, and return the path of the report."""
     for name, headings, rows in tables(analysis):
-        with (
-            replacing(folder / f"{name}.csv") as scratch,
-            scratch.open("w", encoding="utf-8-sig", errors="replace", newline="") as file,
-        ):
-            file.writelines(map(csv_line, chain([headings], rows)))
+        with replacing(folder / f"{name}.csv") as scratch:
+            write_csv(scratch, headings, rows)
     sheets = [
         (name, headings, islice(rows, _SHEET_ROWS if name == "terms" else None))
         for name, headings, rows in tables(analysis)

@@ -154,11 +154,8 @@ def _synonym_rows(rows: _Rows) -> _Rows:
         if known > 1 and (kept or (follows_titles and not unknown)):
             first, other = kept[0] if kept else 0, {*unknown, *(kept or [0])}
             return [
-                (
-                    number,
-                    [*row[first : first + 1], *(c for at, c in enumerate(row) if at not in other)],
-                )
-                for number, row in rows[index + 1 :]
+                (n, row[first : first + 1] + [c for at, c in enumerate(row) if at not in other])
+                for n, row in rows[index + 1 :]
             ]
     return rows
 

@@ -58,10 +58,8 @@ class ChannelFile:
 
 def parse_channel(text: str, source: str, folder: Path = Path()) -> "Channel":
     """The channel that `text` describes. Errors name `source`; paths start from `folder`."""
-    from pydantic import ValidationError
-
     from wcproject.channels.schema import FORMAT_VERSION, Channel, Fields
-    from wcproject.options import explain
+    from wcproject.options import validated
 
     text = _FENCE.sub("", text.replace("\xa0", " "))  # Both come with text copied from a page.
     try:
@@ -98,17 +96,13 @@ def parse_channel(text: str, source: str, folder: Path = Path()) -> "Channel":
                 )
     try:
         if isinstance(values.get("fields"), dict):
-            values["fields"] = Fields.model_validate(values["fields"])
-    except ValidationError as error:
-        raise InputError(
-            "{source}: in [fields], {explain}", source=source, explain=explain(error, Fields, "key")
-        ) from None
+            values["fields"] = validated(Fields, values["fields"], "key")
+    except InputError as error:
+        raise InputError("{source}: in [fields], {explain}", source=source, explain=error) from None
     try:
-        return Channel.model_validate(values, context={"folder": folder})
-    except ValidationError as error:
-        raise InputError(
-            "{source}: {explain}", source=source, explain=explain(error, Channel, "key")
-        ) from None
+        return validated(Channel, values, "key", folder)
+    except InputError as error:
+        raise InputError("{source}: {explain}", source=source, explain=error) from None
 
 
 def _toml_hint(text: str, error: tomllib.TOMLDecodeError) -> str:

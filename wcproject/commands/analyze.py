@@ -93,10 +93,10 @@ class Command(WcCommand):
         with self.workspace.open_store() as store:
             job = store.jobs.named(opts.source)
             kept = read_lists(self.workspace, store, job, list_files(opts))
-            origins = (origin for each in kept.origins.values() for origin in each)
-            check_no_overwrite(
-                opts.output, (Path(each) for each in origins if isinstance(each, str))
+            read = (
+                Path(at) for each in kept.origins.values() for at in each if isinstance(at, str)
             )
+            check_no_overwrite(opts.output, read)
             return analyze_job(store, job, method, apply_arguments(kept.lexicon, opts))
 
 

@@ -8,9 +8,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wcproject.command import WcCommand
+from wcproject.command import WcCommand, add_pairs
 from wcproject.console import counted
 from wcproject.errors import InputError, WcError
+from wcproject.files.text import read_text
 from wcproject.reasons import Reason
 
 if TYPE_CHECKING:
@@ -34,29 +35,21 @@ class Command(WcCommand):
     usage = "list | new URL [options] | check CODE [options]"
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
-        parser.add_argument("action", choices=("list", "new", "check"))
-        parser.add_argument("target", nargs="?", metavar="URL | CODE")
-        parser.add_argument("--keyword", "--keywords", default="", help="what was typed, or to try")
-        parser.add_argument("--since", default="", metavar="DAY", help="the first day")
-        parser.add_argument("--until", default="", metavar="DAY", help="the last day")
-        parser.add_argument(
-            "-a",
-            dest="pairs",
-            action="append",
-            default=[],
-            metavar="NAME=VALUE",
-            help="keywords, since or until, written as for crawl",
-        )
-        parser.add_argument("--code", default="", help="new: the name to give to crawl")
-        parser.add_argument("--name", default="", help="new: the site's name")
-        parser.add_argument(
-            "--template", default="", help="new: wordpress, mediawiki, sitemap or feed"
-        )
-        parser.add_argument("--force", action="store_true", help="new: replace an existing file")
-        parser.add_argument("--draft", type=Path, help=argparse.SUPPRESS)
+        add = parser.add_argument
+        add("action", choices=("list", "new", "check"))
+        add("target", nargs="?", metavar="URL | CODE")
+        add("--keyword", "--keywords", default="", help="what was typed, or to try")
+        add("--since", default="", metavar="DAY", help="the first day")
+        add("--until", default="", metavar="DAY", help="the last day")
+        add_pairs(parser, "keywords, since or until, written as for crawl")
+        add("--code", default="", help="new: the name to give to crawl")
+        add("--name", default="", help="new: the site's name")
+        add("--template", default="", help="new: wordpress, mediawiki, sitemap or feed")
+        add("--force", action="store_true", help="new: replace an existing file")
+        add("--draft", type=Path, help=argparse.SUPPRESS)
 
     def execute(self, opts: argparse.Namespace) -> None:
-        for pair in opts.pairs:
+        for pair in opts.arguments:
             name, _, value = pair.partition("=")
             if name not in ("keyword", "keywords", "since", "until"):
                 raise InputError(f"-a {pair}: only keywords=, since= and until= apply here")
@@ -93,15 +86,8 @@ class Command(WcCommand):
         from wcproject.channels.from_url import draft_channel, save_draft
 
         spec = _spec(opts)
-        draft = draft_channel(
-            opts.target,
-            opts.keyword,
-            spec.since,
-            spec.until,
-            code=opts.code,
-            name=opts.name,
-            template=opts.template,
-        )
+        naming = {"code": opts.code, "name": opts.name, "template": opts.template}
+        draft = draft_channel(opts.target, opts.keyword, spec.since, spec.until, **naming)
         path = save_draft(draft, self.workspace, replace=opts.force)
         print(*draft.remarks, f"Wrote {path}:\n", textwrap.indent(draft.text, "  "), sep="\n")
         print(f"Try it with: wcproject channel check {draft.code}")
@@ -121,7 +107,6 @@ class Command(WcCommand):
         """Crawl an unsaved channel, and leave the store in `folder` for the web interface."""
         from wcproject.channels.catalogue import parse_channel
         from wcproject.channels.checking import DRAFT_FILE, DraftCheck
-        from wcproject.files.text import read_text
 
         draft = DraftCheck.model_validate_json(read_text(folder / DRAFT_FILE))
         self._crawl(parse_channel(draft.text, "TOML", self.workspace.channels), draft.spec, folder)
@@ -132,7 +117,6 @@ class Command(WcCommand):
         from wcproject.channels.checking import JOB, read_check, scratch_workspace
         from wcproject.commands.crawl import run_spider
 
-        assert self.settings is not None
         scratch = scratch_workspace(folder)
         place = {"WC_HOME": str(folder), "WC_STORE_URL": scratch.store_url, "FEEDS": {}}
         self.settings.setdict(place | dict.fromkeys(_KAFKA_TOPICS, ""), "cmdline")

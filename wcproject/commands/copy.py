@@ -3,7 +3,7 @@
 import argparse
 
 from wcproject.command import WcCommand
-from wcproject.console import counted, progress
+from wcproject.console import counted
 from wcproject.errors import InputError
 
 
@@ -28,10 +28,6 @@ class Command(WcCommand):
         if not file.exists():
             raise InputError(f"there is no store to copy at {file}")
         with Store.open(file) as source, Store.open(address) as target:
-            counts = copy_store(
-                source.database,
-                target.database,
-                lambda batches, table: progress(batches, f"Copying {table}, batches"),
-            )
+            counts = copy_store(source.database, target.database)
             copied = (counted(counts[f"{name}s"], name) for name in ("job", "document", "template"))
             print(f"Copied {', '.join(copied)} to {target.database}")

@@ -5,19 +5,19 @@ import asyncio
 import logging
 import warnings
 from functools import reduce
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 from scrapy import Spider
+from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import Settings
+from scrapy.spiderloader import get_spider_loader
 from scrapy.utils.conf import feed_process_params_from_cli
+from twisted.logger import globalLogBeginner
 
-from wcproject.command import WcCommand, add_spider_arguments, pairs
+from wcproject.command import WcCommand, add_repeated, add_spider_arguments, pairs
 from wcproject.crawling.settings_check import check_settings
 from wcproject.errors import WcError
 from wcproject.reasons import Reason
-
-if TYPE_CHECKING:
-    from scrapy.crawler import Crawler
 
 logger = logging.getLogger(__name__)
 
@@ -32,32 +32,21 @@ class Command(WcCommand):
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         add_spider_arguments(parser)
-        parser.add_argument(
-            *("-O", "--overwrite-output"),
-            action="append",
-            default=[],
-            metavar="FILE",
-            help="write the whole job to FILE (.csv, .xml, .jsonl, .xlsx or .warc.gz),"
-            " which may be an address such as s3://bucket/out.csv",
+        meaning = (
+            "write the whole job to FILE (.csv, .xml, .jsonl, .xlsx or .warc.gz),"
+            " which may be an address such as s3://bucket/out.csv"
         )
-        parser.add_argument(
-            *("-o", "--output"),
-            action="append",
-            default=[],
-            metavar="FILE",
-            help="the same; a plain Scrapy spider appends its items",
-        )
+        add_repeated(parser, "-O --overwrite-output", "FILE", meaning)
+        meaning = "the same; a plain Scrapy spider appends its items"
+        add_repeated(parser, "-o --output", "FILE", meaning)
 
     def load_spider(self, settings: Settings, name: str) -> type[Spider]:
-        from scrapy.spiderloader import get_spider_loader
-
         return get_spider_loader(settings).load(name)
 
     def execute(self, opts: argparse.Namespace) -> None:
         from spiders.base import JobSpider
 
         settings = self.settings
-        assert settings is not None
         spider = self.load_spider(settings, opts.spider)
         if issubclass(spider, JobSpider):
             if outputs := opts.overwrite_output + opts.output:
@@ -74,9 +63,7 @@ class Command(WcCommand):
         _crawl(settings, spider, pairs(opts.arguments))
 
 
-def _crawl(settings: Settings, spider: str | type[Spider], arguments: dict[str, Any]) -> "Crawler":
-    from scrapy.crawler import AsyncCrawlerProcess
-
+def _crawl(settings: Settings, spider: str | type[Spider], arguments: dict[str, Any]) -> Crawler:
     process = AsyncCrawlerProcess(settings)
     _quiet_twisted()
     crawler = process.create_crawler(spider)
@@ -96,11 +83,7 @@ def _log_and_raise(error: BaseException) -> NoReturn:
 
 
 def run_spider(
-    settings: Settings,
-    spider: str | type[Spider],
-    arguments: dict[str, Any],
-    *,
-    quiet: bool = False,
+    settings: Settings, spider: str | type[Spider], arguments: dict[str, Any], quiet: bool = False
 ) -> str:
     """Run one crawl to its end and return the job's name. A process can do this once."""
     from wcproject.crawling.run import Run
@@ -132,8 +115,6 @@ def run_spider(
 
 def _quiet_twisted() -> None:
     """Twisted prints a traceback for some bad certificates, which the report names anyway."""
-    from twisted.logger import globalLogBeginner
-
     show_warning = warnings.showwarning
     globalLogBeginner.beginLoggingTo([], discardBuffer=True, redirectStandardIO=False)
     warnings.showwarning = show_warning

@@ -2,7 +2,7 @@
 
 import argparse
 
-from wcproject.command import WcCommand, add_spider_arguments, pairs
+from wcproject.command import WcCommand, add_repeated, add_spider_arguments, pairs
 from wcproject.errors import InputError, WcError
 
 
@@ -13,9 +13,7 @@ class Command(WcCommand):
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         add_spider_arguments(parser)
-        parser.add_argument(
-            "--on", action="append", required=True, metavar="URL", help="a node; repeat it"
-        )
+        add_repeated(parser, "--on", "URL", "a node; repeat it", required=True)
         parser.add_argument("--project", default="wcproject", help="the project's name there")
 
     def execute(self, opts: argparse.Namespace) -> None:
@@ -28,7 +26,6 @@ class Command(WcCommand):
             raise InputError("name the job with -a job=NAME, so that the nodes meet in it")
         if not self.workspace.store_url.startswith("postgres"):
             raise InputError("set WC_STORE_URL to the PostgreSQL database that the nodes share")
-        assert self.settings is not None
         loader = SpiderLoader(self.settings)
         if opts.spider in loader.list():  # A channel may be on the nodes alone.
             if not issubclass(spider := loader.load(opts.spider), JobSpider):

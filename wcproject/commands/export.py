@@ -14,24 +14,15 @@ class Command(WcCommand):
     usage = "JOB -O FILE [options]"
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
-        parser.add_argument("job", metavar="JOB")
-        parser.add_argument(
-            *("-O", "-o"),
-            dest="output",
-            type=Path,
-            required=True,
-            metavar="FILE",
-            help="the ending picks the format: .csv, .xml, .jsonl, .xlsx or .warc.gz",
-        )
-        choice = parser.add_mutually_exclusive_group()
-        choice.add_argument(
-            "--columns", default="", metavar="A,B", help="only these, in this order"
-        )
-        choice.add_argument("--bigkinds", action="store_true", help="use the headings of BigKinds")
-        parser.add_argument("--channel", default="", metavar="CODE", help="only this channel")
-        parser.add_argument(
-            "--no-duplicates", action="store_true", help="leave out near-duplicates"
-        )
+        add = parser.add_argument
+        add("job", metavar="JOB")
+        formats = "the ending picks the format: .csv, .xml, .jsonl, .xlsx or .warc.gz"
+        add("-O", "-o", dest="output", type=Path, required=True, metavar="FILE", help=formats)
+        add_either = parser.add_mutually_exclusive_group().add_argument
+        add_either("--columns", default="", metavar="A,B", help="only these, in this order")
+        add_either("--bigkinds", action="store_true", help="use the headings of BigKinds")
+        add("--channel", default="", metavar="CODE", help="only this channel")
+        add("--no-duplicates", action="store_true", help="leave out near-duplicates")
 
     def execute(self, opts: argparse.Namespace) -> None:
         from wcproject.jobs.export import BIGKINDS, WARC, export_job

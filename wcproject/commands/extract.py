@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from wcproject.choices import (
+from wcproject.command import WcCommand, add_output
+from wcproject.console import counted, progress, say
+from wcproject.errors import InputError
+from wcproject.files.rows import check_output, write_rows
+from wcproject.page_arguments import (
     add_page_arguments,
     channel_options,
     chosen_options,
     chosen_template,
 )
-from wcproject.command import WcCommand
-from wcproject.console import progress, say
-from wcproject.errors import InputError
-from wcproject.files.rows import check_output, write_rows
 
 _SHOWN_FAULTS = 5
 
@@ -32,7 +32,7 @@ class Command(WcCommand):
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         add = parser.add_argument
         add("paths", nargs="*", type=Path, metavar="PATH")
-        add("-O", "-o", "--output", type=Path, metavar="FILE", help=".csv, .xml, .jsonl or .xlsx")
+        add_output(parser)
         add("--nouns", action="store_true", help="add each text's nouns")
         add("--workers", type=int, metavar="N", help="processes; default: one a core if it pays")
         add("--job", help="make this job's text again from its stored pages, without crawling")
@@ -70,11 +70,12 @@ class Command(WcCommand):
             say(f"Passed over {others[0]}{more}: in a folder, only pages such as *.html are read.")
         rows = extract_saved(sources, options, template, opts.workers)
         counts: Counter[str] = Counter()
-        rows = _counted(progress(rows, "Extracting", len(sources)), counts, len(sources))
+        rows = _tallied(progress(rows, "Extracting", len(sources)), counts, len(sources))
         if opts.nouns:
+            from wcproject.analysis.lexicon import Lexicon
             from wcproject.analysis.nouns import NounExtractor
 
-            analyser = NounExtractor.from_options(options)
+            analyser = NounExtractor(Lexicon.from_options(options))
             rows = (row | {"nouns": analyser.nouns(row["text"])} for row in rows)
         if not opts.output:
             for row in rows:
@@ -85,7 +86,7 @@ class Command(WcCommand):
             return
         written = write_rows(opts.output, rows, [*COLUMNS, *["nouns"] * opts.nouns])
         account = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
-        say(f"Wrote {written:,} {'row' if written == 1 else 'rows'} to {opts.output}: {account}.")
+        say(f"Wrote {counted(written, 'row')} to {opts.output}: {account}.")
 
     def _of_job(self, opts: argparse.Namespace) -> None:
         from wcproject.channels.catalogue import channel_codes
@@ -111,7 +112,7 @@ class Command(WcCommand):
                 say(f"Wrote {export_job(store, job, opts.output):,} documents to {opts.output}.")
 
 
-def _counted(
+def _tallied(
     rows: Iterator[dict[str, Any]], counts: Counter[str], total: int
 ) -> Iterator[dict[str, Any]]:
     """Pass the rows on, telling of files that cannot be read. If none can, that is an error."""

@@ -1,14 +1,16 @@
 """`wcproject learn`: build, show or correct a site's template."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wcproject.choices import add_page_arguments, chosen_options, chosen_template
-from wcproject.command import WcCommand
+from wcproject.command import WcCommand, add_output, add_repeated
 from wcproject.console import progress, say
 from wcproject.errors import InputError, WcError
 from wcproject.files.atomic import check_writable, write_file
+from wcproject.page_arguments import add_page_arguments, chosen_options, chosen_template
+from wcproject.pages.urls import site_of, typed_url
 
 if TYPE_CHECKING:
     from wcproject.boilerplate.extractor import Extractor
@@ -30,7 +32,7 @@ class Command(WcCommand):
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         add = parser.add_argument
         add("paths", nargs="*", type=Path, metavar="PATH", help="saved pages of one site")
-        add("-O", "-o", "--output", type=Path, metavar="FILE", help="write the template here")
+        add_output(parser, "FILE", "write the template here")
         add("--site", metavar="HOST", help="read and keep the template in the workspace")
         add("--labels", type=Path, metavar="FILE", help="the pages' known body texts")
         add(
@@ -42,7 +44,7 @@ class Command(WcCommand):
             ("drop", "always drop them"),
             ("forget", "withdraw such a correction"),
         ):
-            add(f"--{verb}", action="append", default=[], metavar="TAG_PATH", help=effect)
+            add_repeated(parser, f"--{verb}", "TAG_PATH", effect)
         add_page_arguments(parser)
 
     def execute(self, opts: argparse.Namespace) -> None:
@@ -61,7 +63,7 @@ class Command(WcCommand):
             check_writable(path)
         options = chosen_options(opts, self.workspace)
         extractor, charset = Extractor(options), options.encoding
-        site = _site_name(opts.site) if opts.site else ""
+        site = site_of(typed_url(opts.site)) if opts.site else ""
         start = chosen_template(opts) or self._stored(site, required=bool(site and not opts.paths))
         learnt = _learnt(opts, extractor, start, charset) if opts.paths else start
         template = _corrected(learnt, opts)
@@ -100,11 +102,8 @@ class Command(WcCommand):
     def _explain(
         self, name: str, extractor: "Extractor", template: "Template", charset: str
     ) -> None:
-        from dataclasses import replace
-
         from wcproject.boilerplate.explain import decision_lines
         from wcproject.jobs.sources import open_page
-        from wcproject.pages.urls import site_of
 
         if name.isdecimal() and len(name) < 19 and not Path(name).exists():
             with self.workspace.open_store() as store:
@@ -120,12 +119,6 @@ class Command(WcCommand):
         if not extractor.fits(page, template):
             say("No learnt layout fits this page, so the single-page model judges it.")
         print("\n".join(decision_lines(extractor.explain(page, template))))
-
-
-def _site_name(given: str) -> str:
-    from wcproject.pages.urls import site_of, typed_url
-
-    return site_of(typed_url(given))
 
 
 def _corrected(template: "Template", opts: argparse.Namespace) -> "Template":

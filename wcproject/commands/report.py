@@ -21,17 +21,12 @@ class Command(WcCommand):
     usage = "[JOB] [--json] [--missed FILE] [--lang ko|en]"
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
-        parser.add_argument("job", metavar="JOB", nargs="?")
-        parser.add_argument("--json", action="store_true", help="print JSON")
-        parser.add_argument(
-            "--missed",
-            type=Path,
-            metavar="FILE",
-            help="also write each address that was empty, refused or failed, with its reason",
-        )
-        parser.add_argument(
-            "--lang", choices=LANGUAGES, default="en", help="the language of the summary"
-        )
+        add = parser.add_argument
+        add("job", metavar="JOB", nargs="?")
+        add("--json", action="store_true", help="print JSON")
+        meaning = "also write each address that was empty, refused or failed, with its reason"
+        add("--missed", type=Path, metavar="FILE", help=meaning)
+        add("--lang", choices=LANGUAGES, default="en", help="the language of the summary")
 
     def execute(self, opts: argparse.Namespace) -> None:
         from wcproject.files.rows import write_rows
@@ -50,11 +45,10 @@ class Command(WcCommand):
                 columns = ("channel", "url", "role", "outcome", "reason", "code")
                 write_rows(opts.missed, _missed(store, job, opts.lang), columns, item="request")
             report = build_report(store, job)
-        print(
-            json.dumps(report, indent=2)
-            if opts.json
-            else summary(report, every_note=True, language=opts.lang)
-        )
+        if opts.json:
+            print(json.dumps(report, indent=2))
+        else:
+            print(summary(report, every_note=True, language=opts.lang))
 
 
 def _missed(store: "Store", job: "Job", language: str) -> Iterator[dict[str, Any]]:

@@ -4,8 +4,10 @@ import argparse
 import os
 import socket
 import sys
+import threading
+import webbrowser
 
-from wcproject.command import WcCommand
+from wcproject.command import WcCommand, add_repeated
 from wcproject.errors import InputError, WcError
 from wcproject.workspace import setting
 
@@ -25,19 +27,11 @@ class Command(WcCommand):
         add = parser.add_argument
         add("--port", type=int, metavar="N", help=f"default: {_USUAL_PORT}, or else any free one")
         add("--host", default="127.0.0.1", metavar="ADDRESS", help="default: 127.0.0.1")
-        add(
-            "--allow-host",
-            action="append",
-            default=[],
-            metavar="NAME",
-            help="a host name by which others reach the server; may be repeated",
-        )
+        meaning = "a host name by which others reach the server; may be repeated"
+        add_repeated(parser, "--allow-host", "NAME", meaning)
         add("--no-browser", action="store_true", help="do not open the first page in a browser")
 
     def execute(self, opts: argparse.Namespace) -> None:
-        import threading
-        import webbrowser
-
         import uvicorn
 
         from wcproject.web.app import create_app

@@ -4,14 +4,14 @@ import datetime as dt
 import json
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, ValidationError, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from wcproject.errors import InputError
-from wcproject.options import Options, explain
+from wcproject.options import Options, validated
 from wcproject.pages.dates import parse_day
 from wcproject.pages.urls import digest, typed_url
 from wcproject.reasons import message
@@ -20,30 +20,24 @@ from wcproject.store.paths import WorkspacePaths
 _MAX_LABEL = 48
 
 
-def _day(value: object) -> object:
-    try:
-        return parse_day(value) if isinstance(value, str) else value
-    except InputError as error:
-        raise ValueError(error) from None
+def _text_parser(parse: Callable[[str], object]) -> BeforeValidator:
+    def validate(value: object) -> object:
+        try:
+            return parse(value) if isinstance(value, str) else value
+        except InputError as error:
+            raise ValueError(error) from None
+
+    return BeforeValidator(validate)
 
 
-def _address(value: object) -> object:
-    try:
-        return typed_url(value) if isinstance(value, str) else value
-    except InputError as error:
-        raise ValueError(error) from None
-
-
-def _addresses(value: object) -> object:
+def _addresses(text: str) -> list[str]:
     """A comma parts two addresses only before a scheme or a space, as it may stand inside one."""
-    if isinstance(value, str):
-        return re.split(r"[\s,]+(?=https?://|www\.)|,\s+", value.strip(" ,\n"))
-    return value
+    return re.split(r"[\s,]+(?=https?://|www\.)|,\s+", text.strip(" ,\n"))
 
 
-Day = Annotated[dt.date, BeforeValidator(_day)]
-Address = Annotated[str, BeforeValidator(_address)]
-Addresses = Annotated[tuple[Address, ...], BeforeValidator(_addresses)]
+Day = Annotated[dt.date, _text_parser(parse_day)]
+Address = Annotated[str, _text_parser(typed_url)]
+Addresses = Annotated[tuple[Address, ...], _text_parser(_addresses)]
 
 
 class Arguments(Options):
@@ -73,10 +67,7 @@ class Arguments(Options):
         for name in ("keywords", "job", "topic"):  # macOS hands Hangul over decomposed.
             if isinstance(values.get(name), str):
                 values[name] = unicodedata.normalize("NFC", values[name]).strip()
-        try:
-            return cls.model_validate(values)
-        except ValidationError as error:
-            raise InputError(explain(error, cls, "argument")) from None
+        return validated(cls, values, "argument")
 
     def given(self) -> dict[str, Any]:
         """The arguments that were given, as JSON values, without the job's name."""

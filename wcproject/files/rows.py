@@ -1,7 +1,8 @@
 """Write rows as CSV, XML, JSON Lines or XLSX, one at a time, with page text kept as text."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape
@@ -13,16 +14,16 @@ from wcproject.files.cells import cell_text, csv_line, xml_name, xml_text
 Row = Mapping[str, Any]
 """Values are text, numbers, None, or lists and mappings of those."""
 
+ENDINGS = (".csv", ".xml", ".jsonl", ".xlsx")
 _MEMBER_NAMES = {"keywords": "keyword", "nouns": "noun", "attachments": "attachment"}
 
 
-def _write_csv(path: Path, rows: Iterable[Row], columns: Sequence[str], _: str) -> None:
+def write_csv(path: Path, headings: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        file.write(csv_line(columns))
-        file.writelines(csv_line(map(row.get, columns)) for row in rows)
+        file.writelines(map(csv_line, chain([headings], rows)))
 
 
-def _write_jsonl(path: Path, rows: Iterable[Row], columns: Sequence[str], _: str) -> None:
+def _write_jsonl(path: Path, rows: Iterable[Row], columns: Sequence[str]) -> None:
     with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
         for row in rows:
             line = json.dumps({column: row.get(column) for column in columns}, ensure_ascii=False)
@@ -51,19 +52,18 @@ def _write_xml(path: Path, rows: Iterable[Row], columns: Sequence[str], item: st
         file.write(f"</{item}s>\n")
 
 
-def _write_xlsx(path: Path, rows: Iterable[Row], columns: Sequence[str], item: str) -> None:
-    from wcproject.files.workbook import write_workbook
+def _write(path: Path, ending: str, rows: Iterable[Row], columns: Sequence[str], item: str) -> None:
+    cells = (map(row.get, columns) for row in rows)
+    if ending == "csv":
+        write_csv(path, columns, cells)
+    elif ending == "jsonl":
+        _write_jsonl(path, rows, columns)
+    elif ending == "xml":
+        _write_xml(path, rows, columns, item)
+    else:
+        from wcproject.files.workbook import write_workbook
 
-    write_workbook(path, [(f"{item}s", columns, (map(row.get, columns) for row in rows))])
-
-
-_WRITERS: dict[str, Callable[[Path, Iterable[Row], Sequence[str], str], None]] = {
-    ".csv": _write_csv,
-    ".xml": _write_xml,
-    ".jsonl": _write_jsonl,
-    ".xlsx": _write_xlsx,
-}
-ENDINGS = tuple(_WRITERS)
+        write_workbook(path, [(f"{item}s", columns, cells)])
 
 
 def check_output(path: Path, endings: Sequence[str] = ENDINGS) -> None:
@@ -86,14 +86,8 @@ def write_rows(
     `item` names a row's XML element; its plural names the root and the worksheet.
     """
     check_output(path)
-    count = 0
-
-    def counted() -> Iterable[Row]:
-        nonlocal count
-        for row in rows:
-            count += 1
-            yield row
-
+    counter = count()
+    counted = (row for row, _ in zip(rows, counter, strict=False))
     with replacing(path) as scratch:
-        _WRITERS[f".{path.name.lower().rpartition('.')[2]}"](scratch, counted(), columns, item)
-    return count
+        _write(scratch, path.name.lower().rpartition(".")[2], counted, columns, item)
+    return next(counter)

@@ -1,7 +1,6 @@
 """Analyse a stored job."""
 
 from collections.abc import Iterator
-from zoneinfo import ZoneInfo
 
 from wcproject.analysis.corpus import Entry
 from wcproject.analysis.findings import Analysis, analyze
@@ -10,8 +9,6 @@ from wcproject.analysis.method import Method
 from wcproject.analysis.nouns import NounExtractor
 from wcproject.console import progress
 from wcproject.jobs.lexicon import JobLexicon
-from wcproject.options import Options
-from wcproject.pages.dates import day_of
 from wcproject.store.store import Store
 from wcproject.store.values import Job
 
@@ -28,11 +25,7 @@ def analyze_job(
 
 def _entries(store: Store, job: Job, kept: JobLexicon, method: Method) -> Iterator[Entry]:
     extractor, is_stale = NounExtractor(kept.lexicon), contains_any(kept.stale)
-    usual = Options().zone
-    zones = {
-        part.channel: ZoneInfo(part.options.get("timezone", usual.key))
-        for part in store.jobs.parts(job)
-    }
+    day_of = store.jobs.day_reader(job)
     fields = ["text", "nouns", "published", "channel", "duplicate_of"]
     for document in progress(store.documents.of_job(job, fields=fields), "Reading documents"):
         is_duplicate = document.duplicate_of is not None
@@ -44,5 +37,4 @@ def _entries(store: Store, job: Job, kept: JobLexicon, method: Method) -> Iterat
             nouns = [extractor.nouns(document.text)]
         else:
             nouns = [document.nouns]
-        day = day_of(document.published, zones.get(document.channel, usual))
-        yield Entry(nouns, day, document.channel, is_duplicate)
+        yield Entry(nouns, day_of(document), document.channel, is_duplicate)

@@ -1,24 +1,19 @@
 """Export a job's documents to files, streamed from the store."""
 
 import difflib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-from zoneinfo import ZoneInfo
 
 from wcproject.console import progress
 from wcproject.errors import InputError
 from wcproject.files.atomic import sweep_scratch, write_file
 from wcproject.files.names import safe_name
-from wcproject.files.rows import ENDINGS, check_output, write_rows
-from wcproject.options import USUAL_ZONE
-from wcproject.pages.dates import day_of
+from wcproject.files.rows import ENDINGS, Row, check_output, write_rows
 from wcproject.pages.saved import saved_bytes
 from wcproject.pages.urls import digest, site_of
+from wcproject.store.store import Store
 from wcproject.store.values import Document, Job, Part
-
-if TYPE_CHECKING:
-    from wcproject.store.store import Store
 
 COLUMNS = (
     *("id", "url", "channel", "keywords", "title", "author", "outlet", "published", "text"),
@@ -51,7 +46,7 @@ def check_columns(columns: Sequence[str]) -> None:
 
 
 def export_job(
-    store: "Store",
+    store: Store,
     job: Job,
     path: Path,
     *,
@@ -86,11 +81,8 @@ def export_job(
         classified = any(part.options.get("model") for part in parts)
         columns = COLUMNS + TOPIC_COLUMNS * classified
     fields = [BIGKINDS.get(name, name) for name in columns]
-    zones = {part.channel: part.options.get("timezone") for part in parts}
-    rows = (
-        _row(each, columns, zones.get(each.channel))
-        for each in documents([*fields, "channel", "url"])
-    )
+    day_of = store.jobs.day_reader(job)
+    rows = (_row(each, columns, day_of) for each in documents([*fields, "channel", "url"]))
     return write_rows(path, rows, columns)
 
 
@@ -106,17 +98,19 @@ def _channel_of_documents(parts: Sequence[Part], channel: str) -> str:
     return "" if channel == "queue" else channel
 
 
-def _row(document: Document, columns: Sequence[str], zone: str | None) -> dict[str, Any]:
+def _row(
+    document: Document, columns: Sequence[str], day_of: Callable[[Document], date | None]
+) -> Row:
     row = {name: getattr(document, BIGKINDS.get(name, name)) for name in columns}
     if row.get("언론사") == "":  # Scripts written for BigKinds group by this column.
         row["언론사"] = site_of(document.url)
     if row.get("일자"):
-        day = day_of(document.published, ZoneInfo(zone or USUAL_ZONE))
+        day = day_of(document)
         row["일자"] = f"{day:%Y%m%d}" if day else ""
     return row
 
 
-def save_originals(store: "Store", job: Job, channel: str, folder: Path) -> None:
+def save_originals(store: Store, job: Job, channel: str, folder: Path) -> None:
     """Copy each document's page, byte for byte, into `folder`, unless it is there already."""
     chosen = _channel_of_documents(store.jobs.parts(job), channel)
     documents = store.documents.of_job(job, channel=chosen, fields=("url",))

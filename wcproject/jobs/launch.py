@@ -4,7 +4,7 @@ import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Self
+from typing import Any
 
 from wcproject.errors import WcError
 from wcproject.jobs.processes import Launch, Processes, end
@@ -13,7 +13,7 @@ from wcproject.reasons import NO_REASON, Reason
 from wcproject.scrapyd import Scrapyd
 from wcproject.store.database import timestamp
 from wcproject.store.store import Store
-from wcproject.store.values import Job, Part, Status
+from wcproject.store.values import Job, Status
 from wcproject.store.workers import Worker, living_workers
 
 VERSION = 1
@@ -31,10 +31,6 @@ class CrawlSpec:
 
     spider: str
     arguments: Mapping[str, Any]
-
-    @classmethod
-    def of(cls, part: Part) -> Self:
-        return cls(part.spider, part.arguments)
 
     @property
     def channels(self) -> Sequence[str]:
@@ -90,16 +86,13 @@ class JobState:
 
 class Crawls:
     def __init__(
-        self,
-        store: Store,
-        processes: Processes,
-        scrapyd: Scrapyd | None,
-        scrapyd_settings: Mapping[str, str],
+        self, store: Store, processes: Processes, scrapyd: Scrapyd | None, settings: dict[str, str]
     ) -> None:
+        """`settings` go with each crawl that is sent to `scrapyd`."""
         self._store = store
         self._processes = processes
         self.scrapyd = scrapyd
-        self._scrapyd_settings = scrapyd_settings
+        self._scrapyd_settings = settings
         self._lock = threading.Lock()
         self._pausing: dict[int, set[str]] = {}
         """The workers that were asked to stop, by job."""
@@ -122,7 +115,7 @@ class Crawls:
 
     def specs(self, job: Job) -> list[CrawlSpec]:
         """The crawls that go on with the job, wherever it was made."""
-        found = [CrawlSpec.of(part) for part in self._store.jobs.parts(job)]
+        found = [CrawlSpec(part.spider, part.arguments) for part in self._store.jobs.parts(job)]
         if not found and (first := self._record(job).order):
             return [CrawlSpec(**first)]
         return [spec for at, spec in enumerate(found) if spec not in found[:at]]

@@ -5,10 +5,11 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
+from pydantic import TypeAdapter
+
 from wcproject import __version__
-from wcproject.analysis.discovery import NewWord
 from wcproject.analysis.lexicon import FILE_KINDS, Lexicon
-from wcproject.analysis.wordlists import Kind, WordLists, read_list
+from wcproject.analysis.wordlists import Kind, read_list
 from wcproject.console import say
 from wcproject.errors import WcError
 from wcproject.store.store import Store
@@ -16,7 +17,6 @@ from wcproject.store.values import Job
 
 VERSION = 1
 _STATE = "nouns"
-_PLAIN_FIELDS = ("named", "origins", "last_read", "surveyed", "settled")
 
 _Origin = str | list[str]
 """A file's path, or the words that a channel file holds itself."""
@@ -47,26 +47,13 @@ class JobLexicon:
             raise WcError(
                 "the word lists of {name!r} are from a newer wcproject; upgrade it", name=job.name
             )
-        lexicon = Lexicon(
-            saved["analyser"],
-            WordLists(**{kind: tuple(words) for kind, words in saved["lists"].items()}),
-            tuple(
-                NewWord(**new | {key: tuple(new[key]) for key in ("particles", "read_as")})
-                for new in saved["new_words"]
-            ),
-            saved["default_stopwords"],
-        )
-        # Another release may have other rules.
-        stale = frozenset(saved["stale"] if saved["release"] == __version__ else {""})
-        return cls(lexicon, stale, *(saved[name] for name in _PLAIN_FIELDS))
+        stale = saved["stale"] if saved["release"] == __version__ else [""]  # Rules may differ.
+        return TypeAdapter(cls).validate_python(saved | {"lexicon": saved, "stale": stale})
 
     def save(self, store: Store, job: Job) -> None:
-        saved = asdict(self.lexicon) | {
-            "version": VERSION,
-            "release": __version__,
-            "stale": sorted(self.stale),
-            **{name: getattr(self, name) for name in _PLAIN_FIELDS},
-        }
+        saved = asdict(self)
+        saved |= saved.pop("lexicon")
+        saved |= {"version": VERSION, "release": __version__, "stale": sorted(self.stale)}
         store.jobs.set_state(job, _STATE, saved)
 
     def using(self, lexicon: Lexicon) -> Self:

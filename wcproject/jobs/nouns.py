@@ -11,7 +11,7 @@ from wcproject.analysis.concordance import ConcordanceLine, concordance
 from wcproject.analysis.discovery import discover
 from wcproject.analysis.lexicon import Lexicon, contains_any
 from wcproject.analysis.nouns import NounExtractor
-from wcproject.analysis.wordlists import Kind, read_list
+from wcproject.analysis.wordlists import Kind
 from wcproject.channels.catalogue import channel_codes, load_channel
 from wcproject.console import progress, say
 from wcproject.errors import InputError
@@ -30,14 +30,6 @@ class Redone:
     lexicon: Lexicon
 
 
-@dataclass(frozen=True, slots=True)
-class Preview:
-    before: list[str]
-    """The analyser's nouns."""
-    after: list[str]
-    """With new words, terms, synonyms and stop words applied."""
-
-
 def lexicon_of(store: Store, job: Job) -> Lexicon:
     """The job's analyser, word lists and new words, as stored."""
     return JobLexicon.load(store, job).lexicon
@@ -47,11 +39,6 @@ def set_lexicon(store: Store, job: Job, lexicon: Lexicon) -> None:
     """Keep an edited lexicon with the job. `redo_nouns` applies it to the documents."""
     NounExtractor(lexicon)  # Fails now if the analyser is not installed.
     JobLexicon.load(store, job).using(lexicon).save(store, job)
-
-
-def edited(lexicon: Lexicon, texts: Mapping[Kind, str]) -> Lexicon:
-    """Return the lexicon with lists replaced by text that a user typed, or raise InputError."""
-    return lexicon.with_lists(**{kind: read_list(kind, text) for kind, text in texts.items()})
 
 
 def read_lists(
@@ -96,11 +83,8 @@ def redo_nouns(
     stored = store.documents.of_job(job, fields=["text", "nouns", "channel"])
     for document in progress(stored, "Nouns"):
         documents += 1
-        if not (
-            is_stale(document.text) if document.nouns else document.channel not in passing_over
-        ):
-            continue
-        if (nouns := extractor.nouns(document.text)) != document.nouns:
+        is_due = is_stale(document.text) if document.nouns else document.channel not in passing_over
+        if is_due and (nouns := extractor.nouns(document.text)) != document.nouns:
             document.nouns = nouns
             batch.append(document)
             changed += 1
@@ -117,10 +101,8 @@ def redo_nouns(
 
 def is_settled(store: Store, job: Job, passing_over: Collection[str] = ()) -> bool:
     """Whether neither documents nor lists have changed since `redo_nouns`. Reads no text."""
-    kept = JobLexicon.load(store, job)
-    return not kept.stale and kept.settled == _fingerprint(
-        store, job, _size(store, job), passing_over
-    )
+    kept, size = JobLexicon.load(store, job), _size(store, job)
+    return not kept.stale and kept.settled == _fingerprint(store, job, size, passing_over)
 
 
 def _size(store: Store, job: Job) -> int:
@@ -144,11 +126,6 @@ def _with_new_words(store: Store, job: Job) -> JobLexicon:
     new_words = discover(texts, kept.lexicon.analyser)
     kept = JobLexicon.load(store, job)  # The lists may have been edited meanwhile.
     return replace(kept.using(replace(kept.lexicon, new_words=new_words)), surveyed=surveyed)
-
-
-def preview(text: str, lexicon: Lexicon) -> Preview:
-    plain = NounExtractor(Lexicon(lexicon.analyser))
-    return Preview(plain.nouns(text), NounExtractor(lexicon).nouns(text))
 
 
 def word_in_context(store: Store, job: Job, word: str) -> Iterator[ConcordanceLine]:

@@ -60,14 +60,14 @@ class Processes:
             started_at = timestamp()
             try:
                 self._folder.mkdir(parents=True, exist_ok=True)
-                self._error_file(name).unlink(missing_ok=True)
-                with self._log(name).open("wb") as log:
+                self._file(name, "error").unlink(missing_ok=True)
+                with self._file(name, "log").open("wb") as log:
                     child = psutil.Popen(
                         [sys.executable, "-m", "wcproject", *command, *self._options],
                         stdin=subprocess.DEVNULL,
                         stdout=log,
                         stderr=log,
-                        env={**self._environment, ERROR_FILE: str(self._error_file(name))},
+                        env={**self._environment, ERROR_FILE: str(self._file(name, "error"))},
                         **_DETACHED,
                     )
             except OSError as error:
@@ -89,11 +89,11 @@ class Processes:
                 self._write(name, {**record, "status": int(status or 0)})
 
     def _write(self, name: str, record: dict[str, Any]) -> None:
-        write_file(self._folder / f"{name}.json", json.dumps(record))
+        write_file(self._file(name, "json"), json.dumps(record))
 
     def _read(self, name: str) -> dict[str, Any] | None:
         try:
-            record: dict[str, Any] = json.loads((self._folder / f"{name}.json").read_bytes())
+            record: dict[str, Any] = json.loads(self._file(name, "json").read_bytes())
         except (OSError, ValueError):
             return None
         if record["version"] > VERSION:
@@ -111,16 +111,13 @@ class Processes:
         error = NO_REASON if is_alive else self._error(name, record)
         started_at = written_at = record["started_at"]
         with suppress(OSError):
-            written = dt.datetime.fromtimestamp(self._log(name).stat().st_mtime, dt.UTC)
+            written = dt.datetime.fromtimestamp(self._file(name, "log").stat().st_mtime, dt.UTC)
             written_at = written.isoformat(timespec="seconds")
         command, pid = record["command"], record["pid"]
         return Launch(name, command, pid, started_at, is_alive, error, written_at)
 
-    def _log(self, name: str) -> Path:
-        return self._folder / f"{name}.log"
-
-    def _error_file(self, name: str) -> Path:
-        return self._folder / f"{name}.error"
+    def _file(self, name: str, ending: str) -> Path:
+        return self._folder / f"{name}.{ending}"
 
     def all(self, prefix: str) -> list[Launch]:
         names = sorted(path.stem for path in self._folder.glob(f"{prefix}*.json"))
@@ -128,11 +125,15 @@ class Processes:
 
     def _error(self, name: str, record: Mapping[str, Any]) -> Reason:
         """Return why the process failed. It has no status if no server saw it end."""
-        died = Reason("process_died", path=self._log(name))
+        died = Reason("process_died", path=self._file(name, "log"))
         with suppress(OSError, ValueError):
-            return Reason.loads(self._error_file(name).read_text("utf-8")) or died
+            return Reason.loads(self._file(name, "error").read_text("utf-8")) or died
         status = record.get("status")
-        if record["version"] == 1 and status != 0 and (logged := logged_error(self._log(name))):
+        if (
+            record["version"] == 1
+            and status != 0
+            and (logged := logged_error(self._file(name, "log")))
+        ):
             return logged
         return died if status else NO_REASON
 
@@ -143,7 +144,7 @@ class Processes:
                 end([launch.pid], for_good=True)
             for ending in ("json", "log", "error"):
                 with suppress(OSError):
-                    (self._folder / f"{name}.{ending}").unlink()
+                    self._file(name, ending).unlink()
 
 
 def _process(pid: int, born: float | None = None) -> psutil.Process | None:

@@ -2,27 +2,24 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from wcproject.console import progress
 from wcproject.errors import InputError
 from wcproject.pages.urls import digest, site_of
+from wcproject.store.store import Store
 from wcproject.store.values import Document, Job
 from wcproject.wrappers import recordfiles, storage
 from wcproject.wrappers.records import Record
 from wcproject.wrappers.wrapper import Wrapper
 
-if TYPE_CHECKING:
-    from wcproject.store.store import Store
 
-
-def wrapper_of(store: "Store", job: Job) -> Wrapper | None:
+def wrapper_of(store: Store, job: Job) -> Wrapper | None:
     """The wrapper that the job last ran with, if it got as far as reading a page."""
     text = store.jobs.state(job, "wrapper")
     return storage.from_xml(text, f"the wrapper of the job {job.name}") if text else None
 
 
-def records_of(store: "Store", job: Job) -> Iterator[Record]:
+def records_of(store: Store, job: Job) -> Iterator[Record]:
     """Every record. One that a list shows on several pages comes once, as it was last seen."""
     if not any(part.spider == "records" for part in store.jobs.parts(job)):
         raise InputError("the job {name!r} holds documents, not records", name=job.name)
@@ -50,7 +47,7 @@ def _marks(document: Document, wrapper: Wrapper | None) -> list[str]:
     return [digest(repr((site_of(document.url), scope, each)).encode()) for each in values]
 
 
-def write_records(store: "Store", job: Job, path: Path) -> int:
+def write_records(store: Store, job: Job, path: Path) -> int:
     """Write a row for each record, and return their number."""
     wrapper = wrapper_of(store, job)
     names = dict.fromkeys(wrapper.names if wrapper else ())

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -84,13 +83,11 @@ def _in_processes(batches: Iterator[_Batch], workers: int) -> Iterator[_Done]:
     pool = ProcessPoolExecutor(workers, context, signal.signal, (signal.SIGINT, signal.SIG_IGN))
     running: deque[Future[_Done]] = deque()
     try:
-        while True:
-            running += (
-                pool.submit(each.run) for each in islice(batches, 3 * workers - len(running))
-            )
-            if not running:
-                return
-            yield running.popleft().result()
+        for batch in batches:
+            running.append(pool.submit(batch.run))
+            if len(running) == 3 * workers:
+                yield running.popleft().result()
+        yield from (each.result() for each in running)
     except BrokenProcessPool:
         raise WcError("a worker process died; if memory is short, try --workers 1") from None
     finally:

@@ -7,6 +7,7 @@ import unicodedata
 from wcproject.errors import InputError
 from wcproject.pages.datelines import Order, find_dates
 
+USUAL_ZONE = "Asia/Seoul"
 _TYPED = re.compile(
     r"(\d{4}) ?[-./년年 ] ?(\d\d?) ?[-./월月 ] ?(\d\d?) ?[.일日]?|(\d{4})(\d\d)(\d\d)", re.ASCII
 )

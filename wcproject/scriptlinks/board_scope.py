@@ -18,7 +18,7 @@ from wcproject.pagetypes.list_or_post import PageShape
 from wcproject.pagetypes.redirects import is_home
 from wcproject.reasons import Reason
 from wcproject.scriptlinks.clickables import Clickables
-from wcproject.scriptlinks.sources import is_tracker, kindred
+from wcproject.scriptlinks.sources import is_tracker, same_owner
 from wcproject.store.values import Note, Role, Task
 
 _NAMES_A_BOARD = re.compile(
@@ -132,7 +132,7 @@ class Follower:
             return
         if not self._as_list or (self._shape.is_board and site != self._site):
             return
-        follow = is_start or kindred(link.url, self._page.url)
+        follow = is_start or same_owner(link.url, self._page.url)
         if site != self._site:
             reason = (
                 Reason("frame_followed", site=self._site, other=site)

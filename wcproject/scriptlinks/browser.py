@@ -8,11 +8,6 @@ from pathlib import Path
 
 from wcproject.errors import InputError
 
-HOW_TO_INSTALL = (
-    "install Chrome, Edge or Chromium, or run `python -m playwright install chromium`; "
-    "the setting WC_BROWSER names a browser in an unusual place"
-)
-
 _COMMANDS = (
     "chromium",
     "chromium-browser",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from urllib.parse import unquote
 
 from selectolax.lexbor import LexborNode
@@ -151,10 +152,7 @@ def _title_in(row: LexborNode) -> LexborNode:
 
 
 def _between(inner: LexborNode, outer: LexborNode) -> Iterator[LexborNode]:
-    for step in lineage(inner):
-        if step.mem_id == outer.mem_id:
-            return
-        yield step
+    return takewhile(lambda step: step.mem_id != outer.mem_id, lineage(inner))
 
 
 def _is_control(node: LexborNode) -> bool:

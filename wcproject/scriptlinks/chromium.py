@@ -4,7 +4,7 @@ import asyncio
 import os
 import sys
 import threading
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -14,7 +14,7 @@ import psutil
 
 from wcproject.errors import FetchError
 from wcproject.reasons import Reason
-from wcproject.scriptlinks.gateway import Gateway
+from wcproject.scriptlinks.gateway import Gateway, run_on
 
 if TYPE_CHECKING:  # Playwright is slow to import, and most crawls never need it.
     from playwright.async_api import Browser, Playwright
@@ -102,20 +102,13 @@ class Chromium:
 
     async def run(self, work: Callable[[], Awaitable[T]]) -> T:
         """Do one page's `work` on the browser's thread. After a crash it is tried once more."""
-        return await self._across(self._in_turn(work))
-
-    @property
-    def pid(self) -> int | None:
-        return self._process.pid if self._process else None
+        return await run_on(self._loop, self._in_turn(work))
 
     async def close(self) -> None:
-        await self._across(self._end())
+        await run_on(self._loop, self._end())
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
         self._loop.close()
-
-    async def _across(self, work: Coroutine[Any, Any, T]) -> T:
-        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, self._loop))
 
     # The rest runs on the browser's thread.
 

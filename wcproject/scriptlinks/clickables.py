@@ -54,12 +54,6 @@ class Clickables:
         nodes = (*(each.node for each in self.plain), *(each.node for each in self.candidates))
         return list(map(self.index.item, nodes))
 
-    spot, spots = item, items
-
-    @property
-    def layout(self) -> LinkIndex:
-        return self.index
-
     def _is_promising(self, candidate: Candidate) -> bool:
         item, code = self.item(candidate), candidate.code
         if item.turns:

@@ -12,7 +12,7 @@ from wcproject.scriptlinks.attempts import Attempt
 from wcproject.scriptlinks.candidates import Candidate
 from wcproject.scriptlinks.clickables import Clickables, places_of
 from wcproject.scriptlinks.proof import prove
-from wcproject.scriptlinks.recipes import Recipe, Surroundings, are_literal, marked_code
+from wcproject.scriptlinks.recipes import PageInputs, Recipe, are_literal, marked_code
 from wcproject.scriptlinks.safety import RequestFilter
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _PRELIMINARY = re.compile(r"check|chk|auth|token|valid|perm|ticket|hit|count", re.IGNORECASE)
 _STRAY_SECONDS = 0.15
-_PATIENCE = 2
+_MOST_FUTILE_RELOADS = 2
 
 
 class Clicker:
@@ -77,7 +77,7 @@ class Clicker:
         in_vain = 0
         for candidate in silent:
             inert = not self._is_like_a_working_one(candidate, done)
-            if in_vain >= _PATIENCE or (inert and (done[candidate].error or in_vain)):
+            if in_vain >= _MOST_FUTILE_RELOADS or (inert and (done[candidate].error or in_vain)):
                 continue
             await self.open(self._tab.foreign)
             (done[candidate],) = await self._tab.try_all([places[candidate]])
@@ -97,7 +97,7 @@ class Clicker:
         return _PRELIMINARY.search(sent.url.partition("?")[0].rpartition("/")[2]) is not None
 
     async def learn(
-        self, samples: dict[Candidate, Attempt], where: Surroundings, files: str
+        self, samples: dict[Candidate, Attempt], where: PageInputs, files: str
     ) -> Recipe | None:
         """A recipe for handlers of one shape, if it is proven and gives every sample's request."""
         first = next(iter(samples))

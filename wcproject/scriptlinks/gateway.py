@@ -10,7 +10,7 @@ from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import without_session
 from wcproject.reasons import Reason
-from wcproject.scriptlinks.sources import is_tracker, kindred
+from wcproject.scriptlinks.sources import is_tracker, same_owner
 
 T = TypeVar("T")
 Cookie = Mapping[str, Any]
@@ -18,6 +18,11 @@ Cookie = Mapping[str, Any]
 
 _WAITING_ROOM = re.compile(r"/ts\.wseq\b")  # NetFunnel's queue server
 _CACHE_BYTES = 32 * 2**20
+
+
+async def run_on(loop: asyncio.AbstractEventLoop, work: Coroutine[Any, Any, T]) -> T:
+    """Await `work` on the event loop of another thread."""
+    return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, loop))
 
 
 class Network(Protocol):
@@ -41,17 +46,14 @@ class Gateway:
         self.waiting = 0
         """How many answers the browser waits for. That time does not count against a page."""
 
-    async def _on_crawler_loop(self, work: Coroutine[Any, Any, T]) -> T:
-        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, self._loop))
-
     async def fetch(self, link: Link, page_url: str) -> Page:
         if is_tracker(link.url) or _WAITING_ROOM.search(link.url):
             raise FetchError(Reason("resource_not_needed"))
         self.waiting += 1
         try:
             # One site's page must not act on another site with the user's login.
-            return await self._on_crawler_loop(
-                self._network.fetch(link, kindred(link.url, page_url))
+            return await run_on(
+                self._loop, self._network.fetch(link, same_owner(link.url, page_url))
             )
         finally:
             self.waiting -= 1
@@ -81,7 +83,7 @@ class Gateway:
         return "\n".join(each.text for each in answers if isinstance(each, Page))
 
     async def cookies(self, url: str) -> list[Cookie]:
-        return await self._on_crawler_loop(self._network.cookies(url))
+        return await run_on(self._loop, self._network.cookies(url))
 
     async def keep(self, cookies: Sequence[Cookie]) -> None:
-        await self._on_crawler_loop(self._network.keep(cookies))
+        await run_on(self._loop, self._network.keep(cookies))

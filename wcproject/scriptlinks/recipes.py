@@ -36,7 +36,7 @@ def _marker(kind: str, number: int) -> str:
     return f"wcq{kind}{number}q@"
 
 
-class Surroundings:
+class PageInputs:
     """What a handler's request can depend on, apart from its arguments."""
 
     def __init__(self, page: Page, sources: Sources) -> None:
@@ -110,7 +110,7 @@ class Recipe:
     exact: bool
 
     @classmethod
-    def learn(cls, template: Sent, proof: Proof, where: Surroundings) -> "Recipe":
+    def learn(cls, template: Sent, proof: Proof, where: PageInputs) -> "Recipe":
         here, there = urlsplit(where.url), urlsplit(template.url)
         if template.fields is not None and template.method == "GET":
             template = replace(template, url=template.url.partition("?")[0])
@@ -120,11 +120,11 @@ class Recipe:
         address = where.url if exact else where.url.partition("?")[0] if relative else ""
         return cls(template, proof, where.context(proof), address, exact)
 
-    def fits(self, where: Surroundings) -> bool:
+    def fits(self, where: PageInputs) -> bool:
         address = where.url if self.exact else where.url.partition("?")[0]
         return self.address in ("", address) and where.context(self.proof) == self.context
 
-    def build(self, call: Call, where: Surroundings) -> Sent | None:
+    def build(self, call: Call, where: PageInputs) -> Sent | None:
         """Return the request, or None if a browser might escape a value or treat it apart."""
         if self.proof.guarded and any(map(_ZERO.fullmatch, call.values)):
             return None
@@ -160,7 +160,7 @@ class RecipeCache:
     refusals: int = 0
     """How many pages gave no recipe. After a few, none is looked for."""
 
-    def find(self, where: Surroundings) -> Recipe | None:
+    def find(self, where: PageInputs) -> Recipe | None:
         return next((recipe for recipe in self.recipes if recipe.fits(where)), None)
 
     def add(self, recipe: Recipe) -> None:

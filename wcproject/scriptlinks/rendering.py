@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from wcproject.scriptlinks.tab import Tab
 
 SCROLL = "scroll"
-_SEAM = "wcproject-seam-{}-"
+_ROWS_MARKER = "wcproject-rows-{}-"
 _GRACE_SECONDS = 0.4
 
 
@@ -175,9 +175,8 @@ class Renderer:
         clickables.is_unrolled = bool(self._options.steps)
         for each in clickables.candidates:
             if not each.known:
-                clickables.attempts[each] = self._attempts.get(
-                    clickables.signature(each), Attempt()
-                )
+                signature = clickables.signature(each)
+                clickables.attempts[each] = self._attempts.get(signature, Attempt())
         return Rendering(page, onward, cut_short, clickables.missing, self._withheld)
 
 
@@ -202,11 +201,11 @@ def _joined(first: Page, added: list[tuple[str, str]]) -> Page:
         by_path.setdefault(path, []).append(markup)
     for number, path in enumerate(by_path):
         if path in last:
-            last[path].insert_after(_SEAM.format(number))
+            last[path].insert_after(_ROWS_MARKER.format(number))
     html = page.tree.html or ""
     for number, (path, rows) in enumerate(by_path.items()):
         if path in last:
-            html = html.replace(_SEAM.format(number), "".join(rows))
+            html = html.replace(_ROWS_MARKER.format(number), "".join(rows))
         else:
             holder = "table" if path.startswith("tr ") else "div"
             html += f"<{holder}>{''.join(rows)}</{holder}>"

@@ -70,16 +70,13 @@ async def resolve(
             )
     for candidate in todo:
         reader.read(candidate, clickables.attempts.get(candidate) if runner else None)
-    for each in (
-        *clickables.plain,
-        *(Anchor(c.href, c.node) for c in clickables.idle_links if c.href),
-    ):
+    idle = [Anchor(each.href, each.node) for each in clickables.idle_links if each.href]
+    for each in (*clickables.plain, *idle):
         if wanted(clickables.index.item(each.node)):
             reader.offer(each, each.node.attrs.get("onclick") or "")
     for candidate in clickables.misbuilt:
         name = _name(clickables.item(candidate), candidate.code, None)
-        text = Reason("script_changed", name=name)
-        reader.gap(NOT_FOLLOWED, text)
+        reader.gap(NOT_FOLLOWED, Reason("script_changed", name=name))
     return reader.finish()
 
 
@@ -154,11 +151,8 @@ class _Reader:
                 lacking = Reason("about", subject=without_session(url), cause=why)
                 return Reason("with_detail", subject=error, detail=lacking)
             return error
-        return (
-            Reason("script_without_request")
-            if is_post and item.dated and not candidate.guessed
-            else ""
-        )
+        is_sure_post = is_post and item.dated and not candidate.guessed
+        return Reason("script_without_request") if is_sure_post else ""
 
     def finish(self) -> Resolution:
         done, item = self.resolution, self._clickables.index.item
@@ -166,7 +160,7 @@ class _Reader:
             done.anchors = [
                 each
                 for each in done.anchors
-                if each.link.key not in self._harmful or _speaks_for_itself(item(each.node))
+                if each.link.key not in self._harmful or _is_title_or_pager(item(each.node))
             ]
         if self._doubted:
             accepted = {anchor.link.key for anchor in done.anchors}
@@ -184,19 +178,17 @@ class _Reader:
         posts = [each for each in fielded if not item(each.node).turns]
         titles = [(each.link, item(each.node).name) for each in posts if item(each.node).label]
         keys = post_keys(titles, self._own)
-        identities = {}
-        for anchor in fielded:
+
+        def named(anchor: Anchor) -> Anchor:
             link = anchor.link
-            identity = keys.get(link.key) or (anchor.by_script and key_of(link, context=True)) or ""
+            if not (link.body or "?" in link.url):
+                return anchor
+            identity = keys.get(link.key) or (anchor.by_script and key_of(link, context=True))
             if b"__VIEWSTATE" in link.body:
                 identity = self._postback_key(link, item(anchor.node))
-            identities[id(anchor)] = identity
-        return [
-            replace(each, link=replace(each.link, identity=identities[id(each)]))
-            if identities.get(id(each))
-            else each
-            for each in anchors
-        ]
+            return replace(anchor, link=replace(link, identity=identity)) if identity else anchor
+
+        return list(map(named, anchors))
 
     def _postback_key(self, link: Link, item: LinkItem) -> str:
         """Return a postback's identity: its control, such as the third row, and that row's page."""
@@ -211,14 +203,11 @@ class _Reader:
         elif labels.page_number(item.label) is not None:
             parts = [item.label]
         else:
-            parts = [
-                item.label,
-                *(each.label for each in self._clickables.items() if each.is_title),
-            ]
+            parts = [item.label, *(i.label for i in self._clickables.items() if i.is_title)]
         return digest(Link(link.url).key.encode(), *(p.encode(errors="replace") for p in parts))
 
 
-def _speaks_for_itself(item: LinkItem) -> bool:
+def _is_title_or_pager(item: LinkItem) -> bool:
     return item.is_title or item.is_pager
 
 

@@ -11,9 +11,9 @@ from wcproject.scriptlinks.attempts import Attempt
 from wcproject.scriptlinks.candidates import Candidate
 from wcproject.scriptlinks.clickables import Clickables
 from wcproject.scriptlinks.clicking import Clicker, agrees
-from wcproject.scriptlinks.recipes import RecipeCache, Surroundings
+from wcproject.scriptlinks.recipes import PageInputs, RecipeCache
 from wcproject.scriptlinks.safety import RequestFilter
-from wcproject.scriptlinks.sources import kindred
+from wcproject.scriptlinks.sources import same_owner
 
 if TYPE_CHECKING:
     from wcproject.scriptlinks.chromium import Chromium
@@ -56,7 +56,7 @@ class Runner:
         if todo := [each for each in todo if not each.known]:
             # Pages wait for each other, so that each profits from what the one before has taught.
             async with self._turn:
-                await _Round(self, self._site(page), page, safety).play(todo)
+                await _PageRun(self, self._site(page), page, safety).run(todo)
 
     def _site(self, page: Page) -> _Site:
         name = site_of(page.url)
@@ -67,17 +67,17 @@ class Runner:
         return self._sites[name]
 
 
-class _Round:
+class _PageRun:
     """The work on one page."""
 
     def __init__(self, runner: Runner, site: _Site, page: Page, safety: RequestFilter) -> None:
         self._runner, self._site, self._page, self._safety = runner, site, page, safety
         self._clickables = Clickables.of(page)
-        self._where = Surroundings(page, self._clickables.sources)
+        self._where = PageInputs(page, self._clickables.sources)
         self._unlearnt: _Groups = {}
         self._to_check: _Groups = {}
 
-    async def play(self, todo: list[Candidate]) -> None:
+    async def run(self, todo: list[Candidate]) -> None:
         attempts = self._clickables.attempts
         self._recall(todo)
         self._build([each for each in todo if each not in attempts])
@@ -141,7 +141,7 @@ class _Round:
         try:
             await clicker.open(site.needs_foreign_scripts)
             pressed = await clicker.press(pending, reload=True)
-            lacking = any(not kindred(url, self._page.url) for url in tab.missing)
+            lacking = any(not same_owner(url, self._page.url) for url in tab.missing)
             if lacking and not tab.foreign and any(self._failed(*each) for each in pressed.items()):
                 site.needs_foreign_scripts = True
                 await clicker.open(foreign=True)
@@ -155,7 +155,7 @@ class _Round:
                 else:
                     site.recipes[shape].refusals += 1
         finally:
-            tab.rest()
+            tab.unwatch()
         self._clickables.missing = dict(tab.missing)
         return pressed
 
@@ -167,13 +167,9 @@ class _Round:
         site = self._site
         site.idle.update({self._kind(candidate) for candidate in pressed})
         for candidate, attempt in pressed.items():
-            item, sent = self._clickables.item(candidate), attempt.request
+            item, sent, code = self._clickables.item(candidate), attempt.request, candidate.code
             link = sent.link(self._page) if sent and not attempt.question else None
-            if (
-                sent
-                and link
-                and not self._safety.request(link, item, candidate.code, sent.background)
-            ):
+            if sent and link and not self._safety.request(link, item, code, sent.background):
                 site.working.add(self._kind(candidate))
             if self._is_menu(candidate):
                 site.menus[candidate.code] = attempt

@@ -53,14 +53,14 @@ class Sources:
 
     def own_files(self, url: str) -> list[str]:
         """The script files that were written for the site at `url`."""
-        return [file for file in self.files if kindred(file, url) and not _LIBRARY.search(file)]
+        return [file for file in self.files if same_owner(file, url) and not _LIBRARY.search(file)]
 
 
 def is_tracker(url: str) -> bool:
     return _TRACKER.search(urlsplit(url).hostname or "") is not None
 
 
-def kindred(one: str, other: str) -> bool:
+def same_owner(one: str, other: str) -> bool:
     """Whether two addresses seem to have one owner, as www.a.go.kr and eminwon.a.go.kr do."""
     return _owner(one) == _owner(other)
 

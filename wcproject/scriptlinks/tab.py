@@ -15,7 +15,7 @@ from wcproject.pages.page import Page
 from wcproject.reasons import Reason
 from wcproject.scriptlinks.attempts import Attempt, Sent
 from wcproject.scriptlinks.gateway import Gateway
-from wcproject.scriptlinks.sources import kindred
+from wcproject.scriptlinks.sources import same_owner
 
 Permit = Callable[[Link], bool]
 """Whether a request that the page makes may be sent."""
@@ -120,10 +120,10 @@ class Tab:
         return await self._page.content()
 
     def watch(self, seconds: float) -> None:
-        """Until `rest`, end any script that holds the page for longer than `seconds`."""
+        """Until `unwatch`, end any script that holds the page for longer than `seconds`."""
         self._watching = asyncio.create_task(self._watch(seconds))
 
-    def rest(self) -> None:
+    def unwatch(self) -> None:
         if self._watching is not None:
             self._watching.cancel()
 
@@ -178,7 +178,7 @@ class Tab:
 
     async def _script(self, url: str) -> dict[str, Any] | None:
         try:
-            if not self.foreign and not kindred(url, self._shown.url):
+            if not self.foreign and not same_owner(url, self._shown.url):
                 raise FetchError(Reason("resource_off_site"))
             if not url.partition("?")[0].endswith("js") and not self._permit(Link(url)):
                 raise FetchError(Reason("resource_harmful"))

@@ -23,23 +23,19 @@ class Borrowed:
             "fetched_at": timestamp(),
             "body": compress(page.body),
         }
-        with self._database.writing(self._job.id) as connection:
-            connection.execute(self._database.upsert(borrowed), row)
+        self._database.write(self._database.upsert(borrowed).values(row), self._job.id)
 
     def has(self, key: str) -> bool:
-        with self._database.reading() as connection:
-            return connection.scalar(sa.select(borrowed.c.key).where(self._is(key))) is not None
+        return bool(self._database.rows(sa.select(borrowed.c.key).where(self._is(key))))
 
     def get(self, key: str) -> Page | None:
-        with self._database.reading() as connection:
-            row = connection.execute(borrowed.select().where(self._is(key))).first()
-        return Page(row.url, decompress(row.body), row.content_type) if row else None
+        rows = self._database.rows(borrowed.select().where(self._is(key)))
+        return next((Page(row.url, decompress(row.body), row.content_type) for row in rows), None)
 
     def take(self, key: str) -> Page | None:
         """Hand a page over to its own request. A later run that asks again gets a fresh one."""
         if page := self.get(key):
-            with self._database.writing(self._job.id) as connection:
-                connection.execute(borrowed.delete().where(self._is(key)))
+            self._database.write(borrowed.delete().where(self._is(key)), self._job.id)
         return page
 
     def visited(self, channel: str, key: str) -> tuple[bool, Page | None]:

@@ -4,7 +4,7 @@ import datetime as dt
 import json
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -156,6 +156,19 @@ class Database:
             yield connection
             connection.commit()
 
+    def rows(self, query: sa.Executable, **values: object) -> Sequence[Any]:
+        with self.reading() as connection:
+            return connection.execute(query, values).all()
+
+    def scalar(self, query: sa.Executable) -> Any:
+        with self.reading() as connection:
+            return connection.scalar(query)
+
+    def write(self, statement: sa.Executable, job_id: int | None = None) -> None:
+        """Run one statement as a transaction of its own."""
+        with self.writing(job_id) as connection:
+            connection.execute(statement)
+
     def insert(self, table: sa.Table) -> "sqlite.Insert | postgresql.Insert":
         """An INSERT that knows ON CONFLICT."""
         if self.is_sqlite:
@@ -178,6 +191,5 @@ class Database:
     def clock_offset(self) -> float:
         if self.is_sqlite:
             return 0.0
-        with self.reading() as connection:
-            seconds = connection.scalar(sa.text("SELECT extract(epoch FROM clock_timestamp())"))
+        seconds = self.scalar(sa.text("SELECT extract(epoch FROM clock_timestamp())"))
         return float(seconds) - time.time()

@@ -13,7 +13,7 @@ from wcproject.pages.similarity import sketch
 from wcproject.pages.urls import digest, lasting_fields, place_of
 from wcproject.store import tally
 from wcproject.store.database import Database
-from wcproject.store.duplicates import NEAR_DUPLICATE, mark_duplicates
+from wcproject.store.duplicates import NEAR_DUPLICATE, UPDATE_DOCUMENT, mark_duplicates
 from wcproject.store.paths import WorkspacePaths
 from wcproject.store.schema import bands, documents, jobs, requests, storable
 from wcproject.store.values import Document, Job, Outcome
@@ -80,8 +80,7 @@ class Documents:
         return self._read(query.where(documents.c.job_id == job.id, documents.c.id.in_(ids)))
 
     def _read(self, query: sa.Select[Any], **values: int) -> list[Document]:
-        with self._database.reading() as connection:
-            found = [Document(**row) for row in connection.execute(query, values).mappings()]
+        found = [Document(**row._mapping) for row in self._database.rows(query, **values)]
         for document in found:
             if document.attachments:
                 document.attachments = self._database.home.unpack(document.attachments)
@@ -91,18 +90,16 @@ class Documents:
         """Write `fields` of the documents. After changing texts, call `mark_duplicates_again`."""
         if not changed:
             return
-        one = documents.update().where(documents.c.id == sa.bindparam("document"))
         home = self._database.home
         rows = [{"document": each.id, **document_row(each, fields, home)} for each in changed]
         with self._database.writing(job.id) as connection:
-            connection.execute(one, rows)
+            connection.execute(UPDATE_DOCUMENT, rows)
             _revise(connection, job)
 
     def mark_duplicates_again(self, job: Job) -> None:
         """Work out `duplicate_of` afresh from the stored texts."""
         mine = documents.c.job_id == job.id
         batch = sa.select(documents.c.id, documents.c.text).order_by(documents.c.id).limit(_BATCH)
-        one = documents.update().where(documents.c.id == sa.bindparam("document"))
         with self._database.writing(job.id) as connection:
             connection.execute(bands.delete().where(bands.c.job_id == job.id))
             after = 0
@@ -112,7 +109,7 @@ class Documents:
                     {"document": key, "sketch": each and each.to_bytes(), "duplicate_of": None}
                     for key, each in made.items()
                 ]
-                connection.execute(one, cleared)
+                connection.execute(UPDATE_DOCUMENT, cleared)
                 mark_duplicates(connection, job, {key: each for key, each in made.items() if each})
                 after = rows[-1].id
             stored = requests.update().where(

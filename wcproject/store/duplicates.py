@@ -21,8 +21,7 @@ _OWNERS = (
         bands.c.band.in_(sa.bindparam("bands", expanding=True)),
     )
 )
-_CLAIM = bands.insert()
-_MARK = documents.update().where(documents.c.id == sa.bindparam("document"))
+UPDATE_DOCUMENT = documents.update().where(documents.c.id == sa.bindparam("document"))
 
 
 def mark_duplicates(
@@ -50,7 +49,7 @@ def mark_duplicates(
                 owners[band] = document, sketch
                 claims.append({"job_id": job.id, "band": band, "document_id": document})
     if claims:
-        connection.execute(_CLAIM, claims)
+        connection.execute(bands.insert(), claims)
     if marks:
-        connection.execute(_MARK, marks)
+        connection.execute(UPDATE_DOCUMENT, marks)
     return {mark["document"] for mark in marks}

@@ -74,8 +74,7 @@ class Frontier:
         query = sa.select(requests.c.key, requests.c.stage).where(
             self._mine, requests.c.key.in_(keys)
         )
-        with self._database.reading() as connection:
-            return {key for key, stage in connection.execute(query) if stage == Stage.DONE}
+        return {key for key, stage in self._database.rows(query) if stage == Stage.DONE}
 
     def _stored(self, connection: sa.Connection) -> int:
         query = sa.select(sa.func.sum(tallies.c.total)).where(
@@ -114,8 +113,7 @@ class Frontier:
     def held_sites(self, count: int) -> list[str]:
         """The sites of up to `count` pages that wait for a template."""
         query = sa.select(requests.c.held_for).where(self._mine, requests.c.stage == Stage.HELD)
-        with self._database.reading() as connection:
-            return list(dict.fromkeys(connection.scalars(query.limit(count))))
+        return list(dict.fromkeys(site for (site,) in self._database.rows(query.limit(count))))
 
     def lease_held(self, site: str, count: int) -> list[Result]:
         """Take pages of `site` that wait for its template."""

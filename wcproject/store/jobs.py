@@ -1,20 +1,23 @@
 """Create, find and delete jobs, and read their parts, tallies, notes and state."""
 
+import datetime as dt
 import difflib
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
 from wcproject.errors import InputError
+from wcproject.pages.dates import USUAL_ZONE, day_of
 from wcproject.reasons import message
 from wcproject.store import schema
 from wcproject.store.database import Database, timestamp
 from wcproject.store.notes import write_notes
 from wcproject.store.schema import jobs, notes, requests, states, storable, tallies
-from wcproject.store.values import Job, Note, Outcome, Part, Role, Status, Tally
+from wcproject.store.values import Document, Job, Note, Outcome, Part, Role, Status, Tally
 from wcproject.store.workers import living_workers, read_parts
 
 _JOBS = sa.select(*jobs.c["id", "name", "created_at", "revision"]).order_by(jobs.c.id.desc())
@@ -26,16 +29,13 @@ class Jobs:
 
     def all(self) -> list[Job]:
         """Return the jobs, newest first."""
-        with self._database.reading() as connection:
-            return [Job(*row) for row in connection.execute(_JOBS)]
+        return [Job(*row) for row in self._database.rows(_JOBS)]
 
     def find(self, name: str) -> Job | None:
         return self._first(jobs.c.name == _normal(name))
 
     def _first(self, condition: sa.ColumnElement[bool]) -> Job | None:
-        with self._database.reading() as connection:
-            row = connection.execute(_JOBS.where(condition)).first()
-        return Job(*row) if row else None
+        return next((Job(*row) for row in self._database.rows(_JOBS.where(condition))), None)
 
     def named(self, name: str) -> Job:
         if job := self.find(name):
@@ -52,8 +52,7 @@ class Jobs:
         if job := self.find(name) or (self._first(jobs.c.alias == alias) if alias else None):
             return job
         row = {"name": _normal(name), "alias": alias, "created_at": timestamp()}
-        with self._database.writing() as connection:
-            connection.execute(self._database.insert(jobs).on_conflict_do_nothing(), row)
+        self._database.write(self._database.insert(jobs).values(row).on_conflict_do_nothing())
         return self.named(name)
 
     def delete(self, job: Job) -> None:
@@ -76,15 +75,18 @@ class Jobs:
             found.append(replace(part, status=Status.RUNNING if part.channel in active else ended))
         return found
 
+    def day_reader(self, job: Job) -> Callable[[Document], dt.date | None]:
+        """Return a function for the day of a document's `published`, in its channel's zone."""
+        zones = {part.channel: part.options.get("timezone") for part in self.parts(job)}
+        return lambda each: day_of(each.published, ZoneInfo(zones.get(each.channel) or USUAL_ZONE))
+
     def tallies(self, job: Job) -> list[Tally]:
         """Return the counts of requests by outcome and reason, largest first, at a fixed cost."""
         query = tallies.select().where(tallies.c.job_id == job.id, tallies.c.total > 0)
-        with self._database.reading() as connection:
-            rows = connection.execute(query.order_by(-tallies.c.total, tallies.c.reason))
-            return [
-                Tally(row.channel, Role(row.role), Outcome(row.outcome), row.reason, row.total)
-                for row in rows
-            ]
+        return [
+            Tally(row.channel, Role(row.role), Outcome(row.outcome), row.reason, row.total)
+            for row in self._database.rows(query.order_by(-tallies.c.total, tallies.c.reason))
+        ]
 
     def missed(self, job: Job, *, after: int = 0, limit: int = 1000) -> list[dict[str, Any]]:
         """Requests that ended empty, refused or failed, from the id `after` on."""
@@ -92,18 +94,14 @@ class Jobs:
         query = sa.select(*columns).where(
             requests.c.job_id == job.id, requests.c.id > after, schema.MISSED
         )
-        with self._database.reading() as connection:
-            rows = connection.execute(query.order_by(requests.c.id).limit(limit))
-            return [dict(row) for row in rows.mappings()]
+        rows = self._database.rows(query.order_by(requests.c.id).limit(limit))
+        return [row._asdict() for row in rows]
 
     def notes(self, job: Job) -> list[tuple[str, Note]]:
         """Each note with its channel, oldest first."""
         query = notes.select().where(notes.c.job_id == job.id).order_by(notes.c.id)
-        with self._database.reading() as connection:
-            return [
-                (row.channel, Note(row.kind, row.text, row.gap))
-                for row in connection.execute(query)
-            ]
+        rows = self._database.rows(query)
+        return [(row.channel, Note(row.kind, row.text, row.gap)) for row in rows]
 
     def add_notes(self, job: Job, new: Iterable[tuple[str, Note]]) -> None:
         with self._database.writing(job.id) as connection:
@@ -111,8 +109,7 @@ class Jobs:
 
     def state(self, job: Job, name: str, default: Any = None) -> Any:
         query = sa.select(states.c.value).where(states.c.job_id == job.id, states.c.name == name)
-        with self._database.reading() as connection:
-            value = connection.scalar(query)
+        value = self._database.scalar(query)
         return default if value is None else self._database.home.unpack(value)
 
     def set_state(self, job: Job, name: str, value: Any) -> None:

@@ -61,14 +61,12 @@ class Pages:
     def of_document(self, document_id: int) -> Page | None:
         """Return the original page, or None if the document came whole from a result list."""
         query = pages.select().join(documents, documents.c.request_id == pages.c.request_id)
-        with self._database.reading() as connection:
-            row = connection.execute(query.where(documents.c.id == document_id)).first()
-        return _page_of(row) if row else None
+        rows = self._database.rows(query.where(documents.c.id == document_id))
+        return _page_of(rows[0]) if rows else None
 
     def pin_charset(self, request_ids: list[int], charset: str) -> None:
-        with self._database.writing() as connection:
-            chosen = pages.c.request_id.in_(request_ids)
-            connection.execute(pages.update().where(chosen).values(charset=charset))
+        chosen = pages.update().where(pages.c.request_id.in_(request_ids))
+        self._database.write(chosen.values(charset=charset))
 
     def of_job(self, job: Job) -> Iterator[tuple[Result, int | None]]:
         """Each original with its task and outcome, and the id of its document if it has one."""
@@ -87,8 +85,6 @@ class Pages:
             if not rows:
                 return
             for row in rows:
-                result = Result(
-                    task_of(row), originals.pop(row.id), Outcome(row.outcome), row.reason
-                )
-                yield result, row.document_id
+                task, page = task_of(row), originals.pop(row.id)
+                yield Result(task, page, Outcome(row.outcome), row.reason), row.document_id
             after = rows[-1].id

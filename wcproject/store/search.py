@@ -7,17 +7,14 @@ made from the store by those who search, never by the crawl, and can be deleted 
 import datetime as dt
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
 from wcproject.errors import StoreError
-from wcproject.options import USUAL_ZONE
-from wcproject.pages.dates import day_of
 from wcproject.pages.urls import digest
 from wcproject.store.store import Store
 from wcproject.store.tokens import Terms, characters, phrase, tokens
@@ -107,10 +104,7 @@ class SearchIndex:
 
     def update(self, stop: threading.Event | None = None) -> None:
         """Take in new and changed documents. What was done before `stop` or a kill stays done."""
-        zones = {
-            part.channel: ZoneInfo(part.options.get("timezone", USUAL_ZONE))
-            for part in self._store.jobs.parts(self._job)
-        }
+        day_of = self._store.jobs.day_reader(self._job)
         progress = self.progress()
         with self._connect() as index:
             index.execute("PRAGMA synchronous = NORMAL")
@@ -126,7 +120,7 @@ class SearchIndex:
             while batch := list(islice(documents, _BATCH)):
                 if stop and stop.is_set():
                     return
-                _write(index, batch, zones)
+                _write(index, batch, map(day_of, batch))
             index.execute("UPDATE progress SET revision = ?", [self._job.revision])
 
     def find(self, search: Search, limit: int, *, below: int = 0, above: int = 0) -> list[Hit]:
@@ -173,7 +167,9 @@ def _channel_token(channel: str) -> str:
     return _EVERY + digest(channel.encode())[:12]
 
 
-def _write(index: sqlite3.Connection, batch: list[Document], zones: Mapping[str, ZoneInfo]) -> None:
+def _write(
+    index: sqlite3.Connection, batch: list[Document], days: Iterable[dt.date | None]
+) -> None:
     index.execute("BEGIN IMMEDIATE")
     _, last, written, size = _progress(index)
     known = index.execute(
@@ -182,14 +178,13 @@ def _write(index: sqlite3.Connection, batch: list[Document], zones: Mapping[str,
     )
     before = {document: (mark, bool(duplicate)) for document, mark, duplicate in known}
     entries, words = [], []
-    for each in batch:
+    for each, day in zip(batch, days, strict=True):
         texts = (each.title, each.text, f"{each.author} {each.outlet}")
         mark = digest(each.published.encode(), *map(str.encode, texts))
         duplicate = each.duplicate_of is not None
         old_mark, was_duplicate = before.get(each.id, ("", False))
         if mark != old_mark:
             written, size = written + 1, size + (each.id not in before)
-            day = day_of(each.published, zones.get(each.channel, dt.UTC))
             key = (day.toordinal() if day else 0) << _SERIAL_BITS | written
             marks = [_EVERY, _channel_token(each.channel), *characters(" ".join(texts))]
             entries.append((key, each.id, each.channel, duplicate, mark))

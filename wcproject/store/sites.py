@@ -13,18 +13,16 @@ class Templates:
         self._database = database
 
     def sites(self) -> list[str]:
-        with self._database.reading() as connection:
-            return list(connection.scalars(sa.select(templates.c.site).order_by(templates.c.site)))
+        query = sa.select(templates.c.site).order_by(templates.c.site)
+        return [site for (site,) in self._database.rows(query)]
 
     def get(self, site: str) -> str | None:
-        with self._database.reading() as connection:
-            query = sa.select(templates.c.template).where(templates.c.site == site)
-            return connection.scalars(query).first()
+        rows = self._database.rows(templates.select().where(templates.c.site == site))
+        return rows[0].template if rows else None
 
     def put(self, site: str, template: str) -> None:
         row = {"site": site, "template": storable(template), "updated_at": timestamp()}
-        with self._database.writing() as connection:
-            connection.execute(self._database.upsert(templates), row)
+        self._database.write(self._database.upsert(templates).values(row))
 
 
 class RateLimits:
@@ -50,9 +48,8 @@ class RateLimits:
     def pauses(self) -> dict[str, float]:
         """The sites that are closed now, and for how many seconds more."""
         now = self._database.now()
-        with self._database.reading() as connection:
-            rows = connection.execute(hosts.select().where(hosts.c.free_at > now))
-            return {site: free_at - now for site, free_at in rows}
+        rows = self._database.rows(hosts.select().where(hosts.c.free_at > now))
+        return {site: free_at - now for site, free_at in rows}
 
     def _close(self, connection: sa.Connection, site: str, until: float, if_before: float) -> bool:
         insert = self._database.insert(hosts).values(site=site, free_at=until)

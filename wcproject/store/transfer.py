@@ -1,10 +1,8 @@
 """Copy one store into another."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
-
 import sqlalchemy as sa
 
+from wcproject.console import progress
 from wcproject.errors import InputError
 from wcproject.store import schema
 from wcproject.store.database import Database
@@ -12,12 +10,8 @@ from wcproject.store.database import Database
 _BATCH = 200
 _LEFT_BEHIND = (schema.version, schema.workers, schema.hosts)
 
-Batches = Iterable[Sequence[Any]]
 
-
-def copy_store(
-    source: Database, target: Database, watch: Callable[[Batches, str], Batches]
-) -> dict[str, int]:
+def copy_store(source: Database, target: Database) -> dict[str, int]:
     """Copy everything in one transaction, and return each table's number of rows."""
     counts = {}
     with source.reading() as reader, target.writing() as writer:
@@ -32,7 +26,7 @@ def copy_store(
                 continue
             counts[table.name] = 0
             rows = reader.execute(table.select().execution_options(yield_per=_BATCH)).mappings()
-            for batch in watch(rows.partitions(), table.name):
+            for batch in progress(rows.partitions(), f"Copying {table.name}, batches"):
                 writer.execute(table.insert(), [dict(row) for row in batch])
                 counts[table.name] += len(batch)
             if table.autoincrement_column is not None and not target.is_sqlite:

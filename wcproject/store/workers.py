@@ -100,12 +100,11 @@ class WorkerRegistry:
                 row = self._database.home.pack(asdict(part))
                 row |= {"job_id": self._job.id, "started_at": timestamp(), "error": part.error}
                 connection.execute(self._database.upsert(parts), row)
-            self._write_heartbeat(connection)
+            connection.execute(self._heartbeat())
 
     def heartbeat(self) -> None:
         """Tell the other workers that this one's leases still hold."""
-        with self._database.writing() as connection:
-            self._write_heartbeat(connection)
+        self._database.write(self._heartbeat())
 
     def leave(self, endings: Mapping[str, tuple[Status, Reason | str]]) -> None:
         """Record each channel's error, and its status unless others are still at work on it."""
@@ -128,7 +127,6 @@ class WorkerRegistry:
         alive = living_workers(connection, self._job, self._database.now())
         return {channel for worker in alive for channel in worker.channels}
 
-    def _write_heartbeat(self, connection: sa.Connection) -> None:
-        row = asdict(self._worker)
-        row |= {"job_id": self._job.id, "seen_at": self._database.now()}
-        connection.execute(self._database.upsert(workers), row)
+    def _heartbeat(self) -> sa.Insert:
+        row = asdict(self._worker) | {"job_id": self._job.id, "seen_at": self._database.now()}
+        return self._database.upsert(workers).values(row)

@@ -57,8 +57,6 @@ class RequestContext:
         app: AppState = self.request.app.state.shared
         return app
 
-    desk = app
-
     @property
     def store(self) -> Store:
         return self.app.store
@@ -138,9 +136,7 @@ class RequestContext:
         return found[:size], back, forth
 
     def page(self, template: str, /, status: int = 200, **values: Any) -> HTMLResponse:
-        html = (
-            environment(self.language).get_template(template).render(ctx=self, visit=self, **values)
-        )
+        html = environment(self.language).get_template(template).render(ctx=self, **values)
         return HTMLResponse(html.encode(errors="replace"), 422 if self.errors else status)
 
     def go_on(self, default: str) -> RedirectResponse:
@@ -159,4 +155,3 @@ async def _context(request: Request) -> AsyncIterator[RequestContext]:
 
 
 Context = Annotated[RequestContext, Depends(_context)]
-Visiting = Context

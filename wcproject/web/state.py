@@ -29,7 +29,7 @@ from wcproject.wrappers.library import Library
 logger = logging.getLogger(__name__)
 
 _TICK_SECONDS = 20
-_PATIENCE = 20
+_FETCH_SECONDS = 20
 
 
 def watch_key(name: str) -> str:
@@ -74,7 +74,7 @@ class AppState:
 
     def client(self) -> Client:
         delay = min(self._settings.getfloat("DOWNLOAD_DELAY"), 0.25)
-        return Client.from_settings(self._settings, delay=delay, timeout=_PATIENCE)
+        return Client.from_settings(self._settings, delay=delay, timeout=_FETCH_SECONDS)
 
     def index(self, job: Job) -> SearchIndex:
         return SearchIndex(self.store, job, self.workspace.home / "search")
@@ -142,7 +142,7 @@ class AppState:
     def running(self) -> Iterator[None]:
         over = threading.Event()
 
-        def keep_time() -> None:
+        def run_timetable() -> None:
             wait = 0
             while not over.wait(wait):
                 wait = _TICK_SECONDS
@@ -156,7 +156,7 @@ class AppState:
         with self.store, self._resources:
             if self._demo_channel.exists():
                 self.open_demo()
-            threading.Thread(target=keep_time, daemon=True).start()
+            threading.Thread(target=run_timetable, daemon=True).start()
             try:
                 yield
             finally:

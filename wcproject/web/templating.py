@@ -3,7 +3,6 @@
 import datetime as dt
 import re
 from functools import cache
-from importlib.resources import files
 from urllib.parse import quote, unquote
 
 import jinja2
@@ -21,11 +20,9 @@ _LEAD_IN = 40
 
 @cache
 def environment(language: Language) -> jinja2.Environment:
-    folder = files("wcproject.web.templates")
     made = jinja2.Environment(
-        loader=jinja2.FunctionLoader(
-            lambda name: (folder.joinpath(name).read_text("utf-8"), name, None)
-        ),
+        loader=jinja2.PackageLoader("wcproject.web"),
+        auto_reload=False,
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -52,14 +49,13 @@ def moment(value: str | float) -> Markup:
     """A time in the server's zone."""
     if not value:
         return Markup()
-    at = dt.datetime.fromisoformat(value) if isinstance(value, str) else _at(value)
+    if isinstance(value, str):
+        at = dt.datetime.fromisoformat(value)
+    else:
+        at = dt.datetime.fromtimestamp(value, dt.UTC)
     return Markup('<time datetime="{}">{:%Y-%m-%d %H:%M}</time>').format(
         at.isoformat(timespec="seconds"), at.astimezone()
     )
-
-
-def _at(seconds: float) -> dt.datetime:
-    return dt.datetime.fromtimestamp(seconds, dt.UTC)
 
 
 def marked(text: str, pattern: re.Pattern[str] | None) -> Markup:

@@ -122,9 +122,8 @@ def _separate(points: Points, halves: Points, canvas: Points) -> Points:
         if not touching.any():
             break
         shorter = overlaps == overlaps.min(axis=2, keepdims=True)
-        points = points + (0.55 * np.sign(offsets) * overlaps * shorter * touching[..., None]).sum(
-            1
-        )
+        pushes = 0.55 * np.sign(offsets) * overlaps * shorter * touching[..., None]
+        points = points + pushes.sum(1)
     return points
 
 

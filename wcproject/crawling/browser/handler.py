@@ -1,9 +1,9 @@
 """Full rendering through scrapy-playwright, in the crawl's one browser."""
 
 from collections.abc import Awaitable
+from types import SimpleNamespace
 from typing import Any
 
-from playwright.async_api import Browser
 from playwright.async_api import Page as BrowserPage
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -16,16 +16,6 @@ from wcproject.scriptlinks.rendering import Renderer, Rendering, RenderOptions
 from wcproject.scriptlinks.tab import Tab
 
 
-class _Provider:
-    """scrapy-playwright's `BrowserProvider`, for a browser that is looked after elsewhere."""
-
-    def __init__(self, chromium: Chromium) -> None:
-        self._chromium = chromium
-
-    async def launch_browser(self) -> Browser:
-        return await self._chromium.browser()
-
-
 class RenderingHandler(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
     """Called directly. As Scrapy's handler it would start Playwright for every crawl."""
 
@@ -33,7 +23,7 @@ class RenderingHandler(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
         super().__init__(crawler)
         self._chromium = chromium
         self._starts = 0
-        self.browser_provider = _Provider(chromium)
+        self.browser_provider = SimpleNamespace(launch_browser=chromium.browser)
         self.config.target_closed_max_retries = 0  # `Chromium` tries again, in a new browser.
 
     def _maybe_future_from_coro(self, coro: Awaitable[Any]) -> Awaitable[Any]:
@@ -43,12 +33,12 @@ class RenderingHandler(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
         """`_render` notices a new browser by itself."""
 
     async def render(
-        self, page: Page, order: RenderOptions, login: dict[str, Any] | None
+        self, page: Page, options: RenderOptions, login: dict[str, Any] | None
     ) -> Rendering:
-        return await self._chromium.run(lambda: self._render(page, order, login))
+        return await self._chromium.run(lambda: self._render(page, options, login))
 
     async def _render(
-        self, source: Page, order: RenderOptions, login: dict[str, Any] | None
+        self, source: Page, options: RenderOptions, login: dict[str, Any] | None
     ) -> Rendering:
         chromium = self._chromium
         if self._starts != chromium.starts:
@@ -59,7 +49,7 @@ class RenderingHandler(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
 
         async def prepare(page: BrowserPage, request: Request) -> None:
             tab = await Tab.attach(page, chromium.gateway)
-            renderer = Renderer(tab, source, order, chromium.extend)
+            renderer = Renderer(tab, source, options, chromium.extend)
             await tab.expect(source, renderer.permits, live=True, foreign=True)
             tab.watch(chromium.limits.script_seconds)
             opened.append((tab, renderer))
@@ -83,7 +73,7 @@ class RenderingHandler(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
             await self.download_request(request)
         finally:
             for tab, _ in opened:
-                tab.rest()
+                tab.unwatch()
         await opened[0][0].hand_back_cookies()
         await request.meta["playwright_page"].close()
         rendering: Rendering = reading.result

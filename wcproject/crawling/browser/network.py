@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from requests.cookies import create_cookie
 from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
 
 from wcproject.crawling.run import Run
@@ -49,31 +50,16 @@ class CrawlerNetwork:
         ]
 
     async def keep(self, cookies: Sequence[Cookie]) -> None:
-        self.add(cookies)
-
-    def add(self, cookies: Sequence[Cookie]) -> None:
-        for cookie in cookies:
-            domain = cookie["domain"]
-            self._jar.set_cookie(
-                JarCookie(
-                    version=0,
-                    name=cookie["name"],
-                    value=cookie["value"],
-                    port=None,
-                    port_specified=False,
-                    domain=domain if "." in domain else f"{domain}.local",
-                    domain_specified=domain.startswith("."),
-                    domain_initial_dot=domain.startswith("."),
-                    path=cookie.get("path", "/"),
-                    path_specified=True,
-                    secure=bool(cookie.get("secure")),
-                    expires=None,
-                    discard=True,
-                    comment=None,
-                    comment_url=None,
-                    rest={"HttpOnly": ""} if cookie.get("httpOnly") else {},
-                )
+        for each in cookies:
+            cookie = create_cookie(
+                each["name"],
+                each["value"],
+                domain=each["domain"] if "." in each["domain"] else f"{each['domain']}.local",
+                path=each.get("path", "/"),
+                secure=bool(each.get("secure")),
+                rest={"HttpOnly": ""} if each.get("httpOnly") else {},
             )
+            self._jar.set_cookie(cookie)
 
 
 def _domain_of(cookie: JarCookie) -> str:

@@ -52,11 +52,8 @@ class RenderPolicy:
             kind, request_filter = shape_of(task.link), session.request_filter(task)
             if not has_scripts(page) or (options.render == "auto" and not self._may_gain(kind)):
                 break
-            if (
-                rendering := await self._render(
-                    task, page, RenderOptions(request_filter, options.scripts)
-                )
-            ) is None:
+            wanted = RenderOptions(request_filter, options.scripts)
+            if (rendering := await self._render(task, page, wanted)) is None:
                 break
             before, after = page_shape(page), page_shape(rendering.page)
             size, onward = after.prose + after.listed, rendering.onward
@@ -94,12 +91,11 @@ class RenderPolicy:
             if is_off or not self._may_gain(kind) or not await self._grows(task, page):
                 return page
         steps, limit = session.limits.steps, session.run.arguments.limit
-        order = RenderOptions(
+        wanted = RenderOptions(
             session.request_filter(task), options.scripts, steps, more, limit and 2 * limit
         )
-        if (
-            rendering := await self._render(task, Clickables.of(page).source or page, order)
-        ) is None:
+        source = Clickables.of(page).source or page
+        if (rendering := await self._render(task, source, wanted)) is None:
             return page
         gained = len(Clickables.of(rendering.page).items()) > len(Clickables.of(page).items())
         self._tally(kind, gained)
@@ -133,12 +129,12 @@ class RenderPolicy:
                 scripts.append((await self._session.gateway.script(url, page.url)).text)
         return any(map(loads_on_scroll, scripts))
 
-    async def _render(self, task: Task, page: Page, order: RenderOptions) -> Rendering | None:
+    async def _render(self, task: Task, page: Page, wanted: RenderOptions) -> Rendering | None:
         session = self._session
-        is_needed = task.role == Role.LIST or bool(order.steps) or is_blank(page_shape(page))
+        is_needed = task.role == Role.LIST or bool(wanted.steps) or is_blank(page_shape(page))
         try:
             session.browser()
-            rendering = await self._handler.render(page, order, session.logins.get(task.channel))
+            rendering = await self._handler.render(page, wanted, session.logins.get(task.channel))
         except NoBrowserError as error:
             session.browser_error = error.reason
             text = Reason("browser_needed", site=site_of(page.url), cause=error)

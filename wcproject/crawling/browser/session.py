@@ -42,9 +42,9 @@ class BrowserSession:
         run.crawler.signals.connect(self._log_in, signals.spider_opened)
         run.crawler.signals.connect(self._close, signals.spider_closed)
 
-    def _log_in(self) -> None:
+    async def _log_in(self) -> None:
         for login in self.logins.values():
-            self.network.add(login["cookies"])
+            await self.network.keep(login["cookies"])
 
     def options(self, task: Task) -> Options:
         return self.run.options[task.channel]

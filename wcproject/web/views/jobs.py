@@ -88,12 +88,8 @@ def delete(ctx: Context) -> Response:
         with ctx.checking():
             ctx.app.delete(ctx.job)
             return go("/?done=deleted")
-    return ctx.page(
-        "delete.html",
-        name=ctx.job.name,
-        loss=ctx.language.say("Its documents, original pages and word lists go with it."),
-        back=f"/jobs/{ctx.job.id}",
-    )
+    loss = ctx.language.say("Its documents, original pages and word lists go with it.")
+    return ctx.page("delete.html", name=ctx.job.name, loss=loss, back=f"/jobs/{ctx.job.id}")
 
 
 @router.post("/jobs/{job:int}/redo")

@@ -31,7 +31,7 @@ _CHOICES = {"keep": True, "drop": False, "undo": None}
 class _Original:
     page: Page
     template: Template
-    verdicts: list[BlockDecision]
+    decisions: list[BlockDecision]
 
 
 def _document(ctx: RequestContext) -> Document:
@@ -63,7 +63,7 @@ def read(ctx: Context) -> Response:
     fault = ctx.errors.pop("original", "")
     blocks = [
         {"path": each.path, "kept": each.kept, "why": ctx.language.tell(each.why)}
-        for each in (original.verdicts if original else ())
+        for each in (original.decisions if original else ())
     ]
     return job_page(
         ctx,
@@ -79,7 +79,7 @@ def read(ctx: Context) -> Response:
 @router.get("/original")
 def show_original(ctx: Context) -> Response:
     original = _original(ctx, _document(ctx))
-    return snapshot(original.page, wrap=_Marker(original.verdicts))
+    return snapshot(original.page, wrap=_Marker(original.decisions))
 
 
 @router.post("/correct")
@@ -89,7 +89,7 @@ def correct(ctx: Context) -> Response:
         if ctx.app.crawls.state(ctx.job).is_crawling:
             raise InputError("Pause the job, or wait until it ends, before you correct it.")
         original = _original(ctx, document)
-        paths = {*original.template.corrections, *(each.path for each in original.verdicts)}
+        paths = {*original.template.corrections, *(each.path for each in original.decisions)}
         if path not in paths or choice not in _CHOICES:
             raise InputError("Choose a block of the original page.")
         corrected = original.template.corrected(path, _CHOICES[choice])
@@ -105,12 +105,12 @@ class _Marker:
     Marking elements would not do: one element holds many blocks where `<br>` parts the lines.
     """
 
-    def __init__(self, verdicts: Sequence[BlockDecision]) -> None:
-        self._verdicts = verdicts
+    def __init__(self, decisions: Sequence[BlockDecision]) -> None:
+        self._decisions = decisions
         self._waiting: dict[int, deque[tuple[int, str]]] = defaultdict(deque)
         """By element: the number of each of its blocks, and the letters not yet met."""
-        for number, verdict in enumerate(verdicts):
-            self._waiting[verdict.node.mem_id].append((number, _letters(verdict.text)))
+        for number, decision in enumerate(decisions):
+            self._waiting[decision.node.mem_id].append((number, _letters(decision.text)))
 
     def __call__(self, text_node: LexborNode, markup: str) -> str:
         letters, holder = _letters(text_node.text_content or ""), text_node.parent
@@ -124,7 +124,7 @@ class _Marker:
             blocks.popleft()
         number, rest = blocks[0]
         blocks[0] = number, rest.partition(letters)[2] if letters else rest
-        fate = "kept" if self._verdicts[number].kept else "dropped"
+        fate = "kept" if self._decisions[number].kept else "dropped"
         return f'<span data-block="{number}" class="{fate}">{markup}</span>'
 
 

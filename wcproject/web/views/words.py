@@ -5,7 +5,9 @@ from dataclasses import replace
 from fastapi import APIRouter, Response
 
 from wcproject.analysis.lexicon import FILE_KINDS, Lexicon, default_stopwords
-from wcproject.jobs.nouns import edited, lexicon_of, preview, set_lexicon, word_in_context
+from wcproject.analysis.nouns import NounExtractor
+from wcproject.analysis.wordlists import read_list
+from wcproject.jobs.nouns import lexicon_of, set_lexicon, word_in_context
 from wcproject.web.context import Context, RequestContext, go
 from wcproject.web.fields import required
 from wcproject.web.views.jobs import job_page
@@ -44,14 +46,15 @@ def words(ctx: Context) -> Response:
         default_stopwords=default_stopwords(),
         sample=sample,
         text=text,
-        nouns=preview(text, lexicon),
+        plain_nouns=NounExtractor(Lexicon(lexicon.analyser)).nouns(text),
+        nouns=NounExtractor(lexicon).nouns(text),
     )
 
 
 def _as_typed(ctx: RequestContext, lexicon: Lexicon) -> Lexicon:
     for kind in FILE_KINDS:
         with ctx.checking(kind):
-            lexicon = edited(lexicon, {kind: ctx.value(kind)})
+            lexicon = lexicon.with_lists(**{kind: read_list(kind, ctx.value(kind))})
     decisions = {new.word: ctx.value(f"new:{new.word}") for new in lexicon.new_words}
     lexicon = lexicon.with_decisions(
         accept=[word for word, decision in decisions.items() if decision == "accepted"],
@@ -70,7 +73,7 @@ def _apply(ctx: RequestContext, lexicon: Lexicon) -> None:
 def stop_word(ctx: Context) -> Response:
     lexicon = lexicon_of(ctx.store, ctx.job)
     lines = [*lexicon.lists.stopwords, required(ctx.value("word"))]
-    _apply(ctx, edited(lexicon, {"stopwords": "\n".join(lines)}))
+    _apply(ctx, lexicon.with_lists(stopwords=read_list("stopwords", "\n".join(lines))))
     return go(f"/jobs/{ctx.job.id}/analysis?done=saved")
 
 

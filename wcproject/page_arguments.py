@@ -4,8 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wcproject.command import pairs
-from wcproject.errors import InputError
+from wcproject.command import add_pairs, pairs
 from wcproject.files.text import read_text
 from wcproject.workspace import Workspace
 
@@ -19,14 +18,7 @@ def add_page_arguments(parser: argparse.ArgumentParser) -> None:
     add("--template", type=Path, metavar="FILE", help="start from this template")
     add("--channel", metavar="CODE", help="take the options of this channel, or channel file")
     add("--encoding", metavar="CHARSET", help="read the pages in this charset, such as euc-kr")
-    add(
-        "-a",
-        dest="given",
-        action="append",
-        default=[],
-        metavar="NAME=VALUE",
-        help="an option of a channel file, such as timezone or content_tp_list",
-    )
+    add_pairs(parser, "an option of a channel file, such as timezone or content_tp_list")
 
 
 def channel_options(code: str, workspace: Workspace) -> dict[str, Any]:
@@ -38,17 +30,12 @@ def channel_options(code: str, workspace: Workspace) -> dict[str, Any]:
 
 
 def chosen_options(opts: argparse.Namespace, workspace: Workspace) -> "Options":
-    from pydantic import ValidationError
-
-    from wcproject.options import Options, explain
+    from wcproject.options import Options, validated
 
     values = channel_options(opts.channel, workspace) if opts.channel else {}
     if opts.encoding:
         values["encoding"] = opts.encoding
-    try:
-        return Options.model_validate(values | pairs(opts.given))
-    except ValidationError as error:
-        raise InputError(explain(error, Options, "option")) from None
+    return validated(Options, values | pairs(opts.arguments), "option")
 
 
 def chosen_template(opts: argparse.Namespace) -> "Template | None":
