@@ -48,7 +48,7 @@ def draft_channel(
     try:
         code = check_code(code or _code_for(host))
     except ValueError as error:
-        raise InputError(f"the code {error}") from None
+        raise InputError("the code {error}", error=error) from None
     if template:
         document, remarks = tomlkit.parse(_from_template(template, address)), []
     else:
@@ -69,7 +69,10 @@ def save_draft(draft: Draft, workspace: Workspace, *, replace: bool = False) -> 
     holders = [f.path for f in channel_files(workspace) if f.path and f.code == draft.code]
     if (holders or path.exists()) and not replace:
         existing = holders[0] if holders else path
-        raise InputError(f"{existing} exists; choose another --code, or replace it with --force")
+        raise InputError(
+            "{existing} exists; choose another --code, or replace it with --force",
+            existing=existing,
+        )
     path = holders[0] if holders else path
     write_file(path, draft.text)
     return path
@@ -88,7 +91,9 @@ def _code_for(host: str) -> str:
 def _from_template(name: str, address: str) -> str:
     texts = {file.stem: file.text for file in packaged_files("templates")}
     if name not in texts:
-        raise InputError(f"there is no template {name!r}; there are {', '.join(texts)}")
+        raise InputError(
+            "there is no template {name!r}; there are {names}", name=name, names=", ".join(texts)
+        )
     parts, text = urlsplit(address), texts[name]
     if "{keyword}" not in text and (parts.path.strip("/") or parts.query):
         whole = quote(address, safe="%/:?&=+,;@~!$*()")

@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 
 from wcproject.channels.placeholders import format_moment
 from wcproject.errors import InputError
+from wcproject.reasons import message
 
 _ENCODINGS = {"utf-8": "utf-8", "cp949": "euc-kr", "gb18030": "gb18030", "cp932": "shift_jis"}
 _KEYWORD_FIELD = re.compile(
@@ -103,7 +104,11 @@ class Pasted:
         cause = "the search may be a POST; see the key 'search_body'"
         if keyword in unquote(fragment):
             cause = "what follows # never reaches the site; copy the request that the page makes"
-        raise InputError(f"the keyword {keyword!r} is not in the address: {cause}")
+        raise InputError(
+            "the keyword {keyword!r} is not in the address: {cause}",
+            keyword=keyword,
+            cause=message(cause),
+        )
 
     def _mark_period(self, since: dt.date | None, until: dt.date | None) -> None:
         if since is None and until is None and (days := sorted(self._days())):
@@ -120,7 +125,11 @@ class Pasted:
         marks: dict[tuple[int, int], str] = {}
         for name, day in (("since", since), ("until", until)):
             if day and not places[name] and any(places.values()):
-                raise InputError(f"{name} ({day}) is not in the address; give it as it was typed")
+                raise InputError(
+                    "{name} ({day}) is not in the address; give it as it was typed",
+                    name=name,
+                    day=day,
+                )
             marks |= {(start, end): f"{{{name}:{form}}}" for start, end, form in places[name]}
         for (start, end), placeholder in sorted(marks.items(), reverse=True):
             self._put(start, end, placeholder)

@@ -22,11 +22,15 @@ class SearchSpec:
         """Return the period to search, up to today. Raise InputError if `channel` needs more."""
         today = dt.datetime.now(channel.zone).date()
         if "keyword" in channel.placeholders and not self.keywords:
-            raise InputError(f"{channel.site_code} needs keywords, as in -a keywords=백신,vaccine")
+            raise InputError(
+                "{code} needs keywords, as in -a keywords=백신,vaccine", code=channel.site_code
+            )
         if self.since is None and channel.date_step:
-            raise InputError(f"{channel.site_code} needs a first day, as in -a since=2021-03-01")
+            raise InputError(
+                "{code} needs a first day, as in -a since=2021-03-01", code=channel.site_code
+            )
         if self.since and self.since > today:
-            raise InputError(f"since ({self.since}) is in the future")
+            raise InputError("since ({since}) is in the future", since=self.since)
         until = min(self.until or today, today)
         return Window.of_days(self.since or min(EARLIEST, until), until)
 

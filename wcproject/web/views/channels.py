@@ -85,7 +85,7 @@ def _typed_channel(ctx: RequestContext, text: str, file: ChannelFile | None) -> 
     for key, value in channel:
         is_new_path = isinstance(value, Path) and value != getattr(before, key, None)
         if is_new_path and not value.resolve().is_relative_to(workspace.home.resolve()):
-            raise InputError(f"{key} names a place outside the workspace")
+            raise InputError("{key} names a place outside the workspace", key=key)
     return channel
 
 
