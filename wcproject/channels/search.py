@@ -14,11 +14,11 @@ from wcproject.channels.parsing import parse_data, read_results, unpacked
 from wcproject.channels.position import Position
 from wcproject.channels.refusals import explain_refusal
 from wcproject.channels.requests import Requests, read_secrets
-from wcproject.lists.result_list import Hints
 from wcproject.channels.results import Hit, ResultPage
 from wcproject.channels.schema import Channel
 from wcproject.channels.search_spec import SearchSpec
 from wcproject.errors import FetchError
+from wcproject.lists.result_list import Hints
 from wcproject.lists.row_links import candidates
 from wcproject.pages.links import Anchor, Link
 from wcproject.pages.page import Page
