@@ -140,7 +140,7 @@ def test_posts_that_are_named_by_their_place_stay_apart(engine):
 def test_what_cannot_be_followed_is_a_named_gap(engine, script, kind, words):
     found = engine.resolve(Board(script=script).list_page(1))
     assert posts(found) == []
-    assert [(n.kind, words in n.text) for n in found.notes if n.gap] == [(kind, True)]
+    assert [(n.kind, words in str(n.text)) for n in found.notes if n.gap] == [(kind, True)]
 
 
 def test_scripts_of_other_sites_are_loaded_only_when_needed(engine):
