@@ -21,10 +21,13 @@ from benchmarks.boards import BOARDS, board
 from benchmarks.redesigns import REDESIGNS, redesign, without
 from tests.support.corpora import gold, page_bytes
 from tests.support.program import ROOT
+from wcproject.pages.page import Page
 from wcproject.wrappers.composite import Sections
+from wcproject.wrappers.distances import Weights
 from wcproject.wrappers.learnt.learning import Example
 from wcproject.wrappers.sections import Section
 from wcproject.wrappers.storage import from_xml, load, save
+from wcproject.wrappers.tree import NodeTree
 from wcproject.wrappers.wrapper import Wrapper, learn
 
 TESTED = slice(3, 10)
@@ -185,7 +188,8 @@ def long_tables(size):
     <field name="title" select='elem("td", 1)'/><field name="price" select='elem("td", 2)'/>
     </rules></wrapper>"""
     example = {"title": "Book 3", "price": "1,111원"}
-    tied = (Section.pick(table(9), f"0.1.0.0.1.{n}", f"c{n}", strict=True) for n in (1, 2))
+    tree = NodeTree(Page.from_html(table(9)))
+    tied = (Section.pick(tree, f"0.1.0.0.1.{n}", f"c{n}", Weights(), strict=True) for n in (1, 2))
     wrappers = {
         "learnt": lambda page: learn([Example(table(9), example)]),
         "learnt on the table": lambda page: learn([Example(page, example)]),

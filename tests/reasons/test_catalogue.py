@@ -20,7 +20,7 @@ COMMAND_LINE_ONLY = re.compile(
     r"commands/|command\.py|cli\.py|kafka/|demo/|^pipelines/|spiders/(loader|queue)|settings_check|crawling/feeds"
     r"|analysis/(table_input|outputs)|boilerplate/(known_texts|supervised)|store/transfer"
     r"|(classification|jobs|pages)/saved|jobs/sources"
-    r"|wrappers/(api|batch|mapping|queries|recordfiles|sources|views|learnt/learning)|notifiers"
+    r"|wrappers/(api|mapping|queries|recordfiles|sources|views|learnt/learning)|notifiers"
 )
 """Modules whose errors the web interface never shows."""
 

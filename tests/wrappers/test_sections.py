@@ -9,7 +9,8 @@ from wcproject.wrappers.composite import Sections
 from wcproject.wrappers.distances import Weights, path_distance, tag_distance, url_distance
 from wcproject.wrappers.queries import Query
 from wcproject.wrappers.sections import Section
-from wcproject.wrappers.views import view
+from wcproject.wrappers.tree import NodeTree
+from wcproject.wrappers.views import as_page, view
 from wcproject.wrappers.wrapper import Wrapper
 
 BOOKS = [
@@ -20,6 +21,14 @@ BOOKS = [
 ]
 PAGE = board(BOOKS)
 SECOND_ROW = "0.1.1.0.1.1"
+
+
+def tree(page):
+    return NodeTree(as_page(page))
+
+
+def pick(page, node, name="section", weights=None, strict=False):
+    return Section.pick(tree(page), node, name, weights or Weights(), strict=strict)
 
 
 def test_the_three_distances():
@@ -33,30 +42,28 @@ def test_the_three_distances():
 
 
 def test_weight_on_tags_finds_every_repeat_and_on_the_path_the_same_place():
-    section = Section.pick(PAGE, SECOND_ROW).named({0: "title", 1: "price"})
-    assert [tuple(match.fields.values()) for match in section.matches(PAGE)] == BOOKS
+    section = pick(PAGE, SECOND_ROW).named({0: "title", 1: "price"})
+    assert [tuple(match.fields.values()) for match in section.matches(tree(PAGE))] == BOOKS
     placed = replace(section, weights=Weights(1, 0, 0))
-    assert [match.node for match in placed.matches(PAGE)] == [SECOND_ROW]
-    ranked = replace(placed, cutoff=1).matches(PAGE)
-    assert [match.node[-1] for match in ranked] == ["1", "0", "2", "3"]
-    assert not section.matches("<p>Closed</p>")
+    assert [match.elem.number for match in placed.matches(tree(PAGE))] == [SECOND_ROW]
+    ranked = replace(placed, cutoff=1).matches(tree(PAGE))
+    assert [match.elem.number[-1] for match in ranked] == ["1", "0", "2", "3"]
+    assert not section.matches(tree("<p>Closed</p>"))
 
 
 def test_weight_on_the_url_picks_the_layout():
     html = "<h1>Heading</h1><h2>Subheading</h2>"
     layouts = [("http://a.example/news/1", "0.1.0"), ("http://a.example/blog/1", "0.1.1")]
-    sections = (
-        Section.pick(view(html, u), n, "title", weights=Weights(1, 1, 1)) for u, n in layouts
-    )
+    sections = (pick(view(html, u), n, "title", weights=Weights(1, 1, 1)) for u, n in layouts)
     wrapper = Wrapper(Sections((*sections,)))
     assert fields(wrapper, view(html, "http://a.example/news/22")) == [{"title": "Heading"}]
     assert fields(wrapper, view(html, "http://a.example/blog/22")) == [{"title": "Subheading"}]
 
 
 def test_a_leaf_is_found_in_bold_and_an_empty_cell_shifts_nothing():
-    section = Section.pick(PAGE, SECOND_ROW, strict=True).named({0: "title", 1: "price"})
+    section = pick(PAGE, SECOND_ROW, strict=True).named({0: "title", 1: "price"})
     page = board([("A", "1원"), ("", "2원"), ("C", "<b>3원</b>")])
-    assert [tuple(m.fields.values()) for m in section.matches(page)] == [
+    assert [tuple(m.fields.values()) for m in section.matches(tree(page))] == [
         ("A", "1원"),
         (None, "2원"),
         ("C", "3원"),
@@ -68,7 +75,7 @@ def test_a_leaf_is_found_in_bold_and_an_empty_cell_shifts_nothing():
 def test_one_title_above_three_prices_gives_three_pairs(card, order):
     parts = ["<h2>A</h2><p>1</p><p>2</p><p>3</p>", "<h2>B</h2>", "<h2>C</h2><p>4</p>"]
     page = view("".join(map(card.format, parts)))
-    sections = [Section.pick(page, *page.elem_w(tag, 0).numbers(), tag) for tag in ("h2", "p")]
+    sections = [pick(page, *page.elem_w(tag, 0).numbers(), tag) for tag in ("h2", "p")]
     found = fields(Wrapper(Sections(tuple(sections[::order]), tied=True)), page)
     pairs = {(record["h2"], record["p"]) for record in found}
     assert pairs == {("A", "1"), ("A", "2"), ("A", "3"), ("B", None), ("C", "4")}
@@ -77,7 +84,7 @@ def test_one_title_above_three_prices_gives_three_pairs(card, order):
 
 def test_blocks_of_different_cards_are_not_paired():
     page = "<div><h2>A</h2><p>1</p></div><div><h2>B</h2></div><div><p>2</p></div>"
-    sections = Section.pick(page, "0.1.0.0", "t"), Section.pick(page, "0.1.0.1", "p")
+    sections = pick(page, "0.1.0.0", "t"), pick(page, "0.1.0.1", "p")
     found = fields(Wrapper(Sections(sections, tied=True)), page)
     assert [tuple(record.values()) for record in found] == [("A", "1"), ("B", None), (None, "2")]
 
@@ -89,7 +96,7 @@ def test_impossible_weights(weights):
 
 
 def test_a_query_is_confined_to_the_matches_of_its_template():
-    second = Wrapper(Sections((Section.pick(PAGE, SECOND_ROW, weights=Weights(1, 0, 0)),)))
-    assert fields(Query("WHERE <a>$name</a> WITH 둘째").wrapper({"둘째": second}.get), PAGE) == [
+    second = Wrapper(Sections((pick(PAGE, SECOND_ROW, weights=Weights(1, 0, 0)),)))
+    assert fields(Query("WHERE <a>$name</a> WITH 둘째", {"둘째": second}.get).wrapper, PAGE) == [
         {"name": "Rust"}
     ]

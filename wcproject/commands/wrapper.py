@@ -120,19 +120,31 @@ class Command(WcCommand):
 
     def _nodes(self, opts: argparse.Namespace) -> None:
         """show the node numbers of a page's texts, for `pick`"""
-        from wcproject.wrappers.picking import node_lines
+        from wcproject.wrappers.tree import NodeTree, squeeze
 
-        if lines := list(node_lines(self._open(opts.page), opts.text)):
-            print("\n".join(lines))
-        else:
+        tree, wanted = NodeTree(self._open(opts.page)), squeeze(opts.text).casefold()
+        leaves = [leaf for leaf in tree.leaves if wanted in leaf.text.casefold()]
+        for leaf in leaves:
+            tags = ">".join([elem.tag for elem in leaf.elem.lineage()][3::-1])
+            print(
+                leaf.elem.number, tags, "".join(filter(str.isprintable, leaf.text[:70])), sep="\t"
+            )
+        if not leaves:
             say("No text of the page matches. If scripts build it, use a copy saved by a browser.")
 
     def _pick(self, opts: argparse.Namespace) -> None:
         """make section templates of blocks of a page"""
-        from wcproject.wrappers.picking import parse_weights, pick
+        from wcproject.wrappers.distances import Weights
+        from wcproject.wrappers.wrapper import pick
 
         path, page = self._destination(opts, Path(opts.page)), self._open(opts.page)
-        weights = parse_weights(opts.weights)
+        try:
+            by_path, by_tags, by_url = map(float, opts.weights.split(","))
+        except ValueError:
+            raise InputError(
+                f"{opts.weights!r} is not three weights (path, tags, URL) such as 0,1,0"
+            ) from None
+        weights = Weights(by_path, by_tags, by_url)
         blocks = [block.rpartition("=")[::2] for block in opts.blocks]
         wrapper = pick(page, blocks, opts.fields, weights, strict=not opts.loose)
         self._save(wrapper.narrowed(opts.key, opts.where), path, page)
@@ -149,11 +161,11 @@ class Command(WcCommand):
         is_file = (
             "<" not in opts.query and "$" not in opts.query and opts.query[:5].lower() != "where"
         )
-        query = Query(read_text(Path(opts.query)) if is_file else opts.query)
-        self._extract(query.wrapper(self._library.find), opts)
+        text = read_text(Path(opts.query)) if is_file else opts.query
+        self._extract(Query(text, self._library.find).wrapper, opts)
 
     def _extract(self, wrapper: "Wrapper", opts: argparse.Namespace) -> None:
-        from wcproject.wrappers.batch import apply_to_all
+        from wcproject.wrappers.sources import apply_to_all
 
         if not (opts.pages or wrapper.url):
             raise InputError("name the pages to read: files, folders or addresses")

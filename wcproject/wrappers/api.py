@@ -7,7 +7,7 @@ from typing import Literal
 
 from wcproject.errors import InputError
 from wcproject.pages.saved import load_page
-from wcproject.wrappers import picking, storage, wrapper
+from wcproject.wrappers import storage, wrapper
 from wcproject.wrappers.distances import Weights
 from wcproject.wrappers.learnt.learning import Example
 from wcproject.wrappers.library import Library
@@ -61,13 +61,13 @@ def pick(
 ) -> Wrapper:
     """Make section templates from blocks given by name and node number. Several are tied."""
     return Wrapper(
-        picking.pick(as_page(page), blocks.items(), fields, Weights(*weights), strict=not loose)
+        wrapper.pick(as_page(page), blocks.items(), fields, Weights(*weights), strict=not loose)
     )
 
 
 def query(text: str, page: PageLike | None = None) -> list[Fields]:
     """Run a query on `page`, or else on the page that it names, and return the records."""
-    inner = Query(text).wrapper(Library.from_settings({}).find)
+    inner = Query(text, Library.from_settings({}).find).wrapper
     if page is None:
         if not inner.url:
             raise InputError('the query names no page; add IN "address", or give a page')

@@ -60,7 +60,7 @@ class Sections:
             fields: Fields = dict.fromkeys(self.names)
             for match in group:
                 fields.update(match.fields)
-            records.append(Record(page.url, fields, tuple(match.node for match in group)))
+            records.append(Record(page.url, fields, tuple(match.elem.number for match in group)))
         return records
 
 

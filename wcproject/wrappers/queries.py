@@ -35,7 +35,8 @@ class _Pattern:
 class Query:
     """`WHERE <tr><td>$title</td></tr> IN "URL" WITH books, $title contains "Python"`."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, find: Callable[[str], Wrapper]) -> None:
+        """`find` gives the wrapper that WITH names."""
         scanner = Scanner("query", text)
         scanner.expect(r"where\b", "WHERE")
         self._names: list[str] = []
@@ -43,15 +44,21 @@ class Query:
         self._pattern = self._element(scanner, 0)
         if not self._names:
             scanner.fail("the pattern has no variable such as $title", offset)
-        self._source = self._template = ""
+        url = name = ""
         if scanner.take(r"in\b"):
-            self._source = scanner.quoted() or scanner.fail("expected an address in quotes")
+            url = scanner.quoted() or scanner.fail("expected an address in quotes")
         if scanner.take(r"with\b"):
-            self._template = scanner.quoted() or scanner.expect(r"[\w./-]+", "a template's name")[0]
-        self._where = re.sub(rf"^({SEPARATOR})", "", text[scanner.offset :], flags=re.I)
+            name = scanner.quoted() or scanner.expect(r"[\w./-]+", "a template's name")[0]
+        where = re.sub(rf"^({SEPARATOR})", "", text[scanner.offset :], flags=re.I)
         while not scanner.take(r"\Z"):
             scanner.expect(SEPARATOR, "IN, WITH, a comma and a condition, or the end")
             read_condition(scanner, self._names)
+        template = find(name) if name else None
+        sections = template.finder if template else None
+        if not isinstance(sections, Sections | None):
+            raise InputError(f"WITH needs a section template, and {name!r} is not one")
+        self._sections = sections
+        self.wrapper = Wrapper(self, url or (template.url if template else ""), where=where)
 
     def _variable(self, scanner: Scanner, quote: str = "") -> _Variable | None:
         offset = scanner.offset
@@ -93,34 +100,21 @@ class Query:
                 content += filter(None, [squeeze(html.unescape(literal))])
         return content
 
-    def wrapper(self, find: Callable[[str], Wrapper]) -> Wrapper:
-        """The query as a wrapper. `find` gives the one that WITH names."""
-        template = find(self._template) if self._template else None
-        sections = template.finder if template else None
-        if not isinstance(sections, Sections | None):
-            raise InputError(f"WITH needs a section template, and {self._template!r} is not one")
-        finder = _Binder(self._pattern, tuple(self._names), sections)
-        url = self._source or (template.url if template else "")
-        return Wrapper(finder, url, where=self._where)
-
-
-@dataclass(frozen=True)
-class _Binder:
-    pattern: _Pattern
-    names: tuple[str, ...]
-    sections: Sections | None
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self._names)
 
     def find(self, page: Page) -> list[Record]:
         tree = NodeTree(page)
         elements = tree.elements
-        if self.sections:
-            found = self.sections.matches(tree)
+        if self._sections:
+            found = self._sections.matches(tree)
             blocks = [match.elem for _, matches in found for match in matches]
             inside = {order for elem in blocks for order in range(elem.order, elem.stop)}
             elements = [elements[order] for order in sorted(inside)]
-        bound = ((elem, _bind(self.pattern, elem, tree)) for elem in elements)
+        bound = ((elem, _bind(self._pattern, elem, tree)) for elem in elements)
         return [
-            Record(page.url, {name: fields[name] for name in self.names}, (elem.number,))
+            Record(page.url, {name: fields[name] for name in self._names}, (elem.number,))
             for elem, fields in bound
             if fields and any(fields.values())
         ]

@@ -62,12 +62,7 @@ class Retriever:
         request = f"{link.method} {link.url} ".encode() + link.body
         path = self._folder / f"{hashlib.sha256(request).hexdigest()[:32]}.page"
         period = self._periods[max(filter(link.url.startswith, self._periods), key=len)]
-        page, now = _read(path), time.time()
-        if (
-            page
-            and page.fetched_at
-            and 0 <= now - page.fetched_at.timestamp() < period.total_seconds()
-        ):
+        if page := _read(path, period):
             return page
         page = self._client.fetch(link)
         now = time.time()
@@ -90,15 +85,14 @@ class Retriever:
             excess -= status.st_size
 
 
-def _read(path: Path) -> Page | None:
-    """Return the cached page, or None if it is absent, damaged or of another version."""
+def _read(path: Path, period: dt.timedelta) -> Page | None:
+    """Return the cached page, or None if it is absent, stale, damaged or of another version."""
     with suppress(OSError, ValueError, KeyError, TypeError):
         line, _, body = path.read_bytes().partition(b"\n")
         head = json.loads(line)
-        if head["version"] == _VERSION:
-            return Page(
-                head["url"], body, head["type"], dt.datetime.fromtimestamp(head["at"], dt.UTC)
-            )
+        if head["version"] == _VERSION and 0 <= time.time() - head["at"] < period.total_seconds():
+            fetched_at = dt.datetime.fromtimestamp(head["at"], dt.UTC)
+            return Page(head["url"], body, head["type"], fetched_at)
     return None
 
 

@@ -26,22 +26,14 @@ _GIVE_TEXT = ("aget", "to_flat_string", "source", "numbers")
 _MAX_NESTING = 20
 
 
-@dataclass(frozen=True)
-class Chain:
-    """Operators as Python would spell them, such as `elem_w("tr").elem("td", 2)`. No code runs."""
-
-    text: str
-
-    def __post_init__(self) -> None:
-        self.steps()
-
-    def steps(self, *, text_allowed: bool = True) -> list[_Step]:
-        if not self.text.strip():
-            return []
-        scanner = Scanner("selection", self.text.strip())
-        steps = _chain(scanner, 0, text_allowed=text_allowed)
-        scanner.expect(r"\Z", "a dot and an operator, or the end")
-        return steps
+def _parse(chain: str, *, text_allowed: bool = True) -> list[_Step]:
+    """Parse operators as Python spells them, such as `elem_w("tr").elem("td", 2)`. No code runs."""
+    if not chain.strip():
+        return []
+    scanner = Scanner("selection", chain.strip())
+    steps = _chain(scanner, 0, text_allowed=text_allowed)
+    scanner.expect(r"\Z", "a dot and an operator, or the end")
+    return steps
 
 
 def _run(steps: list[_Step], start: Selection) -> Any:
@@ -102,7 +94,7 @@ class Rule:
     """How one field is read from a selected part."""
 
     name: str
-    select: Chain = Chain("")
+    select: str = ""
     match: str = ""
     """Keeps the first group of this regular expression, or all that it matches."""
     split: str = ""
@@ -113,9 +105,10 @@ class Rule:
     """Numbers the records of a page from here, in place of reading anything."""
 
     def __post_init__(self) -> None:
+        _parse(self.select)
         Expression(self.match)
         Expression(self.split)
-        if self.counter is not None and (self.select.text or self.match or self.split):
+        if self.counter is not None and (self.select or self.match or self.split):
             raise InputError(
                 "the field {name!r} is a counter, so it cannot read the page", name=self.name
             )
@@ -139,28 +132,25 @@ class Rule:
 class Rules:
     """Each part that `select` gives is a record."""
 
-    select: Chain
+    select: str
     rules: tuple[Rule, ...]
 
     def __post_init__(self) -> None:
-        self.select.steps(text_allowed=False)
+        _parse(self.select, text_allowed=False)
 
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(rule.name for rule in self.rules)
 
     def find(self, page: Page) -> list[Record]:
-        readers = [(rule, rule.select.steps()) for rule in self.rules if rule.counter is None]
+        readers = [(rule, _parse(rule.select)) for rule in self.rules if rule.counter is None]
+        counters = {rule.name: rule.counter for rule in self.rules if rule.counter is not None}
         records: list[Record] = []
-        for part in _run(self.select.steps(), view(page)):
+        for part in _run(_parse(self.select), view(page)):
             values = {rule.name: rule.value(_run(steps, part)) for rule, steps in readers}
             if any(values.values()):
-                fields = {
-                    rule.name: values[rule.name]
-                    if rule.counter is None
-                    else str(rule.counter + len(records))
-                    for rule in self.rules
-                }
+                values |= {name: str(first + len(records)) for name, first in counters.items()}
+                fields = {name: values[name] for name in self.names}
                 nodes = (part if isinstance(part, Nodes) else part.to_node()).numbers()
                 records.append(Record(page.url, fields, tuple(nodes)))
         return records

@@ -10,7 +10,6 @@ from wcproject.pages.urls import without_session
 from wcproject.wrappers.distances import TagPath, Weights, path_distance, tag_distance, url_distance
 from wcproject.wrappers.records import Fields
 from wcproject.wrappers.tree import Element, NodeTree
-from wcproject.wrappers.views import PageLike, as_page
 
 TEXT = "#text"
 _TAG_TOLERANCE = 0.35
@@ -27,6 +26,10 @@ class Slot:
     """The field that it fills. Without a name it is left out of records."""
     sample: str = ""
 
+    @property
+    def is_text(self) -> bool:
+        return bool(self.path) and self.path[-1][0] == TEXT
+
 
 @dataclass(frozen=True, slots=True)
 class Match:
@@ -34,10 +37,6 @@ class Match:
     """0 is a perfect match."""
     fields: Fields
     elem: Element = field(repr=False, compare=False)
-
-    @property
-    def node(self) -> str:
-        return self.elem.number
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ class Section:
     path: TagPath
     tags: tuple[str, ...]
     slots: tuple[Slot, ...]
-    weights: Weights = field(default_factory=Weights)
+    weights: Weights
     cutoff: float | None = None
     """The worst score that still matches. By default, scores near the page's best do."""
     strict: bool = False
@@ -58,17 +57,9 @@ class Section:
 
     @classmethod
     def pick(
-        cls,
-        page: PageLike,
-        node: str,
-        name: str = "section",
-        *,
-        weights: Weights | None = None,
-        strict: bool = False,
+        cls, tree: NodeTree, node: str, name: str, weights: Weights, *, strict: bool
     ) -> "Section":
         """The template of the block with this node number. Its leaves are named after it."""
-        page = as_page(page)
-        tree = NodeTree(page)
         elem = tree.at(node)
         contents = dict(_contents(tree, elem))
         if not contents:
@@ -79,18 +70,12 @@ class Section:
         if elem.end - elem.start > 1:
             slots.append(Slot((), "", tree.text_of(elem)[:200]))
         return cls(
-            name, without_session(page.url), path_of(elem), _tags(tree, elem), tuple(slots),
-            weights or Weights(), None, strict, tuple(elem.classes), node,
+            name, without_session(tree.page.url), path_of(elem), _tags(tree, elem), tuple(slots),
+            weights, None, strict, tuple(elem.classes), node,
         )  # fmt: skip
 
     def named(self, names: Mapping[int, str]) -> "Section":
         """The same section with only these fields, given by their position in `slots`."""
-        if beyond := [index for index in names if not 0 <= index < len(self.slots)]:
-            raise InputError(
-                "the section has parts 0 to {slots}, not {beyond}",
-                slots=len(self.slots) - 1,
-                beyond=beyond[0],
-            )
         slots = (replace(slot, name=names.get(n, "").strip()) for n, slot in enumerate(self.slots))
         return replace(self, slots=tuple(slots))
 
@@ -98,9 +83,8 @@ class Section:
     def names(self) -> tuple[str, ...]:
         return tuple(slot.name for slot in self.slots if slot.name)
 
-    def matches(self, page: PageLike | NodeTree) -> list[Match]:
+    def matches(self, tree: NodeTree) -> list[Match]:
         """Single extraction: the matching blocks, best first and then in document order."""
-        tree = page if isinstance(page, NodeTree) else NodeTree(as_page(page))
         url = url_distance(self.url, tree.page.url)
         scored = []
         for elem in tree.elements:
@@ -137,7 +121,7 @@ class Section:
         fields: Fields = {}
         for slot in (slot for slot in self.slots if slot.name):
             value = contents.get(slot.path) if slot.path else tree.text_of(elem)
-            if value is None and slot.path[-1][0] == TEXT:
+            if value is None and slot.is_text:
                 # The same child may hold its text one level up or down, in bold or in a link.
                 near = [path for path in spare if path[0] == slot.path[0] or len(contents) == 1]
                 value = contents[near[0]] if len(near) == 1 else None

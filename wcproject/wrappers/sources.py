@@ -1,30 +1,28 @@
-"""Open pages given by URL or file path, and read files of examples."""
+"""Open pages given by URL or file path, to learn a wrapper from them or to apply one."""
 
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from wcproject.client import Client, Settings
-from wcproject.errors import InputError, PageError
+from wcproject.console import counted, progress, say
+from wcproject.errors import InputError, PageError, WcError
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.saved import expand, load_page
 from wcproject.pages.urls import typed_url
 from wcproject.wrappers.learnt.learning import Example
 from wcproject.wrappers.recordfiles import read_records
+from wcproject.wrappers.records import Record
+from wcproject.wrappers.wrapper import Wrapper
 
 Opener = Callable[[str], Page]
+_PAGES_NAMED = 20
 
 
 def is_address(source: str) -> bool:
     return "://" in source[:12]
-
-
-def expand_sources(sources: Iterable[str]) -> list[str]:
-    """Addresses and files as they are, and for a folder the pages in it."""
-    found: list[str] = []
-    for source in sources:
-        found += [typed_url(source)] if is_address(source) else map(str, expand([Path(source)]))
-    return found
 
 
 def opener(settings: Settings) -> Opener:
@@ -63,3 +61,37 @@ def read_examples(path: Path, open_page: Opener) -> list[Example]:
     if not examples:
         raise InputError(f"{path} holds no examples")
     return examples
+
+
+def apply_to_all(wrapper: Wrapper, named: Sequence[str], open_page: Opener) -> Iterator[Record]:
+    """Yield every record. Raises WcError if there is none, so that no output file is emptied."""
+    sources: list[str] = []
+    for each in named:
+        sources += [typed_url(each)] if is_address(each) else map(str, expand([Path(each)]))
+    fitted = total = faults = 0
+    absent: Counter[str] = Counter()
+
+    def warn(source: str, cause: str) -> None:
+        nonlocal faults
+        if (faults := faults + 1) <= _PAGES_NAMED:
+            say(f"warning: {source}: {cause}")
+
+    for source in progress(sources, "Pages", len(sources)):
+        try:
+            extraction = wrapper.apply(open_page(source))
+        except WcError as error:
+            warn(source, str(error))
+            continue
+        fitted += extraction.fitted
+        if names := ", ".join(extraction.missing):
+            warn(source, f"{'' if extraction.fitted else 'no record; '}not found: {names}")
+        for record in extraction.records:
+            total += 1
+            absent.update(name for name, value in record.fields.items() if value is None)
+            yield replace(record, source=source)
+    if faults > _PAGES_NAMED:
+        say(f"warning: and so on, for {faults - _PAGES_NAMED:,} more pages")
+    for name, count in absent.items():
+        say(f"warning: {name} is missing from {count:,} of {counted(total, 'record')}")
+    if not fitted:
+        raise WcError("no page gave a record")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
 
@@ -9,11 +10,15 @@ from wcproject.files.atomic import write_file
 from wcproject.files.text import read_text
 from wcproject.wrappers import distances
 from wcproject.wrappers.composite import Sections
+from wcproject.wrappers.learnt.cues import LEAF, Cue
+from wcproject.wrappers.learnt.cuts import Cut
+from wcproject.wrappers.learnt.locators import Field, Locator
 from wcproject.wrappers.learnt.model import Learnt
-from wcproject.wrappers.learnt.storage import read_learnt, write_learnt
+from wcproject.wrappers.learnt.paths import parse_path
+from wcproject.wrappers.learnt.rows import RowCue, RowStructure
 from wcproject.wrappers.mapping import XmlMapping
 from wcproject.wrappers.records import Finder
-from wcproject.wrappers.rules import Chain, Rule, Rules
+from wcproject.wrappers.rules import Rule, Rules
 from wcproject.wrappers.sections import Section, Slot
 from wcproject.wrappers.wrapper import Wrapper
 from wcproject.wrappers.xmlfile import Reader, XmlElement, add, document
@@ -38,11 +43,16 @@ def from_xml(text: str, origin: str = "the wrapper") -> Wrapper:
     if (version := root.whole("version")) > VERSION:
         root.fail(f"it has version {version}, but this wcproject reads {VERSION}; please upgrade")
     root.allow("version url key", "rules sections learnt where mapping")
-    finders = [child for child in root.all() if child.tag in _READERS]
+    readers: dict[str, Callable[[Reader], Finder]] = {
+        "rules": _read_rules,
+        "sections": _read_sections,
+        "learnt": _read_learnt,
+    }
+    finders = [child for child in root.all() if child.tag in readers]
     if len(finders) != 1:
         root.fail("a wrapper needs exactly one of <rules>, <sections> and <learnt>")
     with finders[0].locate_errors():
-        finder: Finder = _READERS[finders[0].tag](finders[0])
+        finder = readers[finders[0].tag](finders[0])
     mapping = None
     if template := root.optional("mapping"):
         with template.locate_errors():
@@ -61,7 +71,7 @@ def to_xml(wrapper: Wrapper) -> str:
         case Sections() as sections:
             _write_sections(root, sections)
         case Learnt() as learnt:
-            write_learnt(root, learnt)
+            _write_learnt(root, learnt)
         case other:
             raise TypeError(f"{type(other).__name__} cannot be written as XML")
     if wrapper.where:
@@ -78,19 +88,19 @@ def _read_rules(element: Reader) -> Rules:
         each.allow("name select match split many counter")
         counter = each.whole("counter") if each.get("counter") else None
         with each.locate_errors():
-            how = Chain(each.get("select")), each.get("match"), each.get("split")
+            how = each.get("select"), each.get("match"), each.get("split")
             rules.append(Rule(each.need("name"), *how, each.flag("many"), counter))
     select = element.optional("select")
     with (select or element).locate_errors():
-        return Rules(Chain(select.allow("").text if select else ""), tuple(rules))
+        return Rules(select.allow("").text if select else "", tuple(rules))
 
 
 def _write_rules(parent: XmlElement, rules: Rules) -> None:
     element = add(parent, "rules")
-    add(element, "select", rules.select.text)
+    add(element, "select", rules.select)
     for rule in rules.rules:
         add(
-            element, "field", name=rule.name, select=rule.select.text, match=rule.match,
+            element, "field", name=rule.name, select=rule.select, match=rule.match,
             split=rule.split, many=rule.many, counter=rule.counter,
         )  # fmt: skip
 
@@ -141,14 +151,91 @@ def _write_sections(parent: XmlElement, sections: Sections) -> None:
         )  # fmt: skip
         add(element, "path", _path_text(each.path))
         add(element, "tags", " ".join(each.tags))
-        weights = each.weights
-        add(element, "weights", path=weights.path, tags=weights.tags, url=weights.url)
+        add(element, "weights", **asdict(each.weights))
         for slot in each.slots:
             add(element, "leaf", name=slot.name, path=_path_text(slot.path), sample=slot.sample)
 
 
-_READERS: dict[str, Callable[[Reader], Finder]] = {
-    "rules": _read_rules,
-    "sections": _read_sections,
-    "learnt": read_learnt,
-}
+def _write_learnt(parent: XmlElement, learnt: Learnt) -> None:
+    root = add(parent, "learnt")
+    for cue in learnt.rows:
+        row = add(root, "row", route=cue.path.text)
+        for tag, structure in (("head", cue.structure), *(("tail", tail) for tail in cue.tails)):
+            marks = " ".join(sorted(structure.marks))
+            add(row, tag, tags=" ".join(structure.tags), marks=marks, kinds=structure.kinds)
+    for field in learnt.fields:
+        element = add(root, "field", name=field.name)
+        for locator in field.locators:
+            _write_locator(element, locator)
+
+
+def _write_locator(parent: XmlElement, locator: Locator) -> None:
+    element = add(
+        parent, "spot", source=locator.source, weight=locator.weight, own=" ".join(locator.own),
+        alone=locator.alone, rise=locator.rise or None, separator=locator.separator,
+    )  # fmt: skip
+    if locator.cut:
+        add(element, "cut", **asdict(locator.cut))
+    for tag, cue in (("place", locator.cue), *(("decoy", decoy) for decoy in locator.decoys)):
+        place = add(
+            element, tag, sample=cue.sample, label=cue.label, sure=cue.sure, column=cue.column,
+            ordinal=cue.ordinal or None, flanks=cue.flanks, titled=cue.in_title,
+            route=cue.path.text,
+        )  # fmt: skip
+        for side, texts in (("before", cue.before), ("after", cue.after)):
+            for text in texts:
+                add(place, side, text=text)
+
+
+def _read_learnt(root: Reader) -> Learnt:
+    root.allow("", "row field")
+    fields = (
+        Field(each.allow("name", "spot").need("name"), tuple(map(_locator, each.all("spot"))))
+        for each in root.all("field")
+    )
+    return Learnt(tuple(fields), tuple(map(_row, root.all("row"))))
+
+
+def _row(element: Reader) -> RowCue:
+    element.allow("route", "head tail")
+    head, *tails = (
+        RowStructure(
+            tuple(each.get("tags").split()), frozenset(each.get("marks").split()), each.get("kinds")
+        )
+        for each in (element.one("head"), *element.all("tail"))
+    )
+    with element.locate_errors():
+        return RowCue(parse_path(element.need("route")), head, tuple(tails))
+
+
+def _locator(element: Reader) -> Locator:
+    element.allow("source weight own alone rise separator", "cut place decoy")
+    cut = element.optional("cut")
+    return Locator(
+        cue=_cue(element.one("place")),
+        source=element.get("source") or LEAF,
+        decoys=tuple(map(_cue, element.all("decoy"))),
+        own=tuple(element.get("own").split()),
+        cut=Cut(cut.get("before"), cut.need("value"), cut.get("after")) if cut else None,
+        alone=element.flag("alone"),
+        rise=element.whole("rise"),
+        separator=element.get("separator"),
+        weight=element.number("weight", 1.0),
+    )
+
+
+def _cue(element: Reader) -> Cue:
+    element.allow("sample label sure column ordinal flanks titled route", "before after")
+    with element.locate_errors():
+        return Cue(
+            path=parse_path(element.need("route")),
+            sample=element.get("sample"),
+            ordinal=element.whole("ordinal"),
+            label=element.get("label"),
+            sure=element.flag("sure"),
+            column=element.get("column"),
+            before=tuple(each.get("text") for each in element.all("before")),
+            after=tuple(each.get("text") for each in element.all("after")),
+            flanks=element.get("flanks"),
+            in_title=element.flag("titled"),
+        )

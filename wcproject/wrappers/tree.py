@@ -180,3 +180,8 @@ class NodeTree:
 
 def common_ancestor(first: Element, second: Element) -> Element | None:
     return next((elem for elem in first.lineage() if elem.holds(second)), None)
+
+
+def enclosing(elements: Sequence[Element]) -> Element:
+    """The innermost element that holds all of `elements`, which must be under one root."""
+    return next(elem for elem in elements[0].lineage() if all(map(elem.holds, elements)))

@@ -1,20 +1,25 @@
-"""A wrapper: a record finder with its key, conditions and XML mapping."""
+"""A wrapper (a record finder with its key, conditions and XML mapping), learnt or picked."""
 
 import gc
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import get_args
 
 from wcproject.errors import InputError
+from wcproject.pages.page import Page
 from wcproject.pages.urls import without_session
+from wcproject.wrappers.composite import Sections
 from wcproject.wrappers.conditions import Condition, parse_conditions
+from wcproject.wrappers.distances import Weights
 from wcproject.wrappers.learnt.learning import Example, Kind, learn_cues
 from wcproject.wrappers.learnt.model import Learnt
 from wcproject.wrappers.mapping import XmlMapping, mapped_fields
 from wcproject.wrappers.records import Extraction, Finder
 from wcproject.wrappers.rules import Rules
+from wcproject.wrappers.sections import Section
+from wcproject.wrappers.tree import NodeTree
 from wcproject.wrappers.views import PageLike, as_page
 
 
@@ -106,3 +111,30 @@ def learn(examples: Sequence[Example], kind: Kind = "auto") -> Wrapper:
     if kind not in get_args(Kind):
         raise InputError("kind should be auto, detail or list, not {kind!r}", kind=kind)
     return Wrapper(learn_cues(examples, kind), without_session(as_page(examples[0].page).url))
+
+
+def pick(
+    page: Page,
+    blocks: Iterable[tuple[str, str]],
+    fields: Sequence[str],
+    weights: Weights,
+    *,
+    strict: bool,
+) -> Wrapper:
+    """Sections for blocks given by name and node number. `fields` names their texts in order."""
+    tree, sections, unused = NodeTree(page), [], list(fields)
+    for name, node in blocks:
+        section = Section.pick(tree, node, name.strip() or "section", weights, strict=strict)
+        if fields:
+            texts = [n for n, slot in enumerate(section.slots) if slot.is_text]
+            names, unused = dict(zip(texts, unused, strict=False)), unused[len(texts) :]
+            section = section.named({n: name for n, name in names.items() if name != "-"})
+        sections.append(section)
+    if unused:
+        raise InputError(
+            "there are only {fields} texts for {fields2} fields",
+            fields=len(fields) - len(unused),
+            fields2=len(fields),
+        )
+    tied = len({section.name for section in sections}) > 1
+    return Wrapper(Sections(tuple(sections), tied), without_session(page.url))

@@ -21,6 +21,7 @@ from wcproject.wrappers.composite import Sections
 from wcproject.wrappers.distances import Weights
 from wcproject.wrappers.records import Record
 from wcproject.wrappers.sections import Section, Slot
+from wcproject.wrappers.tree import NodeTree
 from wcproject.wrappers.wrapper import Wrapper
 
 router = APIRouter(prefix="/picker")
@@ -79,7 +80,7 @@ def _choose(ctx: RequestContext, picker_page: PickerPage) -> _Choice:
     with ctx.checking("fields"):
         finder = Sections(tuple(choice.sections), tied=is_tied and len(choice.sections) > 1)
         found = finder.matches(picker_page.tree)
-        choice.matches = [[match.node for match in matches] for _, matches in found]
+        choice.matches = [[match.elem.number for match in matches] for _, matches in found]
         url = without_session(picker_page.page.url)
         key = tuple(name for name in [ctx.value("key")] if name in finder.names)
         choice.wrapper = Wrapper(finder, url, key)
@@ -100,13 +101,11 @@ def _sections(ctx: RequestContext, picker_page: PickerPage) -> list[Section]:
     sections = []
     for name, node in nodes.items():
         with ctx.checking("fields"):
-            section = Section.pick(
-                picker_page.page, node, name, weights=_FIRST_WEIGHTS, strict=True
-            )
+            section = Section.pick(picker_page.tree, node, name, _FIRST_WEIGHTS, strict=True)
             if ctx.value(f"{name}.node"):
                 section = _as_typed(ctx, section)
             if verb == "widen" and target == name:
-                section = _widened(section, picker_page)
+                section = _widened(section, picker_page.tree)
             names = {at: slot.name for at, slot in enumerate(section.slots) if _is_shown(at, slot)}
             sections.append(section.named(names))
     return sections
@@ -125,18 +124,12 @@ def _as_typed(ctx: RequestContext, section: Section) -> Section:
     return replace(section, strict=bool(ctx.value(f"{name}.strict"))).named(names)
 
 
-def _widened(section: Section, picker_page: PickerPage) -> Section:
+def _widened(section: Section, tree: NodeTree) -> Section:
     """The section of the block's parent, up to the body, with the names that the user has given."""
-    parent = picker_page.tree.at(section.node).parent
+    parent = tree.at(section.node).parent
     if parent is None or parent.parent is None:
         return section
-    wider = Section.pick(
-        picker_page.page,
-        parent.number,
-        section.name,
-        weights=section.weights,
-        strict=section.strict,
-    )
+    wider = Section.pick(tree, parent.number, section.name, section.weights, strict=section.strict)
     given = {
         s.sample: s.name for s in section.slots if s.name.rstrip(digits) not in ("", section.name)
     }

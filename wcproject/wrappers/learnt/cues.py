@@ -100,18 +100,9 @@ class PageCues:
             self._marked[mark] = [*{n.mem_id: n for n in nodes if mark in marks_of(n)}.values()]
         return self._marked[mark]
 
-    def element_of(self, node: LexborNode) -> Element | None:
-        ids = set()
-        above: LexborNode | None = node
-        while above:
-            ids.add(above.mem_id)
-            above = above.parent
-        level = self.tree.roots
-        while elem := next((each for each in level if each.node.mem_id in ids), None):
-            if elem.node.mem_id == node.mem_id:
-                return elem
-            level = elem.children
-        return None
+    @cached_property
+    def by_node(self) -> dict[int, Element]:
+        return {elem.node.mem_id: elem for elem in self.tree.elements}
 
     def at(self, way: ElementPath) -> Element | None:
         """Return the element with exactly this path, marks included."""

@@ -9,7 +9,6 @@ from typing import Literal
 from wcproject.errors import InputError
 from wcproject.wrappers.learnt.cues import PageCues
 from wcproject.wrappers.learnt.list_detection import DetectedList, detect_list
-from wcproject.wrappers.learnt.locators import Field
 from wcproject.wrappers.learnt.model import Learnt
 from wcproject.wrappers.learnt.occurrences import nearest_text, occurrences
 from wcproject.wrappers.learnt.rows import RowCue
@@ -48,9 +47,7 @@ def learn_cues(examples: Sequence[Example], kind: Kind) -> Learnt:
         raise InputError(f"cannot tell {lost[0]!r} from the text around it; try another example")
     if not lists:
         return Learnt(tuple(fields))
-    without_row_label = lists[0].without_row_label
-    fields = [Field(field.name, tuple(map(without_row_label, field.locators))) for field in fields]
-    return Learnt(tuple(fields), _row_cues(lists))
+    return Learnt(tuple(map(lists[0].without_row_labels, fields)), _row_cues(lists))
 
 
 def missed_values(finder: Finder, examples: Sequence[Example]) -> Iterator[str]:

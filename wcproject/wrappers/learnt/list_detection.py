@@ -3,18 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator, Sized
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice, pairwise
 
 from wcproject.wrappers.learnt.cues import LEAF, PageCues
 from wcproject.wrappers.learnt.labels import plain
-from wcproject.wrappers.learnt.locators import Field, Locator
+from wcproject.wrappers.learnt.locators import Field
 from wcproject.wrappers.learnt.model import Learnt
 from wcproject.wrappers.learnt.occurrences import occurrences, prior_score
 from wcproject.wrappers.learnt.rows import RowCue, RowStructure, row_cues
 from wcproject.wrappers.learnt.shapes import kind
 from wcproject.wrappers.learnt.training import TrainingSample, train_field
 from wcproject.wrappers.records import Value
-from wcproject.wrappers.tree import INLINE, Element, common_ancestor
+from wcproject.wrappers.tree import INLINE, Element, common_ancestor, enclosing
 
 _STARTS_TRIED = 4
 _LEVELS_TRIED = 10
@@ -29,13 +30,15 @@ class DetectedList:
     """The example's row."""
     labels: frozenset[str]
     """The labels that the rows have in common."""
-    size: int
+    size: int = 0
 
-    def without_row_label(self, locator: Locator) -> Locator:
-        """Forget a label that was only the text of this one row."""
-        if locator.cue.label in self.labels:
-            return locator
-        return replace(locator, cue=replace(locator.cue, label="", sure=False))
+    def without_row_labels(self, field: Field) -> Field:
+        """Forget each label that was only the text of this one row."""
+        locators = list(field.locators)
+        for at, locator in enumerate(locators):
+            if locator.cue.label not in self.labels:
+                locators[at] = replace(locator, cue=replace(locator.cue, label="", sure=False))
+        return Field(field.name, tuple(locators))
 
 
 def detect_list(sample: TrainingSample, *, force: bool) -> DetectedList | None:
@@ -85,21 +88,16 @@ def _groups(elements: list[list[Element]]) -> list[list[Element]]:
         return shared.depth if shared else 0
 
     groups = [
-        [max(each, key=lambda elem, start=start: depth(start, elem)) for each in elements]  # type: ignore[misc]
+        [max(each, key=partial(depth, start)) for each in elements]
         for start in min(elements, key=len)[:50]
     ]
-    return sorted(
-        groups, key=lambda group: _common_ancestor(group).stop - _common_ancestor(group).order
-    )[:_STARTS_TRIED]
-
-
-def _common_ancestor(group: list[Element]) -> Element:
-    return next(elem for elem in group[0].lineage() if all(map(elem.holds, group)))
+    groups.sort(key=lambda group: enclosing(group).stop - enclosing(group).order)
+    return groups[:_STARTS_TRIED]
 
 
 def _rows_around(group: list[Element], cues: PageCues) -> Iterator[tuple[Element, list[Element]]]:
     """The elements that could be the row, each with the siblings that would complete it."""
-    ancestor = _common_ancestor(group)
+    ancestor = enclosing(group)
     parts = [child for child in ancestor.children if any(map(child.holds, group))]
     spread = parts[-1].position - parts[0].position if parts else 0
     if 0 < spread < _LONGEST_RECORD and ancestor.tag != "tr":
@@ -120,9 +118,8 @@ def _interleaved(elem: Element, cues: PageCues) -> list[Element]:
     if len(alike) > 2 and len(steps := {b - a for a, b in pairwise(alike)}) == 1:
         step = steps.pop()
     tails = siblings[elem.position + 1 : elem.position + min(step, _LONGEST_RECORD)]
-    titled = (
-        "a" in structure.tags or elem.tag[1:].isdigit()
-    )  # Else it may be a value under a label.
+    # Without a link or a heading it may be a value under a label.
+    titled = "a" in structure.tags or elem.tag[1:].isdigit()
     return tails if titled and any(tail.end > tail.start for tail in tails) else []
 
 
@@ -144,18 +141,15 @@ def _try(
     others = [row_cues(elements, cues) for elements, _ in peers if elements[0] is not row][:12]
     labels = [{each.cue(place).label for place in each.places(LEAF)} for each in others]
     common = {label for each in labels for label in each if sum(label in o for o in labels) > 1}
-    detected = DetectedList(
-        cue, sample, frozenset(common if labels[1:] else set().union(*labels)), 0
-    )
+    shared = frozenset(common if labels[1:] else set().union(*labels))
+    detected = DetectedList(cue, sample, shared)
     fields = [train_field(name, [sample]) for name, value in page.fields.items() if value]
     if not all(field.locators for field in fields):
         return None
     labelled = not force and any(_names_one_value(field, detected, row) for field in fields)
     if labelled and not fields[1:]:
         return None
-    settled = tuple(
-        Field(f.name, tuple(map(detected.without_row_label, f.locators))) for f in fields
-    )
+    settled = tuple(map(detected.without_row_labels, fields))
     rows = list(islice(Learnt(settled).rows_like(cue, row, cues), 20 * _ROWS_COUNTED))
     # In "Authors: Title. Year" the authors look like a label, but every row has every field.
     if labelled and sum(all(r.values()) for _, r in rows) < max(3, 0.75 * len(peers)):

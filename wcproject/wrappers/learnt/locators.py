@@ -108,9 +108,9 @@ class Locator:
                     near.update((index + side * 2,) if distance == 1 else ())
         for mark in list(self.cue.path.weights)[:3]:
             nodes = cues.marked(mark)
-            elements = (
-                [*filter(None, map(cues.element_of, nodes))] if len(nodes) <= 2 * _COMMON else []
-            )
+            if len(nodes) > 2 * _COMMON:
+                continue
+            elements = [elem for node in nodes if (elem := cues.by_node.get(node.mem_id))]
             if sum(elem.end - elem.start for elem in elements) <= 2 * _COMMON:
                 near.update(index for elem in elements for index in range(elem.start, elem.end))
         tag, depth = self.cue.path.tags[-1], len(self.cue.path.tags) - 1

@@ -43,12 +43,8 @@ class Learnt:
         """The rows of all kinds, in document order."""
         found: dict[int, tuple[list[Element], Fields]] = {}
         for cue in self.rows:
-            exemplars = cue.exemplars(cues)
-            scored = [
-                (score + 3 * self._filled(cue, elem, cues), elem) for score, elem in exemplars
-            ]
-            if scored:
-                best = max(scored, key=lambda pair: pair[0])[1]
+            if exemplars := cue.exemplars(cues):
+                _, best = max(exemplars, key=lambda e: e[0] + 3 * self._filled(cue, e[1], cues))
                 found |= {row[0][0].order: row for row in self.rows_like(cue, best, cues)}
         rows, reached = [], 0
         for order in sorted(found):

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from heapq import nlargest
+from operator import itemgetter
 
 from rapidfuzz.distance import Indel, LCSseq
 
@@ -73,26 +75,24 @@ class RowCue:
             for (_, tag), elements in lists.items():
                 if (tag == self.path.tags[-1]) == same_tag and (same_tag or len(elements) > 1):
                     sample = elements[:_SAMPLED] + elements[_SAMPLED:][-2:]
-                    score, elem = max(((self._score(b, cues), b) for b in sample), key=_first)
-                    found.append(
-                        (score + min(len(elements), 5) / 20, elem) if score else (0.0, elem)
+                    score, elem = max(
+                        ((self._score(b, cues), b) for b in sample), key=itemgetter(0)
                     )
-            if ranked := sorted(filter(_first, found), key=_first, reverse=True):
-                return ranked[:_LISTS_TRIED]
+                    if score:
+                        found.append((score + min(len(elements), 5) / 20, elem))
+            if found:
+                return nlargest(_LISTS_TRIED, found, key=itemgetter(0))
         return []
 
     def _score(self, elem: Element, cues: PageCues) -> float:
         """Score an element as a row; 0 unless its marks, path or structure match the example's."""
-        if (
-            elem.end - elem.start > 4 * len(self.structure.kinds) + 8
-            and len(self.structure.kinds) < _LOOKED_AT
-        ):
+        size = len(self.structure.kinds)
+        if size < _LOOKED_AT and elem.end - elem.start > 4 * size + 8:
             return 0.0
         structure = RowStructure.of(elem, cues)
         similarity = self.structure.similarity(structure)
-        if similarity < (0.4 if elem.tag == self.path.tags[-1] else 0.55) or self._is_no_record(
-            elem
-        ):
+        least = 0.4 if elem.tag == self.path.tags[-1] else 0.55
+        if similarity < least or self._is_no_record(elem):
             return 0.0
         tail = [RowStructure.of(each, cues) for each in self._tail(elem, cues)]
         if self.tails and not (tail and self._leads(structure)):
@@ -133,9 +133,8 @@ class RowCue:
                 continue
             structure = RowStructure.of(elem, cues)
             similarity = model.similarity(structure)
-            if similarity >= (0.3 if elem.parent is exemplar.parent else 0.65) and self._leads(
-                structure
-            ):
+            least = 0.3 if elem.parent is exemplar.parent else 0.65
+            if similarity >= least and self._leads(structure):
                 reached = elem.stop
                 yield [elem, *self._tail(elem, cues)], similarity
 
@@ -158,10 +157,6 @@ class RowCue:
                 if elem.tag == head.tag and self._leads(RowStructure.of(elem, cues)):
                     return
                 yield elem
-
-
-def _first(pair: tuple[float, Element]) -> float:
-    return pair[0]
 
 
 def _continues(elem: Element, exemplar: Element, cues: PageCues) -> bool:

@@ -7,7 +7,7 @@ from typing import TypedDict
 
 from wcproject.wrappers.learnt.shapes import masked
 from wcproject.wrappers.records import Fields, Record
-from wcproject.wrappers.tree import Element, NodeTree
+from wcproject.wrappers.tree import Element, NodeTree, enclosing
 
 _REACH = 2
 """A `tbody` and its `table` may both go with the last row."""
@@ -37,7 +37,7 @@ def surroundings_of(records: Sequence[Record], tree: NodeTree) -> Surroundings |
     blocks = [tree.at(number) for record in records for number in record.nodes]
     if not blocks:
         return None
-    holder = next(elem for elem in blocks[0].lineage() if all(map(elem.holds, blocks)))
+    holder = enclosing(blocks)
     if not records[1:]:
         row = next((elem for elem in islice(holder.lineage(), 3) if elem.tag in ("tr", "li")), None)
         if row is None or row.parent is None:

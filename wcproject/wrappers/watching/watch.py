@@ -61,6 +61,10 @@ class Watch:
         self, history: WatchHistory, open_page: Opener, notifiers: Sequence[Notifier] = ()
     ) -> CheckResult:
         outcomes = {without_session(each): self._read(each, open_page) for each in self.sources}
+        # A site's lists are compared as one, since records move from page to page.
+        groups: dict[str, _PageResults] = defaultdict(dict)
+        for source, outcome in outcomes.items():
+            groups[source if self.wrapper.is_detail else site_of(source)][source] = outcome
         now = dt.datetime.now(dt.UTC).isoformat(timespec="seconds")
         result = CheckResult()
         with history.entry(self.name) as entry:
@@ -68,7 +72,7 @@ class Watch:
             terms = [sorted(self.wrapper.names), self.wrapper.where]
             pages = entry.state["pages"] if entry.state.get("terms") == terms else {}
             pages = {source: page for source, page in pages.items() if source in outcomes}
-            for group in self._groups(outcomes):
+            for group in groups.values():
                 self._compare(group, pages, result)
             troubles = sorted(f"{problem.kind} {problem.source}" for problem in result.problems)
             news = troubles != entry.state.get("troubles", [])
@@ -94,44 +98,30 @@ class Watch:
         except WcError as error:
             return Problem.of("template broken", shown, error.reason)
 
-    def _groups(self, outcomes: _PageResults) -> list[_PageResults]:
-        """A site's lists are compared as one, since records move from page to page."""
-        groups: dict[str, _PageResults] = defaultdict(dict)
-        for source, outcome in outcomes.items():
-            groups[source if self.wrapper.is_detail else site_of(source)][source] = outcome
-        return list(groups.values())
-
     def _compare(self, group: _PageResults, pages: dict[str, Any], result: CheckResult) -> None:
         """Add the group's changes and problems to `result`, and bring `pages` up to date."""
-        read = {
-            s: r for s, r in group.items() if isinstance(r, _PageResult) and _fits(r, pages.get(s))
-        }
-        problems = [
-            each
-            if isinstance(each, Problem)
-            else Problem.of("template broken", source, Reason("no_record"))
-            for source, each in group.items()
-            if source not in read
-        ]
+        read = {}
+        for source, outcome in group.items():
+            if isinstance(outcome, Problem):
+                result.problems.append(outcome)
+            elif _fits(outcome, pages.get(source)):
+                read[source] = outcome
+            else:
+                result.problems.append(Problem.of("template broken", source, Reason("no_record")))
         lost: set[str] = set()
         for source, (extraction, _) in read.items():
             had = pages[source]["had"] if source in pages and extraction.fitted else ()
             if gone := [n for n in extraction.missing if n in had and n not in self.ignored]:
                 reason = message("the wrapper no longer finds {names}", names=", ".join(gone))
-                problems.append(Problem.of("template broken", source, reason))
+                result.problems.append(Problem.of("template broken", source, reason))
                 lost.update(gone)
-        result.problems += problems
         known = [source for source in read if source in pages]
         # While a page is unread, a record that seems to be gone may have moved there.
         blind = any(source in pages for source in group.keys() - read.keys())
         if blind or (lost and not self.wrapper.is_detail):
             return
         old = [Record(source, fields) for source in known for fields in pages[source]["records"]]
-        new = [
-            Record(source, each.fields)
-            for source in known
-            for each in read[source].extraction.records
-        ]
+        new = [Record(s, each.fields) for s in known for each in read[s].extraction.records]
         key = self.wrapper.key or (() if self.wrapper.is_detail else None)
         ignored = {*self.ignored, *self.wrapper.counters, *lost}
         result.changes += differences(old, new, self.wrapper.names, key, ignored)
