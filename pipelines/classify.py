@@ -16,6 +16,7 @@ from wcproject.items import Outcome, Result
 from wcproject.pages.links import Link
 from wcproject.reasons import Reason
 from wcproject.signals import run_finishing
+from wcproject.store.notes import restate
 from wcproject.store.values import Document
 
 if TYPE_CHECKING:
@@ -95,8 +96,6 @@ class ClassifyPipeline:
 
     def _account(self) -> None:
         """Each channel has one note, which counts the earlier runs too."""
-        from wcproject.store.notes import restate
-
         run = self._run
         for channel, count in self._borrowed.items():
             total = count + run.state(f"borrowed by {channel}", 0)

@@ -147,8 +147,9 @@ class FocusedSpider(JobSpider):
         )
         # A start page that an earlier run met as a link sheds what was held against it.
         inlink = replace(task, data={}) if is_start else task
-        followed = self._prioritiser.follow(inlink, features, classification, borrowed)
-        result.found, result.notes = followed.tasks, followed.notes
+        result.found, result.notes = self._prioritiser.follow(
+            inlink, features, classification, borrowed
+        )
         record(result, classification, self._prioritiser.topic)
         if is_start and (result.outcome or not article.text):
             result.end(Outcome.READ)
@@ -200,10 +201,5 @@ class FocusedSpider(JobSpider):
         self._save_scorer()
         self._harvest.settle(refunds=self._refunds)
         spent = Reason("budget_spent", count=self._harvest.budget, job=self.run.job.name)
-        restate(
-            self.run.store.database,
-            self.run.job,
-            self.name,
-            "budget",
-            spent if self._is_spent else NO_REASON,
-        )
+        note = spent if self._is_spent else NO_REASON
+        restate(self.run.store.database, self.run.job, self.name, "budget", note)

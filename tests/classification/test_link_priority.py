@@ -30,7 +30,7 @@ def visit(prioritiser, model, task, text, *paths):
     links = tuple(Outlink(Link(f"http://a.test/{path}"), "a.test") for path in paths)
     features = PageFeatures(text, size=900, links=links)
     result = by_own_text(model, features) or Classification(Step.UNCLASSIFIED)
-    return prioritiser.follow(task, features, result).tasks
+    return prioritiser.follow(task, features, result)[0]
 
 
 def found(path, number=1):
@@ -142,7 +142,7 @@ def test_a_calendar_counts_as_a_run_and_numbered_articles_do_not(model, labels, 
     for number, label in enumerate(labels, 1):
         link = Outlink(Link(f"http://a.test/view?id={number}"), "a.test", label)
         features = PageFeatures(prose("space", number), links=(link,))
-        [task] = prioritiser.follow(task, features, by_own_text(model, features)).tasks
+        [task] = prioritiser.follow(task, features, by_own_text(model, features))[0]
     assert evidence_of(task).run == run
 
 

@@ -78,6 +78,5 @@ class HostClassifier:
         if first == second:
             return None
         baseline, lead = 1 / len(self.pages), (first - second) / votes.total()
-        return votes.most_common(1)[0][0], baseline + max(
-            self.reliability - baseline, 0.01
-        ) * lead**0.5
+        confidence = baseline + max(self.reliability - baseline, 0.01) * lead**0.5
+        return votes.most_common(1)[0][0], confidence

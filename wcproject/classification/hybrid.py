@@ -4,11 +4,13 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
+import numpy as np
+
 from wcproject.classification.features import Outlink, PageFeatures
 from wcproject.classification.hosts import count_hosts
 from wcproject.classification.link_scoring import citation_names
 from wcproject.classification.model import Model
-from wcproject.classification.naive_bayes import Prediction
+from wcproject.classification.naive_bayes import Floats, Prediction
 
 LinkFetcher = Callable[[Outlink], Awaitable[PageFeatures | None]]
 """Returns the page that a link leads to, or None if it cannot be fetched."""
@@ -42,7 +44,8 @@ class Classification:
 def by_own_text(model: Model, features: PageFeatures) -> Classification | None:
     """Classify by the page's own text, or return None if it has too little."""
     own = model.bayes.predict(features.content)
-    return _by_text(model, own, Step.TEXT) if _is_enough(model, own, features.size) else None
+    enough = _is_enough(model, own, features.size)
+    return _classification(model, Step.TEXT, own.probabilities) if enough else None
 
 
 async def classify(
@@ -68,7 +71,7 @@ async def classify(
     # Raise the minimum with each page, or the captions of image pages would add up to enough.
     size = features.size + sum(each.size for each in borrowed)
     if borrowed and _is_enough(model, pooled, size, model.floor * (1 + len(borrowed))):
-        return _by_text(model, pooled, Step.BORROWED_TEXT)
+        return _classification(model, Step.BORROWED_TEXT, pooled.probabilities)
 
     voted = _by_vote(model, [features], Step.HOST_VOTE) or _by_vote(
         model, borrowed, Step.FURTHER_VOTE
@@ -81,8 +84,8 @@ def _combine(model: Model, own: Prediction, voted: Classification | None) -> Cla
     if not own.known:
         return voted or Classification(Step.UNCLASSIFIED)
     probabilities = own.probabilities * (voted.probabilities if voted else 1.0)
-    joint = tuple((probabilities / probabilities.sum()).tolist())
-    if voted and probabilities.argmax() == voted.probabilities.index(max(voted.probabilities)):
+    joint = probabilities / probabilities.sum()
+    if voted and probabilities.argmax() == np.argmax(voted.probabilities):
         return _classification(model, voted.step, joint)
     second, first = sorted(own.probabilities)[-2:]
     if first >= _CLEAR_ODDS * second:
@@ -117,22 +120,15 @@ def _is_enough(model: Model, prediction: Prediction, size: int, floor: int = 0) 
     return prediction.known >= max(floor or model.floor, needed)
 
 
-def _by_text(model: Model, prediction: Prediction, step: Step) -> Classification:
-    return _classification(model, step, tuple(prediction.probabilities.tolist()))
-
-
 def _by_vote(model: Model, pages: Iterable[PageFeatures], step: Step) -> Classification | None:
     if (won := model.hosts.vote(count_hosts(pages))) is None:
         return None
-    rest = (1 - won[1]) / (len(model.classes) - 1)
-    probabilities = tuple(
-        won[1] if label == won[0] else rest for label in range(len(model.classes))
-    )
+    label, probability = won
+    probabilities = np.full(len(model.classes), (1 - probability) / (len(model.classes) - 1))
+    probabilities[label] = probability
     return _classification(model, step, probabilities)
 
 
-def _classification(model: Model, step: Step, probabilities: tuple[float, ...]) -> Classification:
-    best = max(probabilities)
-    return Classification(
-        step, model.classes[probabilities.index(best)].name, round(best, 3), probabilities
-    )
+def _classification(model: Model, step: Step, probabilities: Floats) -> Classification:
+    topic, confidence = model.classes[probabilities.argmax()].name, float(probabilities.max())
+    return Classification(step, topic, round(confidence, 3), tuple(probabilities.tolist()))

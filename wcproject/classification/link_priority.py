@@ -1,9 +1,8 @@
 """Choose which links a focused crawl follows, and set their priorities."""
 
-import dataclasses
 import datetime as dt
 from collections.abc import Container, Mapping
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any
 
 from wcproject.classification.features import PageFeatures
@@ -30,12 +29,6 @@ _RUN_COST = 0.4
 _LONGEST_IDLE_RUN = 12
 
 
-@dataclass(frozen=True, slots=True)
-class Followed:
-    tasks: list[Task]
-    notes: list[Note]
-
-
 def evidence_of(task: Task) -> LinkEvidence | None:
     """Return the evidence stored with a task, or None for a start page."""
     return LinkEvidence(*task.data["evidence"]) if "evidence" in task.data else None
@@ -58,8 +51,8 @@ class LinkPrioritiser:
         features: PageFeatures,
         result: Classification,
         borrowed: Container[str] = (),
-    ) -> Followed:
-        """Learn from the page fetched for `task`, and return tasks for the links to follow.
+    ) -> tuple[list[Task], list[Note]]:
+        """Learn from the page fetched for `task`, and return the links to follow and any notes.
 
         `borrowed` has the keys of those that were fetched to classify it.
         """
@@ -75,7 +68,7 @@ class LinkPrioritiser:
             self.scorer.learn(task.link, inlink, features.title, relevance)
             detour = 0 if result.topic == self.topic else inlink.detour + 1
             if not result.topic or detour > self._detour:
-                return Followed([], [])
+                return [], []
         tasks, traps = [], set()
         today = dt.date.today()
         for outlink in features.links:
@@ -91,7 +84,7 @@ class LinkPrioritiser:
                 )
                 tasks.append(self._ranked(Task(link, data={"parent": task.id}), evidence))
         notes = [Note("trap", Reason("trap", shape=shape)) for shape in sorted(traps)[:1]]
-        return Followed(tasks, notes)
+        return tasks, notes
 
     def learn_from_failure(self, task: Task) -> None:
         """Count a link that gave no page as off-topic."""
@@ -115,4 +108,4 @@ class LinkPrioritiser:
         priority = self.scorer.score(task.link, evidence) + _FETCHED_BONUS * evidence.borrowed
         priority -= _RUN_COST * max(0, evidence.run - _FREE_RUN)
         data = {**task.data, "evidence": list(evidence)}
-        return dataclasses.replace(task, priority=round(priority, 4), data=data)
+        return replace(task, priority=round(priority, 4), data=data)

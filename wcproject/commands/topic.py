@@ -15,10 +15,13 @@ from wcproject.files.atomic import check_writable
 
 if TYPE_CHECKING:
     from wcproject.classification.features import Example
+    from wcproject.classification.model import Model
     from wcproject.store.store import Store
 
 _COLUMNS = ("source", "topic", "topic_confidence", "topic_step", "title")
 _NAMED_AT_MOST = 5
+_SHOWN_HOSTS = 6
+_FEW_EXAMPLES = 10
 
 
 class Command(WcCommand):
@@ -63,7 +66,6 @@ class Command(WcCommand):
             _classify(opts.paths[0], opts.paths[1:], opts.output)
 
     def _train(self, opts: argparse.Namespace) -> None:
-        from wcproject.classification.description import describe
         from wcproject.classification.examples import class_name, file_examples, job_examples
         from wcproject.classification.training import check_classes, train
 
@@ -86,7 +88,7 @@ class Command(WcCommand):
             total = None if opts.job or addresses else sum(map(len, files.values()))
             model = train(progress(chain(*sources), "reading examples", total))
         model.save(opts.output)
-        print("\n".join([*describe(model), "", f"Wrote the model to {opts.output}"]))
+        print("\n".join([*_describe(model), "", f"Wrote the model to {opts.output}"]))
 
     def _fetch(
         self, store: "Store", addresses: dict[str, list[str]], outward: int
@@ -150,10 +152,35 @@ def _addresses(pairs: list[str]) -> dict[str, list[str]]:
     return addresses
 
 
+def _first(items: list[str], most: int) -> str:
+    return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)
+
+
 def _warn(heading: str, items: Iterable[str]) -> None:
     if found := list(items):
-        more = f" and {len(found) - _NAMED_AT_MOST:,} more" * (len(found) > _NAMED_AT_MOST)
-        say(f"warning: {heading} {', '.join(found[:_NAMED_AT_MOST])}{more}")
+        say(f"warning: {heading} {_first(found, _NAMED_AT_MOST)}")
+
+
+def _describe(model: "Model") -> Iterator[str]:
+    """Yield lines on the model's accuracy, and on each class's words and hosts."""
+    total = sum(each.examples for each in model.classes)
+    if model.accuracy is None:
+        yield "Cross-validated accuracy: unknown, since a class has only one distinct example"
+    else:
+        baseline = max(each.examples for each in model.classes) / total
+        yield (
+            f"Cross-validated accuracy: {model.accuracy:.1%} on {total:,} examples"
+            f" (always guessing the largest class: {baseline:.1%})"
+        )
+    for label, each in enumerate(model.classes):
+        right = "" if each.right is None else f", {each.right / each.examples:.0%} recognised"
+        hosts = model.hosts.distinctive(label)
+        yield ""
+        yield f"{each.name}: {counted(each.examples, 'example')}{right}"
+        yield f"  words: {', '.join(each.words) or 'none stands out'}"
+        yield f"  hosts: {_first(hosts, _SHOWN_HOSTS) or 'none of its own'}"
+        if each.examples < _FEW_EXAMPLES:
+            yield f"  {_FEW_EXAMPLES} or more examples would make this class more reliable"
 
 
 def _classify(model_path: Path, paths: list[Path], output: Path) -> None:
