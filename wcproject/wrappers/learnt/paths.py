@@ -70,9 +70,9 @@ class ElementPath:
         self.tags, self.indexes, self.places, self.levels = zip(*steps, strict=True)
         self.heading = next((tag for tag in self.tags[-4:] if tag in _HEADINGS), "")
         self.weights: dict[str, float] = {}
-        """Each mark's weight, which is higher for marks nearer the element."""
+        """Each mark's weight, the nearest and heaviest first, in the same order on every run."""
         for distance, marks in enumerate(filter(None, reversed(self.levels))):
-            for mark in marks:
+            for mark in sorted(marks):
                 self.weights.setdefault(mark, _DECAY**distance / len(marks))
 
 
