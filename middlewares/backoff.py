@@ -1,4 +1,4 @@
-"""Pace requests by the download delay, Crawl-delay and Retry-After, and back off on 429 and 503.
+"""Pace requests by the download delay, Crawl-delay and the waits that 429 and 503 ask for.
 
 Requests wait here and not in Scrapy's queue, so that a pause or Ctrl-C reaches those already
 waiting, and so that all workers on a store draw on one budget for each site.
@@ -14,13 +14,15 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from wcproject.crawling.http import channel_of
+from wcproject.console import say
+from wcproject.crawling.http import channel_of, page_of
 from wcproject.crawling.run import ClosingError, Run
 from wcproject.pages.urls import site_of
-from wcproject.pagetypes.blocked import retry_after
+from wcproject.policy.waits import asked_wait
 from wcproject.reasons import Reason
 
 _FIRST_PAUSE = 0.25
+_NOTICEABLE_PAUSE = 30.0
 _LONGEST_PAUSE = 120.0
 _LONGEST_ASKED = 24 * 3600.0  # Some servers send a time of day where seconds belong.
 _PAUSES_IN_A_ROW = 8
@@ -114,10 +116,13 @@ class BackoffMiddleware:
     def _back_off(self, site: _Site, response: Response, delay: float) -> None:
         now = time.monotonic()
         site.pauses += now >= site.paused_until  # Answers to one burst count once.
-        header = (response.headers.get("Retry-After") or b"").decode("latin-1")
-        asked = retry_after(header, dt.datetime.now(dt.UTC))
+        headers = page_of(response, response.url).headers
+        asked = asked_wait(response.status, headers, dt.datetime.now(dt.UTC))
         own = min(max(delay, _FIRST_PAUSE) * 2 ** max(site.pauses - 1, 0), _LONGEST_PAUSE)
         pause = own if asked is None else min(asked, _LONGEST_ASKED)
+        if _NOTICEABLE_PAUSE <= pause <= self._longest_wait and now >= site.paused_until:
+            end = dt.datetime.now() + dt.timedelta(seconds=pause)
+            say(f"\r{site.name} is limiting requests; going on with it at {end:%H:%M:%S}.")
         site.paused_until = max(site.paused_until, now + pause)
         self._run.store.rate_limits.pause(site.name, pause)
         if site.pauses >= _PAUSES_IN_A_ROW:

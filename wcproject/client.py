@@ -13,12 +13,12 @@ from wcproject.errors import FetchError, RefusedError
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import resolve, site_of
-from wcproject.pagetypes.blocked import retry_after
 from wcproject.pagetypes.classify import check_page
 from wcproject.policy import MAX_REDIRECTS, MAX_RESPONSE_BYTES, TIMEOUT, USER_AGENT
 from wcproject.policy.addresses import AddressGuard
 from wcproject.policy.network_errors import TOO_MANY_REDIRECTS, as_fetch_error
 from wcproject.policy.robots import Rules, robots_url
+from wcproject.policy.waits import asked_wait
 from wcproject.reasons import Reason
 from wcproject.scriptlinks.safety import RequestFilter
 from wcproject.workspace import setting
@@ -127,7 +127,7 @@ class Client:
             page = self._send(link)
             gap = max(self._delay, rules.crawl_delay)
             if busy := page.status in (429, 503):
-                asked = retry_after(page.headers.get("retry-after", ""), dt.datetime.now(dt.UTC))
+                asked = asked_wait(page.status, page.headers, dt.datetime.now(dt.UTC))
                 gap = max(gap, 0.5 * 2**attempt if asked is None else asked)
             self._free_at[site] = time.monotonic() + gap
             if not busy:

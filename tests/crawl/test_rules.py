@@ -1,6 +1,5 @@
 """robots.txt, the address guard, block pages and the blocking client, without a crawl."""
 
-import datetime as dt
 from dataclasses import replace
 
 import pytest
@@ -13,7 +12,7 @@ from wcproject.client import Client
 from wcproject.errors import FetchError, InputError, RefusedError
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
-from wcproject.pagetypes.blocked import is_challenge, retry_after
+from wcproject.pagetypes.blocked import is_challenge
 from wcproject.policy.addresses import AddressGuard
 from wcproject.policy.robots import Rules
 
@@ -107,12 +106,6 @@ def test_the_checked_address_is_the_one_to_connect_to():
         guard.check("file:///etc/hostname")
     with pytest.raises(InputError, match="WC_ALLOW_NETWORKS"):
         AddressGuard(["ten"])
-
-
-def test_retry_after():
-    now = dt.datetime(2021, 3, 1, tzinfo=dt.UTC)
-    values = ("120", "Mon, 01 Mar 2021 00:00:30 GMT", "Sun, 28 Feb 2021 00:00:00 GMT", "soon", "-1")
-    assert [retry_after(value, now) for value in values] == [120, 30, 0, None, None]
 
 
 def test_an_article_about_challenges_is_not_one():

@@ -1,8 +1,6 @@
-"""Recognise a bot challenge, a redirect to a login form, an error status and Retry-After."""
+"""Recognise a bot challenge, a redirect to a login form and an error status."""
 
-import datetime as dt
 import re
-from email.utils import parsedate_to_datetime
 from urllib.parse import urlsplit
 
 from wcproject.errors import FetchError
@@ -47,17 +45,6 @@ _CHALLENGE_WORDS = re.compile(
     r"|(접근|접속|이용)이 (일시적으로 )?(차단|제한)(되었|됐)"
 )
 _LOGIN_ADDRESS = re.compile(r"(?<![a-z])(\w{0,4}log-?_?[io]n|sign-?_?in)(form|page|view)?(?![a-z])")
-
-
-def retry_after(value: str, now: dt.datetime) -> float | None:
-    """The seconds that a Retry-After header asks for (RFC 9110, section 10.2.3)."""
-    if re.fullmatch(r"[0-9]{1,12}(\.[0-9]+)?", value := value.strip()):
-        return float(value)
-    try:
-        moment = parsedate_to_datetime(value)
-    except (ValueError, OverflowError):
-        return None
-    return max((moment.replace(tzinfo=moment.tzinfo or dt.UTC) - now).total_seconds(), 0.0)
 
 
 def is_challenge(page: Page) -> bool:
