@@ -16,6 +16,7 @@ DOWNLOADER_MIDDLEWARES = {
     "middlewares.borrowed.BorrowedMiddleware": 150,
     "middlewares.sessions.SessionMiddleware": 580,
     "middlewares.redirects.CarefulRedirectMiddleware": 600,
+    "middlewares.endless.EndlessAnswerMiddleware": 900,
     "middlewares.backoff.BackoffMiddleware": 950,
 }
 SPIDER_MIDDLEWARES = {"middlewares.warmup.WarmUpMiddleware": 100}

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.shared import run_script
 
-SCENARIOS = ["own_spider"]
+SCENARIOS = ["oversize_stream", "own_spider"]
 
 
 @pytest.mark.timeout(900)

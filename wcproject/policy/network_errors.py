@@ -9,6 +9,8 @@ TOO_MANY_REDIRECTS = Reason("too_many_redirects", count=MAX_REDIRECTS)
 # Twisted, OpenSSL and the standard library wrap one another's errors, so their words are matched.
 _CAUSES = (
     (("max size", "maxsize", "max_size", "maximum size"), Reason("too_large"), RefusedError, False),
+    # Scrapy cancels an answer of unstated length at the size limit, without a message.
+    (("downloadcancellederror",), Reason("too_large"), RefusedError, False),
     (("max redirections",), TOO_MANY_REDIRECTS, RefusedError, False),
     (
         ("certificate", "verificationerror"),
