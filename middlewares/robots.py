@@ -7,13 +7,16 @@ from typing import Self
 from scrapy import Request
 from scrapy.crawler import Crawler
 
+from wcproject.channels.schema import Channel
+from wcproject.crawling.http import channel_of
 from wcproject.crawling.run import ClosingError, Run
 from wcproject.errors import StoreError
+from wcproject.pages.urls import site_of
 from wcproject.policy import PRODUCT_TOKEN
 from wcproject.policy.network_errors import as_fetch_error
 from wcproject.policy.robots import Rules, robots_url
 from wcproject.reasons import Reason
-from wcproject.store.values import Note
+from wcproject.store.values import Note, Role
 
 _KEPT_SITES = 10_000
 _IGNORED = Note("robots_txt", Reason("robots_ignored"))
@@ -36,8 +39,19 @@ class RobotsMiddleware:
         if not self._obey:
             for channel in self._run.options:
                 self._run.note(_IGNORED, channel)
+        elif self._is_api_call(request):
+            reason = Reason("robots_api_exempt", host=site_of(request.url))
+            self._run.note(Note("robots_txt", reason), channel_of(request))
         elif not request.meta.get("dont_obey_robotstxt"):
             request.meta["crawl_delay"] = await self._check(request.url)
+
+    def _is_api_call(self, request: Request) -> bool:
+        """An article is none, even on the API's host. Nor is a redirect to another host."""
+        channel, task = self._run.options.get(channel_of(request)), request.meta.get("task")
+        if not (isinstance(channel, Channel) and channel.api):
+            return False
+        is_list = task.role == Role.LIST if task else request.meta.get("is_list", False)
+        return bool(is_list) and channel.is_own_host(request.url)
 
     async def _check(self, url: str) -> float:
         """Raise FetchError unless `url` may be fetched. Return the site's Crawl-delay."""

@@ -47,7 +47,7 @@ class _ListFetcher:
 
     async def fetch(self, task: Task, link: Link) -> Page:
         fetcher = Run.of(self._crawler).fetcher
-        return await fetcher.render(task, await fetcher.fetch(link, task.channel))
+        return await fetcher.render(task, await fetcher.fetch(link, task.channel, is_list=True))
 
     def fail(self, cause: Reason) -> None:
         Run.of(self._crawler).fail(cause, self._channel.site_code)

@@ -8,6 +8,8 @@ from wcproject.reasons import NO_REASON, Reason
 def explain_refusal(channel: Channel, error: FetchError) -> Reason:
     """Return why `channel` cannot be searched, or no reason if `error` is not a refusal."""
     cause, others = error.reason, channel.alternatives
+    if cause.code == "robots_disallowed" and channel.variables and not channel.api:
+        return Reason("search_disallowed_despite_key")
     if cause.code == "robots_disallowed" and others:
         names = ", ".join(others)
         return Reason("search_disallowed_use_channels", channels=names, count=len(others))

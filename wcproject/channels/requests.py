@@ -7,7 +7,7 @@ import string
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from urllib.parse import quote, quote_plus, urlsplit
+from urllib.parse import quote, quote_plus
 
 from wcproject.channels import placeholders
 from wcproject.channels.placeholders import Value
@@ -16,7 +16,7 @@ from wcproject.channels.schema import Channel
 from wcproject.errors import InputError
 from wcproject.lists.addresses import ListAddress
 from wcproject.pages.links import Link
-from wcproject.pages.urls import resolve, site_of
+from wcproject.pages.urls import resolve
 
 _SECOND = dt.timedelta(seconds=1)
 _CLOCK_MARGIN = dt.timedelta(seconds=30)
@@ -107,12 +107,7 @@ class Requests:
     def outgoing(self, link: Link, position: Position, *, is_list: bool) -> Link:
         """Return `link` with the channel's headers and keys, if it goes to the channel's hosts."""
         channel = self.channel
-        own = (channel.search_url, channel.lookup_url or channel.search_url)
-        scheme = urlsplit(link.url).scheme
-        if not any(
-            site_of(url) == site_of(link.url) and scheme in ("https", urlsplit(url).scheme)
-            for url in own
-        ):
+        if not channel.is_own_host(link.url):
             return link
         values = self._values(position)
         in_address = placeholders.in_address("utf-8")

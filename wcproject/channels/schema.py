@@ -11,6 +11,7 @@ from wcproject.channels import placeholders
 from wcproject.channels.paths import REGEX, check_path, is_selector
 from wcproject.channels.windows import Step
 from wcproject.options import Options, Words, check_charset
+from wcproject.pages.urls import site_of
 from wcproject.reasons import message
 
 FORMAT_VERSION = 1
@@ -151,6 +152,9 @@ class Channel(Options):
     """A form (`q={keyword}&page={page}`) or JSON, with placeholders. The search is then a POST."""
     headers: Annotated[dict[str, str], AfterValidator(_check_headers)] = Field(default_factory=dict)
     """Request headers, with placeholders. They are sent to the host of `search_url` only."""
+    api: bool = False
+    """True for an official API that you hold a key for. robots.txt then does not bind its
+    searches, but still binds the articles. The report says so."""
     query_encoding: Annotated[str, AfterValidator(_check_encoding)] = "utf-8"
     """The charset in which the site expects a keyword. `euc-kr` means CP949. Without this key,
     a search that finds nothing is tried again in the charset of the site's pages."""
@@ -231,6 +235,13 @@ class Channel(Options):
         return [
             host[0] for url in named if (host := re.match(r"https?://[\w.:\[\]-]+(/|$|\?)", url))
         ]
+
+    def is_own_host(self, url: str) -> bool:
+        """Whether `url` is on the host of the search, and no less secure than the search."""
+        return any(
+            site_of(own) == site_of(url) and urlsplit(url).scheme in ("https", urlsplit(own).scheme)
+            for own in (self.search_url, self.lookup_url or self.search_url)
+        )
 
     @property
     def variables(self) -> list[str]:
