@@ -7,6 +7,7 @@ from scrapy.crawler import Crawler
 
 from spiders.base import JobSpider
 from wcproject.channels.catalogue import load_channel
+from wcproject.channels.refusals import add_api_message
 from wcproject.channels.schema import Channel
 from wcproject.channels.search import Search
 from wcproject.channels.search_spec import SearchSpec
@@ -104,10 +105,11 @@ class ChannelSpider(JobSpider):
         )
 
     def missed(self, task: Task, error: FetchError) -> Result:
-        result = super().missed(task, error)
-        return (
-            self._searches[task.channel].missed(result, error) if task.role == Role.LIST else result
-        )
+        if task.role != Role.LIST:
+            return super().missed(task, error)
+        search = self._searches[task.channel]
+        add_api_message(error, search.requests.conceal)
+        return search.missed(super().missed(task, error), error)
 
 
 def channel_spider(code: str, workspace: Workspace) -> type[ChannelSpider]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from wcproject.channels import paths
+from wcproject.channels.api_errors import shortened, stated_error
 from wcproject.channels.hits import ResultParser
 from wcproject.channels.html_lists import read_html
 from wcproject.channels.results import ResultPage
@@ -111,7 +112,10 @@ def read_json(parser: ResultParser, data: Any) -> ResultPage:
     source, words = (
         "".join(text.split()) for text in (json.dumps(data, ensure_ascii=False), channel.no_results)
     )
-    if total == 0 or (words and words in source):
+    is_none = bool(words) and words in source
+    if not is_none and (error := stated_error(data)):
+        return replace(parsed, says_none=False, fault=Reason("json_error", words=shortened(error)))
+    if total == 0 or is_none:
         return replace(parsed, says_none=True, fault=NO_REASON)
     if total and parser.number == 1 and not parsed.fault:
         return replace(parsed, says_none=False, fault=Reason("hits_not_listed"))

@@ -1,8 +1,34 @@
 """Explain a search that a site refused, and name the routes that are open instead."""
 
+from collections.abc import Callable
+
+from lxml import etree
+
+from wcproject.channels.api_errors import error_words, shortened
+from wcproject.channels.parsing import parse_data
 from wcproject.channels.schema import Channel
 from wcproject.errors import FetchError
+from wcproject.pagetypes.blocked import StatusError
 from wcproject.reasons import NO_REASON, Reason
+
+
+def add_api_message(error: FetchError, conceal: Callable[[str], str]) -> None:
+    """Add to an error status what its answer says, if that is data or plain text."""
+    if not (isinstance(error, StatusError) and (page := error.page) and page.is_text):
+        return
+    data = parse_data(page)
+    if isinstance(data, etree._Element):
+        words = " ".join(map(str, data.itertext()))
+    elif data is None:
+        is_plain = page.content_type.startswith("text/plain") and "<" not in page.text
+        words = page.text if is_plain else ""
+    else:
+        words = error_words(data)
+    # Keys are concealed first, as a key that was cut in two would not be recognised.
+    if words := shortened(conceal(words)):
+        status = Reason("http_status", status=error.status)
+        error.reason = Reason("api_message", cause=status, words=words)
+        error.args = (error.reason,)
 
 
 def explain_refusal(channel: Channel, error: FetchError) -> Reason:
@@ -15,8 +41,10 @@ def explain_refusal(channel: Channel, error: FetchError) -> Reason:
         return Reason("search_disallowed_use_channels", channels=names, count=len(others))
     if cause.code == "robots_disallowed":
         return Reason("search_disallowed")
-    if cause.code == "http_status" and cause.params["status"] in (401, 403):
+    if isinstance(error, StatusError) and error.status in (401, 403):
         if keys := " and ".join(channel.variables):
             return Reason("search_key_rejected", cause=cause, variables=keys)
         return Reason("search_forbidden", cause=cause)
+    if cause.code == "api_message" and (channel.api or channel.variables):
+        return Reason("search_api_refused", cause=cause)
     return NO_REASON

@@ -91,6 +91,6 @@ def _is_login(url: str) -> bool:
 class StatusError(FetchError):
     """An answer with an error status."""
 
-    def __init__(self, status: int) -> None:
+    def __init__(self, status: int, page: Page | None = None) -> None:
         super().__init__(Reason("http_status", status=status), passing=status in _PASSING)
-        self.status = status
+        self.status, self.page = status, page

@@ -48,7 +48,7 @@ def check_page(page: Page, asked_for: Link, *, is_post: bool = False) -> None:
         case PageType.CHALLENGE:
             raise BlockedError(Reason("bot_challenge"))
         case PageType.HTTP_ERROR:
-            raise StatusError(page.status)
+            raise StatusError(page.status, page)
         case PageType.LOGIN:
             raise BlockedError(Reason("login_required"))
         case PageType.SESSION_EXPIRED:
