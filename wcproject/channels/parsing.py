@@ -1,5 +1,7 @@
-"""Parse a channel's answer as JSON, XML or HTML, by its content."""
+"""Parse a channel's answer as JSON, XML, a text sitemap or HTML, by its content."""
 
+import gzip
+import io
 import re
 import zlib
 from collections.abc import Sequence
@@ -14,19 +16,27 @@ from wcproject.channels.results import ResultPage
 from wcproject.channels.xml_lists import parse_xml, read_xml
 from wcproject.pages.links import Anchor, Link, plain_anchors
 from wcproject.pages.page import Page
+from wcproject.pages.urls import resolve
 from wcproject.reasons import NO_REASON, Reason
 
 _MAX_SITEMAP_BYTES = 52_428_800  # The limit that sitemaps.org sets.
+_GZIP = b"\x1f\x8b"
+_TEXT_SITEMAP = re.compile(r"\s*(#.*\s+)*+https?://[^<>\r\n]+(\r|\n|$)", re.IGNORECASE)
 _NEXT_IN_HEADER = re.compile(r"""<([^<>]+)>[^,<]*;\s*rel=["']?next""")  # RFC 8288
 
 
 def unpacked(page: Page) -> Page:
-    """`page`, or what it holds if it is a gzip file, as many sitemaps are."""
-    if not page.body.startswith(b"\x1f\x8b"):
+    """`page`, or what it holds if it is a gzip file, as many sitemaps are.
+
+    A file that is damaged or too large stays packed: a part of it would look like a whole list.
+    """
+    if not page.body.startswith(_GZIP):
         return page
     try:
-        body = zlib.decompressobj(wbits=31).decompress(page.body, _MAX_SITEMAP_BYTES)
-    except zlib.error:
+        body = gzip.GzipFile(fileobj=io.BytesIO(page.body)).read(_MAX_SITEMAP_BYTES + 1)
+    except (EOFError, OSError, zlib.error):
+        return page
+    if len(body) > _MAX_SITEMAP_BYTES:
         return page
     return replace(page, body=body, content_type="application/xml")
 
@@ -48,6 +58,10 @@ def read_results(
         parsed = read_xml(parser, data)
     elif page.url.endswith("/robots.txt"):
         parsed = _named_sitemaps(parser)
+    elif page.body.startswith(_GZIP):
+        parsed = ResultPage(fault=Reason("gzip_unreadable", megabytes=_MAX_SITEMAP_BYTES >> 20))
+    elif _TEXT_SITEMAP.match(page.text):
+        parsed = _text_sitemap(parser)
     elif not page.body.strip():
         parsed = ResultPage(fault=Reason("empty_answer") if parser.number == 1 else NO_REASON)
     elif page.text.lstrip()[:1] in ("{", "["):
@@ -70,6 +84,16 @@ def _named_sitemaps(parser: ResultParser) -> ResultPage:
     return ResultPage(
         tuple(replace(parser.hit(Link(url)), is_list=True) for url in urls), "sitemap"
     )
+
+
+def _text_sitemap(parser: ResultParser) -> ResultPage:
+    """A whole address a line, as sitemaps.org allows. Any other line is counted as unlinked."""
+    lines = [line.strip() for line in parser.page.text.splitlines()]
+    urls = [resolve("", line) for line in lines if line and not line.startswith("#")]
+    hits = tuple(parser.hit(Link(url)) for url in urls if url)
+    if not hits:
+        return ResultPage(fault=Reason("file_not_results"))
+    return ResultPage(hits, "sitemap", unlinked=urls.count(None))
 
 
 def _next_in_source(parser: ResultParser, parsed: ResultPage) -> ResultPage:

@@ -10,6 +10,7 @@ from wcproject.channels.hits import ResultParser
 from wcproject.channels.results import Hit, ResultPage
 from wcproject.channels.schema import Fields
 from wcproject.pages.links import Link
+from wcproject.pages.urls import resolve
 from wcproject.reasons import Reason
 
 _START = re.compile(r"\s*(<\?.*?\?>\s*|<!--.*?-->\s*)*+(<!DOCTYPE\s+|<)([\w:.-]+)", re.S | re.I)
@@ -68,14 +69,15 @@ def read_xml(parser: ResultParser, root: etree._Element) -> ResultPage:
     rows = paths.select(root, channel.results or rows_path)
     hits = [_hit(parser, row, fields) for row in rows if isinstance(row, etree._Element)]
     digits = paths.first_text(root, channel.total or "//totalResults | /*/*/total | /*/total")
-    onward = paths.first_text(root, channel.next or "//link[@rel='next']/@href")
+    next_path = channel.next or "//link[@rel='next']/@href"
+    onward = paths.first_text(root, next_path)
     url = parser.page.resolve(onward) if onward else None
     parsed = ResultPage(
         tuple(filter(None, hits)),
         kind,
         total=int(digits) if digits.isdecimal() and len(digits) < 13 else None,
         cursor=onward,
-        next_link=Link(url) if url else None,
+        next_link=_based_link(parser, root, next_path) or (Link(url) if url else None),
         unlinked=hits.count(None),
     )
     last_closed = parser.page.text.rpartition("</")[2].partition(">")[0].strip()
@@ -100,7 +102,21 @@ def _gist(root: etree._Element) -> str:
     return " ".join(" ".join(map(str, root.itertext())).split()[-12:])
 
 
+def _based_link(parser: ResultParser, root: etree._Element, path: str) -> Link | None:
+    """The link at `path`, if an `xml:base` on it or above it applies (RFC 4287, section 2)."""
+    found = next(filter(paths.text_of, paths.select(root, path)), None)
+    element = found.getparent() if isinstance(found, etree._ElementUnicodeResult) else found
+    if not isinstance(element, etree._Element):
+        return None
+    if not (bases := paths.select(element, "./ancestor-or-self::*/@xml:base")):
+        return None
+    url: str | None = parser.page.url
+    for reference in (*bases, paths.text_of(found)):
+        url = resolve(url or "", reference)
+    return Link(url) if url else None
+
+
 def _hit(parser: ResultParser, row: etree._Element, fields: Fields) -> Hit | None:
-    hit = parser.described(row, fields)
+    hit = parser.described(row, fields, _based_link(parser, row, fields.link))
     changed = parser.date(paths.first_text(row, "./lastmod | ./updated"))
     return hit and replace(hit, changed=changed, is_list=row.tag == "sitemap")
