@@ -4,7 +4,7 @@ import datetime as dt
 from typing import TYPE_CHECKING
 from urllib.parse import quote_from_bytes
 
-from wcproject.pages.dates import day_of, parse_published
+from wcproject.pages.dates import days_of, parse_published
 from wcproject.pages.urls import lasting_fields, without_session
 from wcproject.reasons import Reason
 from wcproject.store.values import Document, Outcome, Result
@@ -57,15 +57,18 @@ def decide_outcome(
 ) -> None:
     """Give the result of a filled document its outcome."""
     document = draft_of(result)
-    day = day_of(document.published, zone) if document.published else None
+    first, last = days_of(document.published, zone) or (None, None)
     is_file = result.page is not None and not result.page.is_text
-    if day and since and day < since:
+    if last and since and last < since:
         result.end(Outcome.OUT_OF_PERIOD, Reason("before_period"))
-    elif day and until and day > until:
+    elif first and until and first > until:
         result.end(Outcome.OUT_OF_PERIOD, Reason("after_period"))
     elif document.text or document.records or (document.title and result.page is None):
-        is_unchecked = (since or until) and not day
-        result.end(Outcome.STORED, Reason("undated") if is_unchecked else result.reason)
+        if (since or until) and not first:
+            result.reason = Reason("undated")
+        elif (first and since and first < since) or (last and until and last > until):
+            result.reason = Reason("roughly_dated")
+        result.end(Outcome.STORED, result.reason)
     elif document.attachments:
         result.end(Outcome.STORED, Reason("file") if is_file else Reason("text_in_attachment"))
     elif is_file:

@@ -1,5 +1,6 @@
 """Parse the days that users type, and the publication dates that pages give."""
 
+import calendar
 import datetime as dt
 import re
 import unicodedata
@@ -55,6 +56,16 @@ def parse_published(
             return moment.isoformat() if moment.year in _EPOCH_YEARS else ""
     dates = [date for date in find_dates(text, zone, now, order) if date.role in ("published", "")]
     return min(dates, key=lambda date: not date.role).value if dates else ""
+
+
+def days_of(published: str, zone: dt.tzinfo) -> tuple[dt.date, dt.date] | None:
+    """The first and last day that an ISO 8601 year, month, day or time can stand for."""
+    if rough := re.fullmatch(r"([12]\d{3})(?:-(0[1-9]|1[0-2]))?", published):
+        year, last = int(rough[1]), int(rough[2] or 12)
+        end = dt.date(year, last, calendar.monthrange(year, last)[1])
+        return dt.date(year, int(rough[2] or 1), 1), end
+    day = day_of(published, zone)
+    return (day, day) if day else None
 
 
 def day_of(published: str, zone: dt.tzinfo) -> dt.date | None:
