@@ -9,7 +9,7 @@ from scrapy.exceptions import NotConfigured
 
 from wcproject.crawling.brokers import publisher_for
 from wcproject.crawling.run import Run
-from wcproject.errors import FetchError, WcError
+from wcproject.errors import FetchError, RefusedError, WcError
 from wcproject.reasons import Reason
 from wcproject.store.values import Outcome, Result, Role
 
@@ -34,10 +34,12 @@ class HandoverMiddleware:
             return
         message = task.key, TaskMessage.of(task, self._arguments).model_dump(mode="json")
         try:
-            await asyncio.to_thread(self._publisher.publish, [message])
+            too_large = await asyncio.to_thread(self._publisher.publish, [message])
         except WcError as error:
             self._run.fail(error.reason)
             self._run.leasing = False
             raise FetchError(error.reason) from None
+        if too_large:
+            raise RefusedError(Reason("kafka_too_large"))
         reason = Reason("handed_to_kafka", topic=self._publisher.topic)
         request.meta["ready"] = Result(task).end(Outcome.QUEUED, reason)

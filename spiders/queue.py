@@ -81,6 +81,9 @@ class QueueSpider(JobSpider):
 
     def _idle(self) -> None:
         quiet = self.arguments.idle and self._consumer.quiet_for >= self.arguments.idle
+        if self._consumer.trouble and (quiet or self._consumer.is_refused):
+            self.run.fail(self._consumer.trouble)
+            return
         limit = self.arguments.limit
         if self.run.leasing and not quiet and not (limit and self.run.frontier.stored() >= limit):
             raise DontCloseSpider

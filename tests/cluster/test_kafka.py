@@ -2,15 +2,18 @@
 
 import json
 import random
+from types import SimpleNamespace
 
 import pytest
-from confluent_kafka import Consumer, Producer, TopicPartition
+from confluent_kafka import Consumer, KafkaError, Producer, TopicPartition
 
 from tests.support import paper
 from tests.support.faults import Killer
-from tests.support.paper import SEARCH, Paper, numbers
+from tests.support.paper import SEARCH, Paper, listed, numbers
 from tests.support.program import Program
 from tests.support.server import free_port, wait_until
+from wcproject.kafka.brokers import Publisher
+from wcproject.kafka.consumer import TopicConsumer
 from wcproject.kafka.messages import TaskMessage
 from wcproject.pages.links import Link
 from wcproject.store.values import Task
@@ -107,3 +110,63 @@ def test_without_a_broker_the_error_says_so(wc):
     wc.env["WC_KAFKA_CONFIG"] = '{"socket.timeout.ms": 1000, "fetch.wait.max.ms": 0}'
     [line] = wc.crawl("queue", queue="found", status=1).stderr.splitlines()
     assert "no Kafka broker answers" in line
+
+
+def test_a_document_too_large_for_a_message_is_named_and_sent_once_it_fits(tmp_path, serve, cluster):
+    _, servers = cluster
+    long = paper.article(1).replace("</p>", "길고 긴 문장이 이어진다. " * 3000 + "</p>", 1)
+    site = serve(Paper(3, lambda asked: long if asked.path == "/a/1" else None))
+    wc = machine(tmp_path / "m", servers)
+    file = listed(wc, [f"{site.url}/a/{number}" for number in range(3)])
+    line = wc.crawl_line("urls", "-s", "WC_KAFKA_DOCUMENTS=out", file=file, job="j", nouns="off")
+    wc.env["WC_KAFKA_CONFIG"] = '{"message.max.bytes": 50000}'
+    for _ in range(2):
+        assert f"not published: {site.url}/a/1: too large" in wc(*line).stdout
+    assert not wc.report("j")["complete"]
+    assert numbers(messages(servers, "out", 2)) == [0, 2]
+    wc.env["WC_KAFKA_CONFIG"] = "{}"
+    assert "Complete" in wc(*line).stdout
+    assert numbers(messages(servers, "out", 3)) == [0, 1, 2]
+
+
+def test_a_batch_that_a_broker_finds_too_large_costs_only_the_large_message(cluster):
+    """The mock cluster has no limit of its own, so a stand-in refuses as a broker does."""
+    batch, taken = [], []
+
+    def flush(_):
+        fits = sum(len(content) for content, _ in batch) < 100
+        for content, report in batch:
+            taken.extend([json.loads(content)] * fits)
+            report(None if fits else KafkaError(KafkaError.MSG_SIZE_TOO_LARGE), None)
+        batch.clear()
+
+    publisher = Publisher({"bootstrap.servers": cluster[1]}, "out")
+    publisher._producer = SimpleNamespace(
+        produce=lambda _, content, key, on_delivery: batch.append((content, on_delivery)),
+        flush=flush,
+    )
+    assert publisher.publish([("a", "one"), ("b", "x" * 200), ("c", "two")]) == [1]
+    assert taken == ["one", "two"]
+
+
+def test_a_missing_topic_is_named_and_ends_the_downloader(tmp_path, cluster):
+    done = machine(tmp_path / "m", cluster[1]).crawl("queue", queue="fuond", idle=2, status=1)
+    first, *_, last = (line for line in done.stderr.splitlines() if "fuond" in line)
+    assert first.startswith("Waiting, as the Kafka topic fuond cannot be read")
+    assert "Unknown topic" in last
+    assert "Zero hits" not in done.stdout
+
+
+def test_a_topic_that_is_created_later_is_read(cluster):
+    host, servers = cluster
+    settings = {"bootstrap.servers": servers, "topic.metadata.refresh.interval.ms": 300}
+    consumer, read = TopicConsumer(settings | QUICK_GROUPS, "late", "group"), []
+    wait_until(lambda: consumer.read(read.append) or consumer.trouble)
+    assert not consumer.is_refused
+    host.produce("late", b"hello")
+    host.flush()
+    wait_until(lambda: consumer.read(read.append) or read)
+    assert (read, bool(consumer.trouble)) == ([b"hello"], False)
+    consumer._record(KafkaError(KafkaError.TOPIC_AUTHORIZATION_FAILED))
+    assert consumer.is_refused
+    consumer.close()

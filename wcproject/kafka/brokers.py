@@ -2,13 +2,14 @@
 
 import json
 import logging
-from collections.abc import Iterable
+from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from wcproject.errors import InputError, WcError, missing_extra
 
 if TYPE_CHECKING:
-    from confluent_kafka import Consumer, Producer
+    from confluent_kafka import Consumer, KafkaError, Producer
 
 logger = logging.getLogger(__name__)
 
@@ -57,22 +58,35 @@ class Publisher:
         usual = {"acks": "all", "compression.type": "zstd", "message.timeout.ms": _PATIENCE * 1000}
         self._producer: Producer = connect(Producer, usual | settings)
 
-    def publish(self, messages: Iterable[tuple[str, object]]) -> None:
-        """Send keys and JSON values, and return once the brokers have all of them."""
+    def publish(self, messages: Sequence[tuple[str, object]]) -> list[int]:
+        """Send keys and JSON values, and return once the brokers have all that they can take.
+
+        Return the positions of the messages that are too large for the client or the brokers.
+        """
+        from confluent_kafka import KafkaError
+
+        errors = self._deliver(messages)
+        for error in errors.values():
+            if error.code() != KafkaError.MSG_SIZE_TOO_LARGE:
+                raise WcError(f"Kafka did not take a message: {error.str()}")
+        # A broker refuses a whole batch for its size, so each message is tried on its own.
+        return [at for at in sorted(errors) if len(messages) == 1 or self.publish([messages[at]])]
+
+    def _deliver(self, messages: Sequence[tuple[str, object]]) -> dict[int, "KafkaError"]:
+        """Return the error of each message that has one, by position."""
         from confluent_kafka import KafkaException
 
-        reports: list[Any] = []
-        sent = 0
-        try:
-            for key, value in messages:
-                content = json.dumps(value, ensure_ascii=False).encode(errors="replace")
-                self._producer.produce(
-                    self.topic, content, key, on_delivery=lambda error, _: reports.append(error)
-                )
-                sent += 1
-        except KafkaException as error:
-            raise WcError(f"Kafka did not take a message: {error.args[0].str()}") from None
-        while len(reports) < sent:  # Each message is reported, at the latest when it times out.
+        reports: dict[int, KafkaError | None] = {}
+
+        def report(at: int, error: "KafkaError | None", _: object = None) -> None:
+            reports[at] = error
+
+        for at, (key, value) in enumerate(messages):
+            content = json.dumps(value, ensure_ascii=False).encode(errors="replace")
+            try:
+                self._producer.produce(self.topic, content, key, on_delivery=partial(report, at))
+            except KafkaException as error:
+                report(at, error.args[0])
+        while len(reports) < len(messages):  # Each is reported, at the latest when it times out.
             self._producer.flush(0.05)
-        if failure := next(filter(None, reports), None):
-            raise WcError(f"Kafka did not take a message: {failure.str()}")
+        return {at: error for at, error in reports.items() if error is not None}

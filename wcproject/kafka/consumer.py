@@ -1,25 +1,35 @@
 """Read a topic in a consumer group, and commit only the messages whose tasks are done."""
 
-import logging
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import Any
 
-from confluent_kafka import Consumer, KafkaException, TopicPartition
+from confluent_kafka import Consumer, KafkaError, KafkaException, TopicPartition
 
+from wcproject.console import say
 from wcproject.kafka.brokers import connect
+from wcproject.reasons import NO_REASON, Reason
 
-logger = logging.getLogger(__name__)
-
+_REFUSALS = (
+    KafkaError.TOPIC_AUTHORIZATION_FAILED,
+    KafkaError.GROUP_AUTHORIZATION_FAILED,
+    KafkaError.TOPIC_EXCEPTION,  # A name that no topic can have.
+)
 _MOST_OPEN = 200
 """Messages read but not committed. A killed consumer's successor reads these again."""
 
 
 class TopicConsumer:
     def __init__(self, settings: dict[str, Any], topic: str, group: str) -> None:
-        usual = {"group.id": group, "auto.offset.reset": "earliest", "session.timeout.ms": 30_000}
+        usual = {
+            "group.id": group,
+            "auto.offset.reset": "earliest",
+            "session.timeout.ms": 30_000,
+            # The collector may create the topic later. By default that shows after five minutes.
+            "topic.metadata.refresh.interval.ms": 5_000,
+        }
         self._consumer: Consumer = connect(
             Consumer, usual | settings | {"enable.auto.commit": False}
         )
@@ -27,10 +37,16 @@ class TopicConsumer:
         self._open: dict[int, deque[tuple[int, str]]] = defaultdict(deque)
         """By partition, the offset of each uncommitted message and the key of its task."""
         self._active_at: float | None = None
+        self.trouble = NO_REASON
+        """The brokers' latest error, until partitions or messages come."""
+        self.is_refused = False
+        """Whether that error is one that waiting cannot mend."""
         self._consumer.subscribe([topic], on_assign=self._assigned, on_revoke=self._revoked)
 
-    def _assigned(self, *_: object) -> None:
+    def _assigned(self, _: object, partitions: list[TopicPartition]) -> None:
         self._active_at = time.monotonic()
+        if partitions:
+            self.trouble = NO_REASON
 
     def _revoked(self, _: object, partitions: list[TopicPartition]) -> None:
         self._active_at = None
@@ -43,7 +59,7 @@ class TopicConsumer:
 
     @property
     def quiet_for(self) -> float:
-        """Seconds since the last message. Waiting to be given partitions does not count."""
+        """Seconds since the last message. Waiting for partitions counts only after an error."""
         if self._active_at is None or any(self._open.values()):
             return 0.0
         return time.monotonic() - self._active_at
@@ -56,11 +72,21 @@ class TopicConsumer:
         pace(self._consumer.assignment())
         for message in self._consumer.consume(max(room, 1), 0):
             partition, offset = message.partition(), message.offset()
-            if message.error() or partition is None or offset is None:
-                logger.info("Kafka: %s", message.error())
-                continue
-            self._open[partition].append((offset, take(message.value() or b"")))
-            self._active_at = time.monotonic()
+            if error := message.error():
+                self._record(error)
+            elif partition is not None and offset is not None:
+                self._open[partition].append((offset, take(message.value() or b"")))
+                self._active_at, self.trouble = time.monotonic(), NO_REASON
+
+    def _record(self, error: KafkaError) -> None:
+        if error.code() == KafkaError._PARTITION_EOF:
+            return
+        self.is_refused |= error.fatal() or error.code() in _REFUSALS
+        trouble = Reason("kafka_topic_unread", topic=self._topic, error=error.str())
+        if trouble != self.trouble and not self.is_refused:
+            say(f"Waiting, as {trouble}")
+        self.trouble = trouble
+        self._active_at = self._active_at or time.monotonic()
 
     def commit(self, finished: Collection[str]) -> None:
         """Commit each partition up to its first message whose task is not `finished`."""
