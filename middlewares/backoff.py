@@ -122,7 +122,7 @@ class BackoffMiddleware:
         pause = own if asked is None else min(asked, _LONGEST_ASKED)
         if _NOTICEABLE_PAUSE <= pause <= self._longest_wait and now >= site.paused_until:
             end = dt.datetime.now() + dt.timedelta(seconds=pause)
-            say(f"\r{site.name} is limiting requests; going on with it at {end:%H:%M:%S}.")
+            say(f"{site.name} is limiting requests; going on with it at {end:%H:%M:%S}.")
         site.paused_until = max(site.paused_until, now + pause)
         self._run.store.rate_limits.pause(site.name, pause)
         if site.pauses >= _PAUSES_IN_A_ROW:

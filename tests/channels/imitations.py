@@ -26,6 +26,7 @@ ALL = [
 ][::-1]
 OFF_TOPIC = Story(99, dt.date(2021, 3, 2), "날씨")
 SEOUL = dt.timezone(dt.timedelta(hours=9))
+CLOSED_HOSTS = ("naverapihub", "dapi.kakao", "api.", "graph.facebook", "open.kci", "dblp.org")
 IMITATIONS = {}
 
 
@@ -40,6 +41,8 @@ def imitation(code):
     path, function = IMITATIONS[code]
 
     def app(asked):
+        if asked.path == "/robots.txt":  # As some hosts of keyed APIs do.
+            return "User-agent: *\n" + "".join(f"Disallow: /{host}\n" for host in CLOSED_HOSTS)
         if re.fullmatch(path, unquote(asked.path)):
             answer = function(asked, asked.query, f"http://{asked.headers['Host']}")
             return answer if isinstance(answer, str | Answer) else json.dumps(answer)
@@ -129,7 +132,7 @@ def naver_api(asked, q, site):
 def kakao(asked, q, site):
     assert asked.headers["Authorization"] == f"KakaoAK {KEYS['KAKAO_API_KEY']}"
     assert q["query"] == "백신"
-    documents = [  # The last page is repeated for ever.
+    documents = [
         {
             "title": marked(s),
             "url": f"{site}/news/{s.id}",
@@ -137,7 +140,8 @@ def kakao(asked, q, site):
         }
         for s in ALL
     ]
-    return {"meta": {"total_count": len(ALL), "is_end": True}, "documents": documents}
+    meta = {"total_count": len(ALL), "pageable_count": len(ALL), "is_end": True}
+    return {"meta": meta, "documents": documents}
 
 
 @imitates("/search.daum.net/search")
@@ -225,12 +229,13 @@ def feed(asked, q, site):
 def x(asked, q, site):
     assert asked.headers["Authorization"] == f"Bearer {KEYS['X_BEARER_TOKEN']}"
     assert (q["start_time"], q["end_time"]) == ("2021-02-28T15:00:00Z", "2021-03-31T15:00:00Z")
-    found, number = between(q["query"], "03", "03", "%m"), int(q.get("next_token", 1))
+    assert q["query"] == "(백신) -is:retweet"
+    found, number = between("백신", "03", "03", "%m"), int(q.get("next_token", 1))
     posts = [
         {
             "id": str(s.id),
             "text": "cut…",
-            "note_tweet": {"text": s.paragraphs[0]},
+            ("note_tweet", "note_post")[s.id % 2]: {"text": s.paragraphs[0]},
             "created_at": f"{utc(s)}.000Z",
         }
         for s in paged(found, number)
@@ -264,17 +269,17 @@ def mastodon(asked, q, site):
     ]
 
 
-@imitates("/dblp.org/search/publ/api")
+@imitates("/sparql.dblp.org/sparql")
 def dblp(asked, q, site):
-    assert q["q"] == "백신 year:2021:"
-    author = {"author": {"text": "Gil-Dong Hong"}}
-    hit = [
-        {"info": {"title": s.title, "year": "2021", "url": f"{site}/rec/{s.id}", "authors": author}}
-        for s in ALL[int(q["f"]) :][:10]
+    assert asked.headers["Accept"] == "application/sparql-results+json"
+    assert "PREFIX dblp: <https://dblp.org/rdf/schema#>" in q["query"]
+    assert re.search(r'yearOfPublication "2021"\^\^xsd:gYear.* 백신', q["query"])
+    rows = [
+        {"paper": f"{site}/rec/{s.id}", "title": s.title, "year": "2021", "authors": "G. Hong"}
+        for s in ALL[int(re.search(r"OFFSET (\d+) }", q["query"])[1]) :][:10]
     ]
-    return {
-        "result": {"hits": {"@total": "16", "@sent": str(len(hit))} | ({"hit": hit} if hit else {})}
-    }
+    bindings = [{name: {"value": value} for name, value in row.items()} for row in rows]
+    return {"head": {"vars": ["paper"]}, "results": {"bindings": bindings}}
 
 
 @imitates("/open.kci.go.kr/po/openapi/openApiSearch.kci", "kci", "kci_keyword")
@@ -308,12 +313,12 @@ def dbpia(asked, q, site):
 
 @imitates("/site.example/")
 def wordpress(asked, q, site):
+    """A site in UTC, which takes a time without a zone for its own."""
+    assert (q["after"], q["before"]) == ("2021-02-28T14:59:59Z", "2021-03-31T15:00:00Z")
     posts = [
         {"link": f"{site}/?p={s.id}", "date_gmt": utc(s), "title": {"rendered": s.title}}
         | {"content": {"rendered": f"<p>{s.paragraphs[0]}</p>"}}
-        for s in paged(
-            between(q["search"], q["after"], q["before"], "%Y-%m-%dT%H:%M:%S"), q["page"]
-        )
+        for s in paged(between(q["search"], "03", "03", "%m"), q["page"])
     ]
     return posts or Answer('{"code": "rest_post_invalid_page_number"}', 400)
 

@@ -51,6 +51,24 @@ def test_the_channel_collects_its_period(job, code):
         assert not re.search("[<>]", row["title"] + row["text"])
 
 
+@pytest.mark.parametrize("code", FILES)
+def test_the_keyed_channels_and_no_others_are_exempt_from_robots_txt(job, code):
+    assert bool(job[code].notes("robots.txt")) == bool(FILES[code].load().variables)
+
+
+def test_a_papers_month_or_year_counts_as_its_date(job):
+    def doubts(code):
+        counts = job[code].report["reason_counts"]
+        return {each["code"] for each in counts if each["code"].endswith("dated")}
+
+    assert (doubts("kci"), doubts("dblp")) == (set(), {"roughly_dated"})
+
+
+@pytest.mark.parametrize(("code", "seconds"), [("x", 3), ("mastodon", 3), ("dblp", 10)])
+def test_the_pace_is_within_the_sources_limit(code, seconds):
+    assert FILES[code].load().download_delay >= seconds
+
+
 def saved(corpora, name):
     return gzip.decompress((corpora / "ko-lists" / f"{name}.html.gz").read_bytes())
 
@@ -95,7 +113,8 @@ def test_a_naver_post_is_rewritten_to_the_frame_that_holds_it(code):
         ("x", '{"meta": {"result_count": 0}}', True),
         ("x", '{"errors": [{"message": "Rate limit exceeded"}]}', False),
         ("naver_news", '{"collection": null}', False),
-        ("dblp", '{"result": {"hits": {"@total": "0", "@sent": "0"}}}', True),
+        ("dblp", '{"head": {"vars": ["paper"]}, "results": {"bindings": []}}', True),
+        ("dblp", '{"status": "ERROR", "exception": "Operation timed out"}', False),
         ("dbpia", "<?xml version='1.0'?><error><error><Code>E0016</Code></error></error>", True),
         (
             "dbpia",

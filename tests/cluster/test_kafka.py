@@ -112,7 +112,9 @@ def test_without_a_broker_the_error_says_so(wc):
     assert "no Kafka broker answers" in line
 
 
-def test_a_document_too_large_for_a_message_is_named_and_sent_once_it_fits(tmp_path, serve, cluster):
+def test_a_document_too_large_for_a_message_is_named_and_sent_once_it_fits(
+    tmp_path, serve, cluster
+):
     _, servers = cluster
     long = paper.article(1).replace("</p>", "길고 긴 문장이 이어진다. " * 3000 + "</p>", 1)
     site = serve(Paper(3, lambda asked: long if asked.path == "/a/1" else None))

@@ -42,5 +42,5 @@ def stated_error(data: Any) -> str:
 
 def shortened(words: str) -> str:
     """`words` as one line that is fit for a terminal and a report."""
-    line = "".join(filter(str.isprintable, " ".join(words.split())))
+    line = " ".join("".join(each if each.isprintable() else " " for each in words).split())
     return line if len(line) <= _MAX_LENGTH else f"{line[:_MAX_LENGTH]}…"

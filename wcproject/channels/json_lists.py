@@ -85,8 +85,7 @@ def _total(data: Any, path: str) -> int | None:
     if not path:
         named = (p for p, v in _members(data) if p.rpartition(".")[2].lower() in _TOTALS)
         path = next((p for p in named if p.count(".") < 2 and isinstance(data, dict)), "")
-    digits = paths.first_text(data, path).replace(",", "")
-    return int(digits) if digits.isdecimal() and len(digits) < 13 else None
+    return paths.count(data, path)
 
 
 def read_json(parser: ResultParser, data: Any) -> ResultPage:

@@ -122,3 +122,9 @@ def first_text(root: Any, path: str) -> str:
         return next(filter(None, map(text_of, select(root, path))), "") if path else ""
     parts = {inner: first_text(root, inner) for inner in _IN_BRACES.findall(path)}
     return _IN_BRACES.sub(lambda match: parts[match[1]], path) if all(parts.values()) else ""
+
+
+def count(root: Any, path: str) -> int | None:
+    """The whole number that `path` finds, if it finds one."""
+    digits = first_text(root, path).replace(",", "")
+    return int(digits) if digits.isdecimal() and len(digits) < 13 else None

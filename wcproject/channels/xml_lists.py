@@ -68,14 +68,14 @@ def read_xml(parser: ResultParser, root: etree._Element) -> ResultPage:
     fields = fields.model_copy(update=channel.fields.model_dump(exclude_defaults=True))
     rows = paths.select(root, channel.results or rows_path)
     hits = [_hit(parser, row, fields) for row in rows if isinstance(row, etree._Element)]
-    digits = paths.first_text(root, channel.total or "//totalResults | /*/*/total | /*/total")
+    total = paths.count(root, channel.total or "//totalResults | /*/*/total | /*/total")
     next_path = channel.next or "//link[@rel='next']/@href"
     onward = paths.first_text(root, next_path)
     url = parser.page.resolve(onward) if onward else None
     parsed = ResultPage(
         tuple(filter(None, hits)),
         kind,
-        total=int(digits) if digits.isdecimal() and len(digits) < 13 else None,
+        total=total,
         cursor=onward,
         next_link=_based_link(parser, root, next_path) or (Link(url) if url else None),
         unlinked=hits.count(None),
