@@ -1,10 +1,8 @@
 """A channel and a site crawl see the same rows."""
 
-from statistics import fmean
-
 import pytest
 
-from benchmarks.list_rows import scores
+from benchmarks.list_rows import means, scores
 from tests.channels.pages import STYLES, page, rows
 from wcproject.lists.result_list import Hints, find_results
 from wcproject.pages.page import Page
@@ -42,6 +40,7 @@ def test_a_home_page_with_a_list_is_not_one_board(path, is_one_board):
 
 
 def test_row_f1_on_real_boards(corpora):
-    _, by_site, by_channel = zip(*scores(corpora), strict=True)
-    assert fmean(by_site) >= 0.69
-    assert fmean(by_channel) >= 0.57
+    by_site, by_channel, titles = means(scores(corpora))
+    assert by_site >= 0.95
+    assert by_channel >= 0.95
+    assert titles >= 0.9

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from urllib.parse import unquote, unquote_plus, urlsplit
 
-from wcproject.pages.fields import fields_of
+from wcproject.pages.fields import fields_of, naming_fields
 from wcproject.pages.links import Link
 from wcproject.pages.urls import place_of, site_of
 
@@ -69,6 +69,12 @@ class ListAddress:
             name for name, value in fields.items() if value and self.fields.get(name) != value
         }
         return not link.identity and changed <= self.varying
+
+    def is_reordered(self, link: Link) -> bool:
+        """Whether `link` asks for this list, and adds nothing but an order, a page or a size."""
+        if link.identity or place_of(link.url) != self.place:
+            return False
+        return all(self.fields.get(name) == value for name, value in naming_fields(link))
 
     def keeps_keyword(self, link: Link) -> bool:
         """Whether `link` leaves the keyword as it is."""

@@ -13,7 +13,6 @@ from wcproject.pages.dom import lineage
 from wcproject.pages.keywords import fold
 from wcproject.pages.landmarks import ADVERT_NAME, TAGS, descriptive_names, likely_landmark
 
-_PINNED_NAME = re.compile(r"notice|pinned|sticky")
 _RESULT_NAME = re.compile(r"result|search|srch|(?<![a-z])(sch|serp|hits?|rst)(?![a-z])")
 _CONTROL_NAME = re.compile(r"form|option|filter|input|sort|keyword|[-_]bar")
 _MOST_READ = r"많이\s*(본|읽|찾|보)|most[\s-](read|viewed|popular|shared|commented)"
@@ -48,7 +47,7 @@ def placement_of(group: RowGroup, words: Sequence[str], wrappers: Collection[int
     """
     if is_headed_otherwise(group, words):
         return -1
-    heading = fold(_heading(group.rows[0].node))
+    heading = fold(heading_of(group.rows[0].node))
     placement = int(bool(_RESULT_HEADING.search(heading)) and not says_none(heading))
     plainest = max((group.rows[0].node, group.rows[-1].node), key=_mark)
     for node in lineage(plainest):
@@ -63,7 +62,7 @@ def placement_of(group: RowGroup, words: Sequence[str], wrappers: Collection[int
 
 def is_headed_otherwise(group: RowGroup, words: Sequence[str]) -> bool:
     """Whether the list's heading is "most read" or the like, the keyword apart."""
-    heading = fold(_heading(group.rows[0].node))
+    heading = fold(heading_of(group.rows[0].node))
     if re.search(_MOST_READ, heading):
         return True
     for word in words:
@@ -72,18 +71,16 @@ def is_headed_otherwise(group: RowGroup, words: Sequence[str]) -> bool:
     return bool(_SIDE_BOX_HEADING.search(heading)) and not (counts or _NO_HEADING.search(heading))
 
 
-def is_inserted(row: Row, words: Sequence[str]) -> bool:
-    """Whether a row is an advertisement, or a notice pinned above any keyword's results."""
+def is_advert(row: Row, words: Sequence[str]) -> bool:
+    """Whether a row is an advertisement. A badge that is one of `words` is none."""
     names = descriptive_names(row.node)
     if ADVERT_NAME.search(names) or "sponsored" in row.main.node.attrs.sget("rel"):
-        return True
-    if words and _PINNED_NAME.search(names) and not any(word in fold(row.text) for word in words):
         return True
     badges = _PAID_BADGES.difference(words)
     return any(badge.text().strip().lower() in badges for badge in row.node.css("span, em, i"))
 
 
-def _heading(row: LexborNode) -> str:
+def heading_of(row: LexborNode) -> str:
     """The short text that stands before a list, if nothing else comes between."""
     for level, start in enumerate(lineage(row)):
         if level >= _HEADING_HEIGHT or start.tag == "main":

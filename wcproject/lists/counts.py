@@ -16,7 +16,15 @@ _TOTAL = re.compile(
     rf"|(?<![\d,.~–-])(?<![~–-] ){_NUMBER}\s+(?:search\s+)?"
     r"(?:results?|hits|matches)\b(?!\s*(?:per|/))"
     rf"|\d\s*(?:[-–~]|to)\s*\d[\d,]*\s*(?:of(?:\s+about)?|/)\s*{_NUMBER}"
-    rf"|{_NUMBER}\s*[개건]\s*중",
+    rf"|{_NUMBER}\s*[개건]\s*중"
+    # Without a unit, "total" may count visitors.
+    rf"|(?:총|전체)\s*(?:게시[물글]|글)\s*수?[\s:]*{_NUMBER}(?![\d,]*[./-]\d)"
+    rf"|total[\s:]*{_NUMBER}(?=\s*(?:articles|posts|records)|[\s,(\[|]+(?:page\W*)?\d+\s*/\s*\d)",
+    re.IGNORECASE,
+)
+_PAGE_OF = re.compile(
+    rf"(?:페이지|\bpages?)[\s:(\[]*{_NUMBER}\s*(?:/|of)\s*{_NUMBER}(?![\d/])"
+    rf"|(?<![\d/,]){_NUMBER}\s*/\s*(?:총|전체)?\s*{_NUMBER}[\s)\]]*(?:페이지|쪽|pages?\b)",
     re.IGNORECASE,
 )
 _NONE = re.compile(
@@ -43,6 +51,15 @@ def stated_total(text: str) -> int | None:
     """The number of hits that `text` claims. Of several, the least is the safest to act on."""
     claims = (next(filter(None, groups)) for groups in _TOTAL.findall(text))
     return min((int(claim.replace(",", "")) for claim in claims), default=None)
+
+
+def stated_page(text: str) -> tuple[int, int] | None:
+    """The page's number and the number of pages, as in "1/13 페이지" or "Page 1 of 13"."""
+    for groups in _PAGE_OF.findall(text):
+        number, pages = (int(each.replace(",", "")) for each in groups if each)
+        if 0 < number <= pages:
+            return number, pages
+    return None
 
 
 def says_none(text: str) -> bool:

@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborNode
 
 from wcproject.lists import labels, pager
 from wcproject.lists.addresses import ListAddress
+from wcproject.lists.main_list import MainList, find_main_list
 from wcproject.lists.row_links import RowLink, row_links, scripted_row_links
 from wcproject.lists.rows import ITEM_TAGS, RowGroup, find_groups
 from wcproject.pages.datelines import has_date
@@ -86,7 +87,11 @@ class LinkItem:
 
     @cached_property
     def in_landmark(self) -> bool:
-        return in_landmark(self.node, self._index.landmark_cache)
+        """Whether it is in a menu or a side box. A name on the main list's frame does not count."""
+        index = self._index
+        return in_landmark(self.node, index.landmark_cache) and not (
+            self.row.tag != "a" and self.dated and index.main_list.holds(self.node)
+        )
 
     @property
     def in_chrome(self) -> bool:
@@ -166,12 +171,27 @@ class LinkIndex:
 
     @cached_property
     def links(self) -> list[RowLink]:
-        """The links that could be a row's own."""
-        return [*row_links(self.anchors, self._address), *scripted_row_links(self._scripted)]
+        """The links that could be a row's own, in the page's order."""
+        links = [*row_links(self.anchors, self._address), *scripted_row_links(self._scripted)]
+        if self._scripted and links:
+            *_, top = lineage(links[0].node, body=True)
+            order = {node.mem_id: at for at, node in enumerate(top.traverse())}
+            links.sort(key=lambda link: order.get(link.node.mem_id, 0))
+        return links
 
     @cached_property
     def groups(self) -> list[RowGroup]:
         return find_groups(self.links)
+
+    @cached_property
+    def main_list(self) -> MainList:
+        """The list that the page is there to show, as far as its markup tells."""
+        return find_main_list(self.groups, [item.node for item in self.turning])
+
+    @cached_property
+    def turning(self) -> list[LinkItem]:
+        """The controls of the page's pagers, plain or scripted."""
+        return [item for item in self._items.values() if item.is_pager]
 
     @cached_property
     def _rows(self) -> set[int]:

@@ -28,7 +28,7 @@ _ELSEWHERE = (
     rf"{_UNIT}{_MOVE}"
     r"|上一?[页頁]|[首末尾][页頁]|前へ|前のページ"
 )
-_NUMBER = re.compile(rf"{_ARROWS}(page ?)?(\d{{1,6}}) ?(페이지|쪽)?{_MOVE}{_ARROWS}", re.I)
+_NUMBER = re.compile(rf"{_ARROWS}(page ?|페이지 ?)?(\d{{1,6}}) ?(페이지|쪽)?{_MOVE}{_ARROWS}", re.I)
 _NEXT = re.compile(rf"\W*({_ONWARD})\W*", re.I)
 _TURN = re.compile(rf"{_ARROWS}|\W*({_ONWARD}|{_ELSEWHERE})\W*", re.I)
 _MORE = re.compile(
@@ -42,6 +42,7 @@ _OTHER_POST = re.compile(
 )
 _TURN_NAME = re.compile(r"(?<![a-z])(next|prev|first|last)(?![a-z])", re.I)
 _NEXT_NAME = re.compile(r"다음|next|(?<![a-z])older|下一|次へ", re.I)
+_LAST = re.compile(r"마지막|끝|맨 ?뒤|제일 ?뒤|[末尾][页頁]|(?<![a-z])(last|end)(?![a-z])", re.I)
 _LONGEST_LABEL = 30
 
 
@@ -140,6 +141,22 @@ def next_control(controls: Collection[LinkItem], number: int) -> LinkItem | None
         [each for each in unnumbered if _asks_for_more(each) and each not in buttons],
     )
     return next((found[0] for found in ranked if found), None)
+
+
+def last_control(controls: Collection[LinkItem]) -> LinkItem | None:
+    """Return which of a pager's `controls` says that it leads to the last page."""
+    for each in controls:
+        if page_number(each.label) is None:
+            names = (each.node.attrs.sget(name) for name in ("class", "rel", "aria-label", "title"))
+            worded = any(map(str.isalnum, each.label))
+            if _LAST.search(each.label if worded else " ".join(names)):
+                return each
+    return None
+
+
+def numbered_controls(controls: Iterable[LinkItem]) -> dict[int, LinkItem]:
+    """Return a pager's controls by the numbers that they show."""
+    return {number: each for each in controls if (number := page_number(each.label)) is not None}
 
 
 def last_offered(controls: Collection[LinkItem], number: int) -> int | None:

@@ -9,8 +9,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from wcproject.lists.context import is_headed_otherwise, is_inserted, placement_of, sections_of
+from wcproject.lists.context import is_advert, is_headed_otherwise, placement_of, sections_of
 from wcproject.lists.items import LinkIndex
+from wcproject.lists.main_list import MainList
+from wcproject.lists.row_fields import read_fields
 from wcproject.lists.rows import Row, RowGroup
 from wcproject.pages.datelines import has_date
 from wcproject.pages.keywords import fold, terms
@@ -72,12 +74,14 @@ class _Scored:
 
 
 def find_results(index: LinkIndex, hints: Hints) -> Found:
-    words = terms(hints.keyword)
+    words, main = terms(hints.keyword), index.main_list
+    if not words and _is_the_board(main, hints):
+        return _whole_board(main, index)
     groups = [part.fitted(hints.layout) for g in index.groups for part in sections_of(g)]
     holding = Counter(ancestor for group in groups for ancestor in group.ancestors)
     wrappers = {node for node, count in holding.items() if count == len(groups) > 2}
     gone = Counter(link.key for link in index.links) - Counter(hints.constant or ())
-    scored = [_score(group, hints, wrappers, gone) for group in groups]
+    scored = [_score(group, hints, wrappers, gone, main) for group in groups]
     plausible = [each for each in scored if _is_plausible(each, hints)]
     eligible = [each for each in plausible if not hints.says_none or _outweighs_none(each, hints)]
     if not eligible:
@@ -115,8 +119,29 @@ def find_results(index: LinkIndex, hints: Hints) -> Found:
     )
 
 
+def _is_the_board(main: MainList, hints: Hints) -> bool:
+    """Whether the markup settles which list is meant, and no earlier page says otherwise."""
+    if not main.is_sure or (hints.says_none and not main.is_framed):
+        return False
+    best = main.groups[0]
+    return best.layout == hints.layout or {best.layout, best.contents}.isdisjoint(hints.passed_over)
+
+
+def _whole_board(main: MainList, index: LinkIndex) -> Found:
+    rows = {row.main.key: row for row in main.rows}
+    others = [g for g in index.groups if not any(row.main.key in rows for row in g.rows)]
+    layouts = {group.layout for group in others} - {group.layout for group in main.groups}
+    passed_over = (*sorted(layouts), *sorted({group.contents for group in others}))
+    # A notice may stand at the top and in its own place too.
+    keys = [
+        r.main.key for r, fields in zip(main.rows, main.fields, strict=True) if not fields.pinned
+    ]
+    layout, repeats = main.groups[0].layout, len(keys) - len(set(keys))
+    return Found(list(rows.values()), layout, passed_over, repeats=repeats, is_marked=True)
+
+
 def _score(
-    group: RowGroup, hints: Hints, wrappers: Collection[int], gone: Collection[str]
+    group: RowGroup, hints: Hints, wrappers: Collection[int], gone: Collection[str], main: MainList
 ) -> _Scored:
     """Score a list as the results. `gone` are the keys that the compared page links to less."""
     rows, words = group.rows[:_SAMPLED_ROWS], terms(hints.keyword)
@@ -125,6 +150,9 @@ def _score(
     snippets = fmean(map(_has_snippet, rows))
     linked_twice = fmean(sum(link.key == row.main.key for link in row.links) > 1 for row in rows)
     placement = placement_of(group, words, wrappers)
+    is_board = main.is_framed and main.holds(rows[0].main.node)
+    if is_board:  # A board may be called "공지사항" or "베스트", as side boxes are.
+        placement = max(placement, 0)
     keys = [row.main.key for row in rows]
     # A result may stand in a box as well, and stay there.
     is_constant = all(key in (hints.constant or ()) for key in keys) and any(
@@ -136,6 +164,7 @@ def _score(
         + 1.2 * dated
         + 1.2 * snippets
         + 0.5 * linked_twice
+        + 1.0 * is_board
         + min(len(rows), 10) / 10
         + {1: 1.5, 0: 0.0, -1: -4.0}[placement]
         + 3.0 * (group.layout == hints.layout)
@@ -249,4 +278,11 @@ def _results(group: RowGroup, words: Sequence[str]) -> list[Row]:
     """The rows without advertisements, pinned notices and stray links."""
     shapes = Counter(row.main.shape for row in group.rows)
     rows = [row for row in group.rows if shapes[row.main.shape] > 1 or row.main.weight >= 0.5]
-    return [row for row in rows if not is_inserted(row, words)] or rows or group.rows
+    rows = [row for row in rows if not is_advert(row, words)] or rows or group.rows
+    if not words:
+        return rows
+    return [
+        row
+        for row, fields in zip(rows, read_fields(rows), strict=True)
+        if not fields.pinned or any(word in fold(row.text) for word in words)
+    ]

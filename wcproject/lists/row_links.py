@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborNode
 
 from wcproject.lists import pager
 from wcproject.lists.addresses import ListAddress, has_id, shape_of
+from wcproject.pages.dom import lineage
 from wcproject.pages.links import Anchor, Link, label_of
 from wcproject.pages.urls import place_of, site_of
 
@@ -26,7 +28,15 @@ _SIDE_CLASS = re.compile(
 _SIDE_LABEL = re.compile(
     r"\S{1,6}(일보|신문| ?기자)|#\S+|공유(하기)?|댓글.{0,6}|share|comments?.{0,6}", re.I
 )
+_FILE = re.compile(
+    r"\.(hwpx?|pdf|docx?|xlsx?|pptx?|zip)(?![\w.])|down_?load|file_?down|다운로드", re.IGNORECASE
+)
 _TITLE_CLASS = re.compile(r"tit|headline|heading|subj|sbj|bookmark", re.IGNORECASE)
+_ORDER = re.compile(
+    r"(최신|최근|오래된|과거|인기|조회|추천|댓글|날짜|등록일?|정확도|관련도|제목|이름)수? ?순"
+    r"|newest|oldest|relevance",
+    re.IGNORECASE,
+)
 _PICTURE = re.compile(r"\.(jpe?g|png|gif|webp|svg|ico|css|js)$", re.IGNORECASE)
 _HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6", "dt"))
 _NOT_LINKS = ("frame", "iframe", "area")
@@ -83,6 +93,8 @@ class RowLink:
             weight -= 1.0
         elif _SIDE_CLASS.search(outer) and parent.tag not in ("li", "article"):
             weight -= 0.6
+        elif _FILE.search(label[-20:]) and not _TITLE_CLASS.search(own + outer):
+            weight -= 0.9
         return cls(link, node, label, target, weight)
 
     @property
@@ -103,7 +115,9 @@ def row_links(anchors: Iterable[Anchor], query: ListAddress) -> list[RowLink]:
         if (key := link.key) not in targets:
             targets[key] = Target.of(link, query) if _may_be_result(link, query) else None
         target = targets[key]
-        if target and anchor.node.tag not in _NOT_LINKS and not _is_control(link, label, query):
+        if not target or anchor.node.tag in _NOT_LINKS or _is_control(link, label, query):
+            continue
+        if not _sorts(anchor.node, label):
             found.append(RowLink.of(anchor.node, link, target))
     return found
 
@@ -111,7 +125,7 @@ def row_links(anchors: Iterable[Anchor], query: ListAddress) -> list[RowLink]:
 def scripted_row_links(nodes: Iterable[LexborNode]) -> Iterator[RowLink]:
     """Yield the same for elements without an address, whose markup stands in for one."""
     for node in nodes:
-        if not pager.says_page(label := label_of(node)):
+        if not (pager.says_page(label := label_of(node)) or _sorts(node, label)):
             code = " ".join(f"{n}={v}" for n, v in node.attributes.items() if n != "class")
             shape = re.sub(r"\d+", "0", code)
             target = Target(f"{code} {label}", shape, shape != code, is_away=False, is_aside=False)
@@ -124,6 +138,16 @@ def _may_be_result(link: Link, query: ListAddress) -> bool:
     return not (is_home or _PICTURE.search(parts.path) or query.is_search(link))
 
 
+def _sorts(node: LexborNode, label: str) -> bool:
+    """Whether the element heads a column, or names an order."""
+    if len(label) >= _TAB_LABEL:
+        return False
+    cell = next((each for each in islice(lineage(node), 4) if each.tag in ("th", "td")), None)
+    if cell is not None and cell.tag == "th" and cell.parent and not cell.parent.css_first("td"):
+        return True
+    return _ORDER.fullmatch(label) is not None
+
+
 def _is_control(link: Link, label: str, query: ListAddress) -> bool:
     """Whether the link is a part of the pager, a tab or a filter."""
     words = re.sub(r"[\W_]+", "", label)
@@ -131,7 +155,9 @@ def _is_control(link: Link, label: str, query: ListAddress) -> bool:
         return place_of(link.url).startswith(query.place) or not has_id(query.identity(link).url)
     if pager.says_page(label) or pager.says_other_post(label) or (label and not words):
         return True
-    return (len(words) < _TAB_LABEL or "://" in label) and query.is_variant(link)
+    if len(words) >= _TAB_LABEL and "://" not in label:
+        return False
+    return query.is_variant(link) or query.is_reordered(link)
 
 
 candidates = row_links

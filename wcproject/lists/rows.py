@@ -1,7 +1,7 @@
 """Group a page's links into lists of rows, and find each row's main link."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -130,7 +130,7 @@ def find_groups(links: Sequence[RowLink]) -> list[RowGroup]:
         for siblings in (each for each in by_tag.values() if each[1:]):
             for rows in _kinds(siblings):
                 rows = _completed(rows, children[parent_id].values())
-                groups.append(RowGroup(_with_tails(rows)))
+                groups.append(RowGroup(_with_tails(_aligned(rows))))
                 taken.update(link for row in rows for link in row.links)
     for link in sorted(links, key=lambda link: -link.weight):
         if link not in taken:
@@ -172,6 +172,16 @@ def _completed(rows: list[Row], siblings: Iterable[Row]) -> list[Row]:
         or (row.node.tag == model.tag and _names(row.node) == _names(model) != [])
     }
     return [sound.get(key, row) for key, row in twins.items()]
+
+
+def _aligned(rows: list[Row]) -> list[Row]:
+    """Where a file's or a writer's link outweighs a short title, follow the other rows."""
+    usual, count = Counter(row.main.shape for row in rows).most_common(1)[0]
+    for row in rows if 2 * count > len(rows) else ():
+        like = [link for link in row.links if link.shape == usual and link.label]
+        if like and row.main.shape != usual and row.main.weight < _SURE_WEIGHT + 0.5:
+            row.main = max(like, key=lambda link: link.weight)
+    return rows
 
 
 def _alike(one: Row, other: Row) -> bool:

@@ -8,6 +8,8 @@ from selectolax.lexbor import LexborNode
 
 from wcproject.lists import labels, pager
 from wcproject.lists.addresses import ListAddress
+from wcproject.lists.columns import headings_over
+from wcproject.lists.counts import says_none
 from wcproject.lists.items import LinkIndex, LinkItem
 from wcproject.pages.dom import lineage, texts_outside
 from wcproject.pages.fields import naming_fields, shape_of
@@ -120,12 +122,31 @@ class PageShape:
         Taking a post for a list loses it, while the reverse only adds a poor document.
         """
         if not (self.dated_rows >= 3 or (self.is_paged and self.titles)):
-            return False
+            return self.is_empty_board or self._is_short_board
         if self.page.tree.css_first('meta[property="article:published_time"]'):
             return self.prose < 100
         is_long_list = self.is_paged and self.dated_rows >= 5
         room = max(_NOTICE_BYTES, min(self.listed, 1_000) if is_long_list else 0)
         return self._sentences < room and self.prose < max(400, self.listed)
+
+    @property
+    def _is_short_board(self) -> bool:
+        """Whether one or two rows, or rows that are whole cards, are all that it shows."""
+        if self._sentences >= _NOTICE_BYTES and self.prose > self.listed:
+            return False
+        main, own = self.index.main_list, shape_of(Link(self.page.url))
+        # A short post links to the posts before and after it.
+        if not main.is_sure or any(r.main.link and shape_of(r.main.link) == own for r in main.rows):
+            return False
+        return self.prose < (2 * _THIN if main.is_framed else _THIN / 4)
+
+    @cached_property
+    def is_empty_board(self) -> bool:
+        """Whether it has a board's column headings, and says that there are no posts."""
+        if self.prose >= 2 * _THIN or not says_none(" ".join(self.own_text)):
+            return False
+        heads = filter(None, (table.css_first("tr") for table in self.page.tree.css("table")))
+        return any(map(headings_over, heads)) and not self.index.main_list.is_sure
 
     @property
     def is_index(self) -> bool:

@@ -25,6 +25,7 @@ _NAMES_A_BOARD = re.compile(
     r"(bbs|board|brd)_?(id|cd|code|name|master|mstr)?|bo_table|table|bid|cb_?idx", re.IGNORECASE
 )
 _EMBEDDED = re.compile(r"youtu|vimeo|maps?\.|/maps|/embed|player|facebook|twitter|instagram|/ads?/")
+_NAMED_LISTS = ("start", "page of a list")
 _POST_FIRST = 1.0
 
 
@@ -96,16 +97,40 @@ class Follower:
 
     def _is_row(self, anchor: Anchor) -> bool:
         item = self._clickables.index.item(anchor.node)
-        return not item.in_landmark and (item.is_title or item.dated)
+        is_described = not item.in_landmark and (item.is_title or item.dated)
+        return is_described or self._is_main_row(anchor)
+
+    def _is_main_row(self, anchor: Anchor) -> bool:
+        """Whether the link opens a post of the page's main list, on whichever site that is."""
+        if not self._as_list or anchor.link.key == self._task.link.key:
+            return False
+        main = self._clickables.index.main_list
+        is_own = site_of(anchor.link.url) == self._site and not self._scope.rules_out(anchor.link)
+        is_meant = is_own or self._scope.board or self._task.data.get("as") in _NAMED_LISTS
+        return bool(is_meant) and main.is_sure and main.fields_at(anchor.node) is not None
+
+    def _is_beside_the_rows(self, item: LinkItem, opened: set[int]) -> bool:
+        """Whether a link on a board's list adds nothing to the rows that are `opened`."""
+        if not (self._as_list and self._scope.board) or item.turns:
+            return False
+        if not opened:
+            return self._shape.is_empty_board
+        row = self._clickables.index.main_list.row_at(item.node)
+        return row is None or row.main.node.mem_id in opened
 
     def tasks(self, anchors: list[Anchor], turn_pages: bool) -> Iterator[Task]:
         frames = {each.node.mem_id for each in frames_of(self._page)}
         shapes = self._post_shapes(anchors) if self._as_list else set()
+        opened = {each.node.mem_id for each in anchors if self._is_main_row(each)}
         for anchor in anchors:
             item, link = self._clickables.index.item(anchor.node), anchor.link
             if anchor.node.tag in ("frame", "iframe"):
                 if anchor.node.mem_id in frames and (self._as_list or not self._scope.board):
                     yield from self._frame(link)
+            elif anchor.node.mem_id in opened:
+                yield self._entry(anchor, item)
+            elif self._is_beside_the_rows(item, opened):
+                continue
             elif site_of(link.url) != self._site:
                 if self._as_list and item.dated and self._is_row(anchor) and item.among_titles:
                     reason = Reason("off_site_posts", site=site_of(link.url))
@@ -190,6 +215,13 @@ class Follower:
         dates = date_texts(item.row_text.replace(item.label, ""))
         if item.dated and len(dates) == 1:
             data["published"] = dates[0]
+        if self._is_main_row(anchor) and (
+            row := self._clickables.index.main_list.fields_at(item.node)
+        ):
+            shown = {"title": row.title, "published": row.date}
+            data = {**self._carried, "as": "post"} | {k: v for k, v in shown.items() if v}
+            if site_of(anchor.link.url) != self._site:  # The crawl goes no further there.
+                data["board"] = self._scope.board or _place(self._page.url)
         if anchor.by_script and item.handler:
             data["function"] = item.handler
         return Task(anchor.link, priority=_POST_FIRST, data=data)

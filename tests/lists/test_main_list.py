@@ -1,0 +1,193 @@
+"""A board's rows, their fields and its pager are read with no keyword and no selector."""
+
+import pytest
+from hypothesis import given, seed, settings
+from hypothesis import strategies as st
+
+from benchmarks.list_rows import anchors_of, followed_by_channel, followed_by_site
+from tests.channels.pages import read, urls
+from tests.lists.boards import SIDES, STYLES, URL, Post, page, posts, rows
+from wcproject.lists.list_page import read_list_page
+from wcproject.pages.page import Page
+from wcproject.scriptlinks.clickables import Clickables
+
+PAGER = "".join(f'<a href="?id=free&page={n}">{n}</a>' for n in (2, 3))
+
+
+def listed(html, number=1):
+    shown = Page.from_html(html, URL)
+    return read_list_page(Clickables.of(shown).index, shown.tree.body, number)
+
+
+def assert_followed(html, expected):
+    shown = Page.from_html(html, URL)
+    addresses = {anchor.link.key: anchor.link.url for anchor in anchors_of(shown)}
+    for follow in (followed_by_channel, followed_by_site):
+        followed = {addresses[key] for key in follow(shown)}
+        assert followed == set(map(shown.resolve, expected)), follow.__name__
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("side", SIDES)
+@pytest.mark.parametrize(("count", "pinned"), [(1, 0), (2, 0), (1, 1), (12, 2)])
+def test_both_spiders_follow_the_rows_and_nothing_else(style, side, count, pinned):
+    shown = posts(count, pinned)
+    assert_followed(page(rows(style, shown), side), [post.url for post in shown])
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize(
+    ("name", "frame"), [("공지사항", "a"), ("베스트", "best"), ("마을", "lnb")]
+)
+def test_a_board_may_be_named_like_a_side_box(style, name, frame):
+    shown = posts(10)
+    html = page(rows(style, shown), "aside", name, PAGER, frame)
+    assert_followed(html, [post.url for post in shown])
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("side", SIDES)
+def test_an_empty_board_says_so_and_gives_no_row(style, side):
+    html = page(rows(style, []) + "<p>등록된 게시물이 없습니다.</p>", side)
+    assert listed(html).says_none
+    assert not followed_by_channel(Page.from_html(html, URL))
+    if style in ("table", "old table", "forum"):  # Column headings tell it from a site's section.
+        assert_followed(html, [])
+
+
+def test_the_boxes_of_a_home_page_are_no_rows():
+    box = '<div class="box"><h2><a href="/board/list?id=b{0}">{0}번 게시판</a></h2>{1}</div>'.format
+    lists = (rows("gallery", posts(20)[at : at + 4]) for at in range(0, 16, 4))
+    main = listed("".join(box(n, each) for n, each in enumerate(lists)) + PAGER).main
+    assert main.rows
+    assert all("view" in row.main.link.url for row in main.rows)
+
+
+def test_notices_in_a_list_of_their_own_are_rows():
+    notices, others = posts(0, 2), posts(10)
+    links = "".join(f'<li><b>공지</b><a href="{post.url}">{post.title}</a>' for post in notices)
+    html = page(f"<ul>{links}</ul>{rows('gallery', others)}", "heading")
+    assert_followed(html, [post.url for post in notices + others])
+    assert [row.pinned for row in listed(html).main.fields] == [True] * 2 + [False] * 10
+
+
+def test_the_lines_of_a_grid_are_one_list():
+    shown = posts(7)
+    html = page("".join(rows("gallery", shown[at : at + 3]) for at in (0, 3, 6)), "class")
+    assert_followed(html, [post.url for post in shown])
+
+
+def test_rows_that_lead_to_other_sites_are_followed():
+    html = page(rows("table", posts(4))).replace("/board/view?id=free&", "http://press.test/a?")
+    assert_followed(html, [f"http://press.test/a?no={n}" for n in range(501, 505)])
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("hits", [0, 3])
+def test_a_pinned_notice_without_the_keyword_is_no_hit(style, hits):
+    shown = [Post(901, "소식 알리는 법", pinned=True), *posts(hits, pinned=1)]
+    found = urls(read(page(rows(style, shown), name="공지사항", pager=PAGER), keyword="소식"))
+    assert found == [post.url for post in shown if "소식" in post.title]
+
+
+WORDS = st.sampled_from(
+    ["봄맞이", "ㅋㅋ", "모집", "2020.01.05", "Q&A", "[행사]", "3차", "날짜", "plan"]
+)
+TITLES = st.lists(WORDS, min_size=1, max_size=6).map(lambda words: f"{' '.join(words)} 글")
+DATES = st.sampled_from(["2021-03-04", "21.03.04", "2021년 3월 4일", "3시간 전", "Mar 4, 2021"])
+NAMES = st.sampled_from(["김하늘", "hana77", "관리자", "문화 체육과"])
+
+
+@seed(15)
+@settings(max_examples=60, deadline=None)
+@given(
+    st.sampled_from(list(STYLES)),
+    st.sampled_from(list(SIDES)),
+    st.lists(st.tuples(TITLES, NAMES, DATES), min_size=3, max_size=12),
+    st.integers(0, 2),
+)
+def test_any_board_gives_back_its_fields(style, side, drawn, pinned):
+    shown = [Post(50 - at, *fields, pinned=at < pinned) for at, fields in enumerate(drawn)]
+    main = listed(page(rows(style, shown), side, pager=PAGER)).main
+    is_numbered = STYLES[style][2]
+    assert main.is_sure
+    assert [(f.title, f.writer, f.date, f.pinned, f.number) for f in main.fields] == [
+        (p.title, p.writer, p.date, p.pinned, p.number if is_numbered and not p.pinned else None)
+        for p in shown
+    ]
+
+
+PIECES = [
+    "<table>",
+    "<tr>",
+    "<td colspan=2>",
+    "<th>제목<th>날짜",
+    "<li>",
+    "<div>",
+    "</div>",
+    "</a>",
+]
+PIECES += [
+    "공지",
+    "7",
+    "²",
+    "2021.03.04",
+    "작성자",
+    "긴 제목이 붙은 글",
+    "<br>",
+    "<time>",
+    "1/0 페이지",
+]
+PIECES += [f'<a href="/n/{n}">' for n in range(3)] + ['<a onclick="go(1)">', '<a href="?page=2">2']
+
+
+@seed(15)
+@given(st.lists(st.sampled_from(PIECES), max_size=60))
+def test_any_markup_gives_fields_for_each_row(pieces):
+    main = listed("".join(pieces)).main
+    assert len(main.fields) == len(main.rows)
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "expected"),
+    [
+        ("접수기간", "2021.03.01 ~ 2021.03.09", {"date": ""}),
+        ("마감일", "2021.03.09", {"date": ""}),
+        ("수정일", "2021.03.09", {"date": "", "changed": "2021.03.09"}),
+        ("날짜", '<span title="2021-03-09 10:20">10:20</span>', {"stamp": "2021-03-09 10:20"}),
+        ("날짜", "03-09", {"date": "03-09"}),
+        ("담당부서", "총무과", {"writer": "총무과"}),
+        ("조회수", "1,204", {"views": 1204, "number": None}),
+        ("분류", "[행사]", {"category": "행사"}),
+    ],
+)
+def test_a_heading_says_what_a_cell_is(heading, cell, expected):
+    body = "".join(f'<tr><td>{cell}<td><a href="{p.url}">{p.title}</a>' for p in posts(3))
+    fields = listed(f"<table><tr><th>{heading}<th>제목{body}</table>").main.fields[0]
+    assert {name: getattr(fields, name) for name in expected} == expected
+
+
+def test_rows_that_open_by_script_have_fields_too():
+    html = rows("table", posts(3, 1)).replace('href="/board/view', 'href="#" onclick="go(1)" x="')
+    fields = listed(page(html)).main.fields
+    assert [(f.title, f.pinned) for f in fields] == [(p.title, p.pinned) for p in posts(3, 1)]
+
+
+@pytest.mark.parametrize(
+    ("words", "total", "pages"),
+    [
+        ("전체 125건 (1/13 페이지)", 125, 13),
+        ("총 게시물 : 1,250 현재 페이지 1 / 125", 1250, 125),
+        ("Total : 125, Page 1/13", 125, 13),
+        ("Page 1 of 13", None, 13),
+        ("Today 12 Total 34567", None, None),
+    ],
+)
+def test_the_pager_and_the_stated_size_are_read(words, total, pages):
+    slides = '<div><a href="?slide=2">다음</a></div>'
+    pager = f'{PAGER}<a href="?id=free&page=13" class="btn last"></a>'
+    found = listed(slides + page(f"<p>{words}</p>{rows('table', posts(10))}", pager=pager))
+    assert (found.total, found.pages, found.says_none) == (total, pages, False)
+    assert list(found.numbered) == [2, 3]
+    assert found.next is found.numbered[2]
+    assert found.last.node.attrs["href"].endswith("page=13")
