@@ -131,6 +131,12 @@ def headings_over(row: LexborNode) -> list[Column]:
     return []
 
 
+def headed_cells(row: LexborNode, headings: Sequence[Column]) -> list[tuple[LexborNode, Column]]:
+    """Return the row's cells with their columns, if it has a cell for each of `headings`."""
+    cells = [cell for cell in cells_of(row) for _ in range(_span(cell))] if headings else []
+    return list(zip(cells, headings, strict=True)) if len(cells) == len(headings) else []
+
+
 def _span(cell: LexborNode) -> int:
     span = cell.attrs.sget("colspan")
     return int(span) if len(span) == 1 and span in "23456789" else 1
@@ -140,9 +146,7 @@ def pieces_of(
     row: LexborNode, tail: Iterable[LexborNode], link: LexborNode, headings: Sequence[Column]
 ) -> list[Piece]:
     """Return the text of a row in order. `link` is its main link."""
-    cells = cells_of(row) if headings else []
-    spread = [cell.mem_id for cell in cells for _ in range(_span(cell))]
-    headed = dict(zip(spread, headings, strict=True)) if len(spread) == len(headings) else {}
+    headed = {cell.mem_id: column for cell, column in headed_cells(row, headings)}
     pieces: list[Piece] = []
     stack = [(node, row, Column.UNKNOWN, False, False) for node in reversed((row, *tail))]
     while stack and len(pieces) < _MOST_PIECES:

@@ -13,6 +13,7 @@ from wcproject.pages.dom import lineage
 from wcproject.pages.landmarks import descriptive_names
 
 _PINNED_NAME = re.compile(r"notice|pinned|stick(y|top)|announce|(?<![a-z])(noti|fixed)(?![a-z])")
+_STICKY_NAME = re.compile(r"pinned|sticky")
 _PINNED_BADGE = re.compile(
     r"\W*((전체|상단|중요)? ?(공지(사항|글)?|고정글?)|필독|알림|중요|notice|pinned|sticky|announcement"
     r"|置顶)\W*",
@@ -96,7 +97,7 @@ def _pinned_marks(
     if all(named):  # The board itself is called "notice".
         named = [bool(_PINNED_NAME.search(descriptive_names(row.node))) for row in rows]
     if all(named):
-        named = [False] * len(rows)
+        named = [bool(_STICKY_NAME.search(descriptive_names(row.node))) for row in rows]
     badged = [
         each.number is None and _has_pinned_badge(row, pieces, each.title)
         for row, pieces, each in zip(rows, read, fields, strict=True)

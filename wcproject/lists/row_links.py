@@ -22,7 +22,7 @@ _ABOUT_A_RESULT = re.compile(
 )
 _SIDE_CLASS = re.compile(
     r"author|writer|byline|reporter|(?<![a-z])(tags?|cat|cate|category|press|source|nick|name)"
-    r"(?![a-z])|comment|reply|share|download",
+    r"(?![a-z])|comment|reply|share|download|last[-_]?post",
     re.IGNORECASE,
 )
 _SIDE_LABEL = re.compile(

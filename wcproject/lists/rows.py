@@ -9,8 +9,9 @@ from itertools import islice, pairwise, takewhile
 
 from selectolax.lexbor import LexborNode
 
+from wcproject.lists.columns import Column, headed_cells, headings_over
 from wcproject.lists.row_links import RowLink
-from wcproject.pages.dom import lineage, lines_of
+from wcproject.pages.dom import contains, lineage, lines_of
 from wcproject.pages.urls import digest
 
 ITEM_TAGS = frozenset(("li", "tr", "article"))
@@ -137,6 +138,8 @@ def find_groups(links: Sequence[RowLink]) -> list[RowGroup]:
             row = _lone_row(link, chains[link], children, taken)
             groups.append(RowGroup([row]))
             taken.update(row.links)
+    for group in groups:
+        _under_title_heading(group.rows)
     order = {link: index for index, link in enumerate(links)}
     return sorted(groups, key=lambda group: order[group.rows[0].links[0]])
 
@@ -182,6 +185,17 @@ def _aligned(rows: list[Row]) -> list[Row]:
         if like and row.main.shape != usual and row.main.weight < _SURE_WEIGHT + 0.5:
             row.main = max(like, key=lambda link: link.weight)
     return rows
+
+
+def _under_title_heading(rows: list[Row]) -> None:
+    """In a table with headings, the main link is in the titles' column, however short it is."""
+    if rows[0].node.tag != "tr" or Column.TITLE not in (headings := headings_over(rows[0].node)):
+        return
+    for row in rows:
+        cells = [c for c, column in headed_cells(row.node, headings) if column == Column.TITLE]
+        if cells and not any(contains(cell, row.main.node) for cell in cells):
+            inside = (link for link in row.links if link.label and contains(cells[0], link.node))
+            row.main = max(inside, key=lambda link: link.weight, default=row.main)
 
 
 def _alike(one: Row, other: Row) -> bool:
