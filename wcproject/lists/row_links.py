@@ -16,7 +16,8 @@ from wcproject.pages.urls import place_of, site_of
 
 _ABOUT_A_RESULT = re.compile(
     r"/(tags?|authors?|reporters?|journalists?|writers?|categor(y|ies)|profiles?|users?|members?"
-    r"|login|share|sharer|comments?|sections?|cate|menu|list|topics?)(\.\w+)?(/[^/]*/?)?(\?|$)"
+    r"|memberlist|login|share|sharer|comments?|sections?|cate|menu|list|topics?)"
+    r"(\.\w+)?(/[^/]*/?)?(\?|$)"
     r"|[?&](tag|author|cat)=[^&]*$",
     re.IGNORECASE,
 )
@@ -28,6 +29,7 @@ _SIDE_CLASS = re.compile(
 _SIDE_LABEL = re.compile(
     r"\S{1,6}(일보|신문| ?기자)|#\S+|공유(하기)?|댓글.{0,6}|share|comments?.{0,6}", re.I
 )
+_BY = re.compile(r"(\bby|작성자|글쓴이)[\s:]*$", re.IGNORECASE)
 _FILE = re.compile(
     r"\.(hwpx?|pdf|docx?|xlsx?|pptx?|zip)(?![\w.])|down_?load|file_?down|다운로드", re.IGNORECASE
 )
@@ -89,7 +91,8 @@ class RowLink:
             or node.css_first("h1,h2,h3,h4,h5,h6,[class*=tit],[class*=headline]")
         ):
             weight += 0.7
-        if target.is_aside or _SIDE_CLASS.search(own) or _SIDE_LABEL.fullmatch(label):
+        is_byline = node.prev is not None and _BY.search((node.prev.text_content or "")[-20:])
+        if target.is_aside or is_byline or _SIDE_CLASS.search(own) or _SIDE_LABEL.fullmatch(label):
             weight -= 1.0
         elif _SIDE_CLASS.search(outer) and parent.tag not in ("li", "article"):
             weight -= 0.6
