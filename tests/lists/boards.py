@@ -53,7 +53,8 @@ STYLES = {
     "linked cards": (
         "<div>{}</div>",
         '<a class="card {mark}" href="{url}"><h3>{title}</h3><p>2019.01.02 에 열린 모임에서 나온 '
-        "이야기를 간추려 여러분께 차례로 전해 드립니다. 많은 관심을 부탁드리며 다음 모임에서 뵙겠습니다</p>"
+        "이야기를 간추려 여러분께 차례로 전해 드립니다. "
+        "많은 관심을 부탁드리며 다음 모임에서 뵙겠습니다</p>"
         '<span class="nick">{writer}</span><span class="date">{date}</span></a>',
         False,
     ),

@@ -36,14 +36,16 @@ _HEADINGS = {
     Column.NUMBER: r"(글|게시물|일련)?번호|순번|연번|no|num(ber)?|#|番号|序号",
     Column.TITLE: r"\w{0,4}제목|(공고|사업|자료|과제|행사|보고서|프로그램)명|title|subject|topics?"
     r"|threads?|discussions?|标题|主题|タイトル|件名",
-    Column.WRITER: r"(작성|등록|게시|담당|신청|질문)[자인]명?|글쓴이|이름|성명|닉네임|필자|저자|기자"
-    r"|author|writer|name|(posted|started|written)?by|(topic|thread)starter|作者|投稿者",
+    Column.WRITER: r"(작성|등록|게시|담당|신청|질문)[자인]명?|글쓴이|이름|성명|닉네임"
+    r"|필자|저자|기자|作者|投稿者"
+    r"|author|writer|name|(posted|started|written)?by|(topic|thread)starter",
     Column.OFFICE: r"(담당|작성|등록|소관|주관)?(부서|기관)명?|department",
     Column.DATE: r"(작성|등록|게시|공고|발행|보도|배포)(일자?|일시|시간|날짜)|날짜|일자|시간|등록"
     r"|date|time|(posted|published|created)(on|at)?|日期|时间|发布时间|投稿日",
-    Column.CHANGED: r"(최종|최근|마지막)?(수정|변경|갱신|답변|처리)일[자시]?|(최근|마지막)(글|댓글|활동)"
-    r"|last\w+|latest\w+|updated?|modified|activity|freshness|最后\w+",
-    Column.TERM: r"\w*(기간|기한|마감일?|마감일[자시]|종료일|시작일|행사일시?|시행일)|deadline|period",
+    Column.CHANGED: r"(최종|최근|마지막)?(수정|변경|갱신|답변|처리)일[자시]?"
+    r"|(최근|마지막)(글|댓글|활동)|last\w+|latest\w+|updated?|modified|activity|freshness|最后\w+",
+    Column.TERM: r"\w*(기간|기한|마감일?|마감일[자시]|종료일|시작일|행사일시?|시행일)"
+    r"|deadline|period",
     Column.VIEWS: r"조회수?|읽음|views?|hits?|reads?|浏览|查看",
     Column.LIKES: r"추천수?|좋아요|공감|likes?|votes?",
     Column.CATEGORY: r"분류|구분|카테고리|말머리|분야|유형|category",

@@ -15,8 +15,8 @@ from wcproject.pages.landmarks import descriptive_names
 _PINNED_NAME = re.compile(r"notice|pinned|stick(y|top)|announce|(?<![a-z])(noti|fixed)(?![a-z])")
 _STICKY_NAME = re.compile(r"pinned|sticky")
 _PINNED_BADGE = re.compile(
-    r"\W*((전체|상단|중요)? ?(공지(사항|글)?|고정글?)|필독|알림|중요|notice|pinned|sticky|announcement"
-    r"|置顶)\W*",
+    r"\W*((전체|상단|중요)? ?(공지(사항|글)?|고정글?)|필독|알림|중요|notice|pinned|sticky"
+    r"|announcement|置顶)\W*",
     re.IGNORECASE,
 )
 _BADGE = re.compile(r"[\[(+]? ?\d{1,5}(/\d+)? ?[\])]?|new|hot|n|새 ?글|비밀글|인기글?|개", re.I)

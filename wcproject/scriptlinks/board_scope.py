@@ -109,9 +109,11 @@ class Follower:
         is_meant = is_own or self._scope.board or self._task.data.get("as") in _NAMED_LISTS
         return bool(is_meant) and main.is_sure and main.fields_at(anchor.node) is not None
 
-    def _is_beside_the_rows(self, item: LinkItem, opened: set[int]) -> bool:
+    def _is_beside_the_rows(self, anchor: Anchor, opened: set[int]) -> bool:
         """Whether a link on a board's list adds nothing to the rows that are `opened`."""
-        if not (self._as_list and self._scope.board) or item.turns:
+        item = self._clickables.index.item(anchor.node)
+        is_needed = item.node.mem_id in opened or item.node.tag in ("frame", "iframe")
+        if not (self._as_list and self._scope.board) or is_needed or item.turns:
             return False
         if not opened:
             return self._shape.is_empty_board
@@ -122,15 +124,13 @@ class Follower:
         frames = {each.node.mem_id for each in frames_of(self._page)}
         shapes = self._post_shapes(anchors) if self._as_list else set()
         opened = {each.node.mem_id for each in anchors if self._is_main_row(each)}
-        for anchor in anchors:
+        for anchor in (each for each in anchors if not self._is_beside_the_rows(each, opened)):
             item, link = self._clickables.index.item(anchor.node), anchor.link
             if anchor.node.tag in ("frame", "iframe"):
                 if anchor.node.mem_id in frames and (self._as_list or not self._scope.board):
                     yield from self._frame(link)
             elif anchor.node.mem_id in opened:
                 yield self._entry(anchor, item)
-            elif self._is_beside_the_rows(item, opened):
-                continue
             elif site_of(link.url) != self._site:
                 if self._as_list and item.dated and self._is_row(anchor) and item.among_titles:
                     reason = Reason("off_site_posts", site=site_of(link.url))
