@@ -16,7 +16,7 @@ from wcproject.pages.page import Page
 from wcproject.pages.tokens import tokens_in, tokens_on, with_tokens
 from wcproject.pages.urls import place_of, site_of
 from wcproject.pagetypes.classify import PageType, page_type
-from wcproject.pagetypes.notices import may_need_session
+from wcproject.pagetypes.sessions import may_need_session
 from wcproject.signals import session_page_read
 
 _ROUND = "session_round"

@@ -19,11 +19,12 @@ from wcproject.errors import FetchError, RefusedError, StoreError
 from wcproject.options import Options
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
-from wcproject.pagetypes.blocked import StatusError
+from wcproject.pagetypes.blocked import StatusError, is_account_address
+from wcproject.pagetypes.classify import row_title
 from wcproject.policy.network_errors import as_fetch_error
 from wcproject.reasons import Reason
 from wcproject.signals import run_started
-from wcproject.store.values import Note, Outcome, Result, Task
+from wcproject.store.values import Note, Outcome, Result, Role, Task
 
 
 class JobSpider(Spider):
@@ -93,12 +94,20 @@ class JobSpider(Spider):
             retries *= 2  # Being told to slow down says nothing against the page.
         if isinstance(error, ClosingError):
             return result.end(Outcome.WAITING)
+        if self._is_account_form(task, error):
+            return result.end(Outcome.FILTERED, Reason("account_form"))
         if error.passing and task.attempts < retries:
             wait = dt.timedelta(seconds=self.settings.getfloat("WC_RETRY_DELAY"))
             result.retry_at = dt.datetime.now(dt.UTC) + wait * 3 ** min(task.attempts, 2)
             return result.end(Outcome.WAITING, Reason("retrying"))
         result.outcome = Outcome.REFUSED if isinstance(error, RefusedError) else Outcome.FAILED
         return result
+
+    def _is_account_form(self, task: Task, error: FetchError) -> bool:
+        """Return whether a link to log in or to join was followed. No document is missed then."""
+        is_form = error.reason.code in ("login_required", "secret_post")
+        is_listed = task.role == Role.LIST or not task.depth or row_title(task)
+        return is_form and not is_listed and is_account_address(task.link.url)
 
     async def start(self) -> AsyncIterator[Any]:
         """Every request comes from the frontier."""

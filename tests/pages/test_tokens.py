@@ -8,7 +8,7 @@ from wcproject.pages.fields import fields_of, key_of
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.tokens import tokens_on, with_tokens
-from wcproject.pagetypes.notices import is_expiry_notice, may_need_session
+from wcproject.pagetypes.sessions import is_expiry_notice, may_need_session
 from wcproject.scriptlinks.attempts import Sent
 
 PAGE = Page.from_html("", "http://a.test/list.do")

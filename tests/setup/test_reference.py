@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.shared import run_script
 
-SCENARIOS = ["oversize_stream", "own_spider"]
+SCENARIOS = ["busy_page_200", "login_wall_200", "oversize_stream", "own_spider", "soft_404"]
 
 
 @pytest.mark.timeout(900)

@@ -216,7 +216,7 @@ class Search:
                 yield replace(self._paging.task(inner, hit.link), key="")
 
     def _result_task(self, hit: Hit, keyword: str) -> Task:
-        data = {name: getattr(hit, name) for name in (*_DESCRIPTION, "changed")}
+        data = {name: getattr(hit, name) for name in (*_DESCRIPTION, "changed", "label")}
         data |= {"dated": hit.published, "published": hit.published or str(hit.shown_day or "")}
         data = {name: value for name, value in data.items() if value}
         if hit.text is not None:

@@ -106,6 +106,11 @@ class Command(WcCommand):
             print(f"Read {redone.pages:,} stored pages; {redone.changed:,} documents changed.")
             if redone.recovered:
                 print(f"{redone.recovered:,} pages that had no text are now documents.")
+            if redone.withdrawn:
+                print(
+                    f"{redone.withdrawn:,} pages were notices, such as a login form, and not"
+                    " documents. They now count as failed; `wcproject report` says why."
+                )
             if redone.emptied:
                 print(f"{redone.emptied:,} documents now give no text, and keep what they had.")
             if opts.output:

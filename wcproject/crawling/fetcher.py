@@ -12,6 +12,7 @@ from wcproject.crawling.browser.links import LinkResolver
 from wcproject.crawling.browser.render_policy import RenderPolicy
 from wcproject.crawling.browser.session import BrowserSession
 from wcproject.crawling.http import WITHHELD, page_of, request_of
+from wcproject.crawling.notices import NoticeCheck
 from wcproject.crawling.run import Run
 from wcproject.errors import FetchError, RefusedError, StoreError
 from wcproject.jobs.documents import draft_of, needs_text
@@ -19,7 +20,7 @@ from wcproject.lists.items import LinkItem
 from wcproject.pages.links import Anchor, Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
-from wcproject.pagetypes.classify import check_page
+from wcproject.pagetypes.classify import check_alerts, check_content, check_page, own_text
 from wcproject.pagetypes.redirects import refresh_target
 from wcproject.policy.network_errors import as_fetch_error
 from wcproject.store.values import Result, Role, Task
@@ -36,6 +37,7 @@ class Fetcher:
         self._rendering = RenderPolicy(self._browser)
         self._links = LinkResolver(self._browser)
         self._attachments = AttachmentFinder(run)
+        self.notices = NoticeCheck(run)
 
     async def open(self, task: Task, response: Response) -> Page:
         """Return the page that a visitor would see: after any refresh, and rendered if need be."""
@@ -48,7 +50,11 @@ class Fetcher:
                 break
             page = await self.fetch(Link(target), task.channel)
             self._check(page, task.link, is_post=is_post)
-        return await self.render(task, page)
+        if own := own_text(page, task):
+            check_alerts(own, task)
+        page = await self.render(task, page)
+        await self.notices.check(task, own if own and own.page is page else own_text(page, task))
+        return page
 
     async def fetch(
         self, link: Link, channel: str = "", *, any_status: bool = False, **meta: Any
@@ -93,8 +99,13 @@ class Fetcher:
         if not (url := body_frame(page)):
             return None
         link = Link(url, headers={"Referer": page.url})
-        allowed = self._browser.may_follow(task, page, link, "frame")
-        return await self.fetch(link, task.channel) if allowed else None
+        if not self._browser.may_follow(task, page, link, "frame"):
+            return None
+        frame = await self.fetch(link, task.channel)
+        if own := own_text(frame, task):
+            check_alerts(own, task)
+            check_content(own, task)
+        return frame
 
     async def complete(self, result: Result) -> Result:
         """Give a document's result its body frame and its list of attachments.

@@ -10,17 +10,21 @@ from wcproject.boilerplate.extractor import Article, Extractor
 from wcproject.boilerplate.sites import BATCH, extract_site
 from wcproject.boilerplate.template import Template
 from wcproject.console import progress
-from wcproject.errors import WcError
+from wcproject.errors import FetchError, PageError, WcError
 from wcproject.jobs.documents import decide_outcome, fill
 from wcproject.jobs.nouns import redo_nouns
 from wcproject.options import Options
 from wcproject.pages.dates import parse_day
 from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
+from wcproject.pagetypes.classify import check_alerts, check_content, own_text
+from wcproject.pagetypes.doubts import Doubts
+from wcproject.reasons import Reason
 from wcproject.store.store import Store
 from wcproject.store.values import Job, Outcome, Part, Result, Status
 
 _FIELDS = ("text", "title", "author", "outlet", "published")
+_READ = (Outcome.STORED, Outcome.EMPTY, Outcome.FILTERED)
 _Original = tuple[Result, int | None]
 
 
@@ -32,6 +36,8 @@ class Redone:
     """Pages that had no text and now are documents."""
     emptied: int = 0
     """Documents that now give no text, and so keep what they had."""
+    withdrawn: int = 0
+    """Pages that are notices, such as a login form, and now count as failed."""
 
 
 def stored_template(store: Store, site: str) -> Template | None:
@@ -60,6 +66,7 @@ def reextract(
     }
     extractors = {channel: Extractor(each) for channel, each in options.items()}
     redone = Redone()
+    redone.withdrawn = _withdraw_notices(store, job, parts, options)
     met: set[str] = set()
     for (site, channel), originals in _groups(store, job, parts):
         known = stored_template(store, site) or Template()
@@ -80,6 +87,27 @@ def reextract(
     if any(each.nouns != "off" for each in options.values()):
         redo_nouns(store, job)
     return redone
+
+
+def _withdraw_notices(
+    store: Store, job: Job, parts: Mapping[str, Part], options: Mapping[str, Options]
+) -> int:
+    """Fail the stored pages that a crawl would not take for documents. Return how many."""
+    doubts, reasons = Doubts(), {}
+    for result, _ in progress(store.pages.of_job(job), "Checking"):
+        task = result.task
+        if result.page and result.outcome in _READ and task.channel in parts:
+            try:
+                if own := own_text(result.page.pinned(options[task.channel].encoding), task):
+                    check_alerts(own, task)
+                    check_content(own, task)
+                    doubts.observe(task, own)
+            except FetchError as error:
+                reasons[task.id] = error.reason
+            except PageError:
+                continue  # Past the limits of size or nesting, so it gives no text either.
+    reasons |= {request: Reason(code) for request, code in doubts.settled().items()}
+    return len(store.result_writer(job).withdraw(reasons))
 
 
 def _groups(

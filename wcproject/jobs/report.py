@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from wcproject.pagetypes.statuses import TWIN_STATUS
 from wcproject.reasons import Reason, note_heading
 from wcproject.store.values import Job, Note, Outcome, Part, Role, Status, Tally
 
@@ -15,6 +16,9 @@ OUTCOMES = tuple(outcome.value for outcome in Outcome if outcome != Outcome.READ
 """The counts that add up to `found`."""
 
 _GAPS = (Outcome.FAILED, Outcome.REFUSED, Outcome.WAITING)
+_LASTING = (401, 402, 403, 404, 410, 451)
+_LASTING_CODES = ("sent_to_home_page", "too_many_redirects")
+_PASSING_REFUSALS = ("robots_unreadable", "budget_used_up")
 _URGENCY = (Status.RUNNING, Status.FAILED, Status.STOPPED, Status.FINISHED)
 
 
@@ -37,6 +41,7 @@ def build_report(store: "Store", job: Job) -> dict[str, Any]:
         "status": min(statuses, key=_URGENCY.index, default=Status.STOPPED.value),
         "complete": bool(channels) and all(channel["complete"] for channel in channels),
         "total": _counts(tallies),
+        "missed": _missed(tallies),
         "channels": channels,
     }
     if harvest := store.jobs.state(job, "harvest"):
@@ -50,6 +55,25 @@ def _counts(tallies: Iterable[Tally]) -> dict[str, int]:
         if each.role == Role.PAGE:
             counts[each.outcome] += each.count
     return {"found": counts.total(), **{outcome: counts[outcome] for outcome in OUTCOMES}}
+
+
+def is_lasting(outcome: str, reason: Reason) -> bool:
+    """Return whether a missed page cannot be had by asking again: it is closed, gone or refused."""
+    if reason.code == "site_halted":
+        return is_lasting(outcome, Reason.of(reason.params.get("cause")))
+    if outcome == Outcome.REFUSED or reason.code in _LASTING_CODES:
+        return reason.code not in _PASSING_REFUSALS
+    is_status = reason.code == "http_status"
+    return (reason.params["status"] if is_status else TWIN_STATUS.get(reason.code)) in _LASTING
+
+
+def _missed(tallies: Iterable[Tally]) -> dict[str, int]:
+    """Count the failed and refused requests, of pages and lists, by whether time may mend them."""
+    counts = {"lasting": 0, "passing": 0}
+    for each in tallies:
+        if each.outcome in (Outcome.FAILED, Outcome.REFUSED):
+            counts["lasting" if is_lasting(each.outcome, each.reason) else "passing"] += each.count
+    return counts
 
 
 def _reasons(tallies: Iterable[Tally], role: Role) -> dict[str, dict[str, int]]:

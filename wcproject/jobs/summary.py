@@ -21,7 +21,16 @@ def summary(report: dict[str, Any], *, every_note: bool = False, language: str =
             lines += ["", f"{channel['channel']}:", *details]
     if "harvest" in report:
         lines += ["", *(line.words(language).rstrip() for line in harvest_lines(report["harvest"]))]
-    return "\n".join([*lines, "", _conclusion(report).words(language)])
+    ending = (*prospects(report), _conclusion(report))
+    return "\n".join([*lines, "", *(each.words(language) for each in ending)])
+
+
+def prospects(report: dict[str, Any]) -> Iterator[Reason]:
+    """Yield how many of the missed pages cannot be had, and how many another run may bring."""
+    if count := report["missed"]["lasting"]:
+        yield Reason("missed_for_good", count=count)
+    if count := report["missed"]["passing"]:
+        yield Reason("missed_for_now", count=count)
 
 
 def _term(name: str) -> Reason:

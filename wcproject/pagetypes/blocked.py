@@ -45,6 +45,7 @@ _CHALLENGE_WORDS = re.compile(
     r"|(접근|접속|이용)이 (일시적으로 )?(차단|제한)(되었|됐)"
 )
 _LOGIN_ADDRESS = re.compile(r"(?<![a-z])(\w{0,4}log-?_?[io]n|sign-?_?in)(form|page|view)?(?![a-z])")
+_ACCOUNT_ADDRESS = re.compile(r"log-?_?[io]n|sign-?_?(in|up)|regist|join|passw|find_?(id|pw)")
 
 
 def is_challenge(page: Page) -> bool:
@@ -88,9 +89,16 @@ def _is_login(url: str) -> bool:
     return bool(_LOGIN_ADDRESS.search(urlsplit(url).path.lower()))
 
 
+def is_account_address(url: str) -> bool:
+    """Return whether `url` is that of a form to log in, to join or to recover a password."""
+    parts = urlsplit(url.lower())
+    return bool(_ACCOUNT_ADDRESS.search(f"{parts.path}?{parts.query}"))
+
+
 class StatusError(FetchError):
     """An answer with an error status."""
 
-    def __init__(self, status: int, page: Page | None = None) -> None:
-        super().__init__(Reason("http_status", status=status), passing=status in _PASSING)
+    def __init__(self, status: int, page: Page | None = None, reason: Reason | None = None) -> None:
+        """With a `reason`, the answer was a notice that should have come with this status."""
+        super().__init__(reason or Reason("http_status", status=status), passing=status in _PASSING)
         self.status, self.page = status, page

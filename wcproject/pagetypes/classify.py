@@ -1,5 +1,6 @@
 """Name the type of a fetched page. Every fetch asks here before a spider reads the page."""
 
+import re
 from enum import Enum, auto
 
 from wcproject.errors import BlockedError, FetchError
@@ -11,9 +12,17 @@ from wcproject.pagetypes.blocked import (
     is_challenge,
     is_sent_to_login,
 )
-from wcproject.pagetypes.notices import is_expiry_notice
+from wcproject.pagetypes.notices import MOST_TEXT, Notice, alerted_notice, shown_notice
+from wcproject.pagetypes.own_text import ARTICLE, OwnText
 from wcproject.pagetypes.redirects import is_home
+from wcproject.pagetypes.sessions import is_expiry_notice
+from wcproject.pagetypes.statuses import TWIN_STATUS
+from wcproject.pagetypes.teasers import is_teaser, may_be_teaser
 from wcproject.reasons import Reason
+from wcproject.store.values import Role, Task
+
+_DATA = re.compile(rb"\s*([\[{)]|(<\?xml[^>]*>\s*)?<(rss|feed|urlset|sitemapindex))")
+_LONGEST_QUOTATION = 80
 
 
 class PageType(Enum):
@@ -55,3 +64,42 @@ def check_page(page: Page, asked_for: Link, *, is_post: bool = False) -> None:
             raise FetchError(Reason("session_rejected"))
         case PageType.HOME_PAGE:
             raise FetchError(Reason("sent_to_home_page"))
+
+
+def own_text(page: Page, task: Task) -> OwnText | None:
+    """Return what the answer to `task` shows, or None for a file, a feed or other data."""
+    kind = page.content_type.lower()
+    is_data = "json" in kind or "/xml" in kind or "rss" in kind or "atom" in kind
+    if is_data or not page.is_text or _DATA.match(page.body) or page.url.endswith(".txt"):
+        return None
+    return OwnText(page, row_title(task))
+
+
+def row_title(task: Task) -> str:
+    """Return the title under which a list named the page, or ""."""
+    return str(task.data.get("title") or task.data.get("label") or "")
+
+
+def check_alerts(own: OwnText, task: Task) -> None:
+    """Raise FetchError if the page's script shows a message and leaves. This needs no browser."""
+    if notice := alerted_notice(own, is_list=task.role == Role.LIST):
+        raise notice_error(notice)
+
+
+def check_content(own: OwnText, task: Task) -> None:
+    """Raise FetchError if the page, as a visitor sees it, is a notice or a teaser."""
+    is_list, size = task.role == Role.LIST, own.prose
+    if not is_list and size < ARTICLE and may_be_teaser(own) and is_teaser(own):
+        raise notice_error(Notice("paywall"))
+    if size <= 2 * MOST_TEXT and (notice := shown_notice(own, is_list=is_list)):
+        raise notice_error(notice)
+
+
+def notice_error(notice: Notice) -> StatusError:
+    """Return the error of a notice. Its `kind` may also be a verdict of `Doubts`."""
+    code = {"post_not_found": "page_not_found", "": "site_notice"}.get(notice.kind, notice.kind)
+    if notice.kind:
+        return StatusError(TWIN_STATUS[code], Reason(code))
+    # The report counts by reason, so the numbers of single posts are left out.
+    words = re.sub(r"\d+", "#", "".join(filter(str.isprintable, " ".join(notice.text.split()))))
+    return StatusError(TWIN_STATUS[code], Reason("site_notice", said=words[:_LONGEST_QUOTATION]))

@@ -1,43 +1,224 @@
-"""Recognise the notices that a site shows with status 200: session expired, busy."""
+"""Recognise a notice that a site shows with status 200, in place of a post or a list.
+
+Words alone decide nothing, as posts speak of errors and logins too. A page is a notice when it says
+little else, and the more it looks like a post, the more is asked of the notice.
+"""
 
 import re
+from dataclasses import dataclass
+from itertools import islice
 
-from wcproject.pages.page import Page
-from wcproject.pagetypes.list_or_post import PageShape
+from selectolax.lexbor import LexborNode
 
-_REJECTING = (400, 401, 403, 419, 440)
-_EXPIRED = re.compile(
-    r"(세션|토큰)[이가]? ?(\S+ )?(만료|종료|없|유효|일치|올바르)"
-    r"|(잘못된|비정상적인) ?(접근|요청|경로)|invalid (csrf|token|session)"
-    r"|(session|token)( \w+){0,2} (expired|timed out|invalid|mismatch)",
-    re.IGNORECASE,
-)
+from wcproject.lists.counts import says_none
+from wcproject.pages.dom import contains, lineage, text_of
+from wcproject.pages.landmarks import descriptive_names
+from wcproject.pages.metadata.titles import key_of, segments
+from wcproject.pagetypes.alerts import alerts_of
+from wcproject.pagetypes.own_text import Line, OwnText, size_of
+from wcproject.pagetypes.wordings import first_kind, kinds_of, says, sentences
+
+MOST_TEXT = 900
+"""Bytes. A page with more text than this beside a notice is a document."""
+
 _BUSY = re.compile(
     r"잠시\s*(후|뒤)|요청이\s*(너무\s*)?많|과도한|비정상적|일시적으로|(서비스|시스템|서버)\s*점검|점검\s*중|오류가\s*발생|일시적인"
     r"|too\s+many\s+requests|rate.?limit|try\s+again\s+later|temporarily\s+unavailable|maintenance"
     r"|an\s+error\s+(has\s+)?occurred",
     re.IGNORECASE,
 )
-_LARGEST_NOTICE = 1_500
-_MOST_PROSE = 150
+_NOTICE_BOX = re.compile(
+    r"(?<![a-z])(err(or)?|alert|warning|not.?found|denied|forbidden|restricted|locked|secret"
+    r"|protected|private|members?.?only|no.?(auth|access|permission)|permission|login|maintenance"
+    r"|deleted)(?![a-z])"
+)
+_BODY = re.compile(r"(?<![a-z])(contents?|con|body|txt|text|entry)(?![a-z])")
+_WAY_IN = re.compile(
+    r"로그인|가입|구독|log.?[io]n|sign.?(in|up)|regist|join|subscri", re.IGNORECASE
+)
+_EDITING = re.compile(r"삭제|수정|delet|edit|modify|remove", re.IGNORECASE)
+_ENDS_SENTENCE = re.compile(r"([.!?。:]|[다요죠함음임])\W*$")
+_OF_ONE_POST = frozenset(
+    ("secret_post", "post_deleted", "post_not_found", "too_few_points", "read_on", "paywall")
+)
+_OF_THE_SITE = frozenset(("site_busy", "site_error", "page_not_found"))
+_LITTLE_TEXT = 200
+_SENTENCE = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    kind: str
+    """A name from `wordings.toml`, or "" for a message in words that are not listed there."""
+    text: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class _Said:
+    line: Line
+    sentence: str
+    kinds: frozenset[str]
 
 
 def says_busy(text: str) -> bool:
     return _BUSY.search(text) is not None
 
 
-def may_need_session(page: Page) -> bool:
-    """Return whether the answer is one that sites give to a request whose session has ended."""
-    if page.status in _REJECTING:
-        return True
-    if page.status != 200 or len(page.body) > _LARGEST_NOTICE or not page.is_text:
-        return False
-    return bool(_EXPIRED.search(page.text)) and not page.tree.css_first("article, a[href] ~ a")
+def alerted_notice(own: OwnText, *, is_list: bool) -> Notice | None:
+    """Return the message that a page's script shows in place of the page."""
+    for alert in alerts_of(own.page):
+        if not alert.text or not (alert.is_certain or alert.leaves):
+            continue
+        kind = first_kind({kind for each in sentences(alert.text) for kind in kinds_of(each)})
+        if is_list and kind != "page_not_found" and says_none(alert.text):
+            continue
+        if not (alert.is_certain and alert.leaves):
+            if own.prose or own.lines or own.media or not (kind or alert.goes_back):
+                continue
+            if not alert.is_certain and own.page.tree.css_first("script[src], body div"):
+                continue  # Its scripts may yet fill it.
+        if kind or alert.goes_back or not (is_list or says("moving", alert.text)):
+            return Notice(kind, alert.text)
+    return None
 
 
-def is_expiry_notice(page: Page) -> bool:
-    """Return whether a page in the site's usual layout says little but that the session ended."""
-    if page.status != 200 or not page.is_text or not _EXPIRED.search(page.text):
+def shown_notice(own: OwnText, *, is_list: bool) -> Notice | None:
+    """Return the notice that is all a page has to say."""
+    if is_list and own.has_rows:
+        return None
+    is_post = not is_list and own.is_post
+    said, rest = _sorted_out(own, is_post=is_post)
+    if is_list:
+        said = [each for each in said if not each.kinds <= _OF_ONE_POST]
+        is_empty_list = any(
+            says_none(line.text) and not any("page_not_found" in each.kinds for each in said)
+            for line in own.lines
+        )
+        if is_empty_list and not any(each.kinds & _OF_THE_SITE for each in said):
+            return None
+    kind = _in_post(own, said, rest) if is_post else _alone(own, said, rest)
+    return Notice(kind) if kind else None
+
+
+def _sorted_out(own: OwnText, *, is_post: bool) -> tuple[list[_Said], list[Line]]:
+    """Return the sentences that give a notice, and the lines that say something else."""
+    said, rest = [], []
+    title, row_title = key_of(own.title), key_of(own.row_title)
+    for line in own.lines:
+        key = key_of(line.text)
+        if line.is_control or (own.has_rows and own.is_in_row(line)):
+            continue
+        if is_post and (key in title or (row_title and row_title in key)):
+            continue
+        for sentence in sentences(line.text):
+            if kinds := kinds_of(sentence):
+                said.append(_Said(line, sentence, frozenset(kinds)))
+            elif size_of(sentence) >= _SENTENCE or _ENDS_SENTENCE.search(sentence):
+                rest.append(Line(line.node, sentence, ""))
+    return said, rest
+
+
+def _alone(own: OwnText, said: list[_Said], rest: list[Line]) -> str:
+    """Return the kind of notice on a page that has no post's title or date."""
+    other = sum(size_of(line.text) for line in rest if not says("courtesy", line.text))
+    if other > MOST_TEXT or sum(size_of(line.text) for line in rest) > 2 * MOST_TEXT:
+        return ""
+    titled = {kind for part in segments(own.title) for kind in kinds_of(part)}
+    is_another = own.shows_row_title is False
+    is_prominent = bool(titled) or any(
+        each.line.is_heading or (_in_notice_box(each.line.node) and not _in_login_box(own, each))
+        for each in said
+    )
+    has_more = own.has_rows or other > _LITTLE_TEXT
+    if not (is_prominent or is_another):
+        said = [each for each in said if not (has_more or (other and _in_login_box(own, each)))]
+    kinds = {kind for each in said for kind in each.kinds}
+    if outside := {k for each in said if not _in_login_box(own, each) for k in each.kinds}:
+        kinds = outside  # The frame's login box says "please log in" beside any notice.
+    if kinds or (titled and not has_more):
+        return first_kind(kinds or titled)
+    for form in own.passwords:
+        beside = [line for line in rest if not contains(form, line.node)]
+        is_all = not (own.has_rows or own.media or beside) and _is_most_of_page(own, form)
+        if is_all or _names_the_page(own, form):
+            return "login_required" if _asks_for_name(form) else "secret_post"
+    return ""
+
+
+def _in_post(own: OwnText, said: list[_Said], rest: list[Line]) -> str:
+    """Return the kind of notice that stands under a post's title and date, in place of its text."""
+    rest = [line for line in rest if not any(contains(f, line.node) for f in own.passwords)]
+    for form in own.passwords:
+        is_lock = not _asks_for_name(form) and not _EDITING.search(form.html or "")
+        is_secret = any("secret_post" in each.kinds for each in said)
+        if is_lock and (is_secret or (not rest and _is_whole_body(own, form))):
+            return "secret_post"
+    headings = [own.row_title, own.title, *(line.text for line in own.lines if line.is_heading)]
+    may_quote = any(says("about_notices", each) and not kinds_of(each) for each in headings)
+    is_sole = all(says("courtesy", line.text) for line in rest)
+    kinds: set[str] = set()
+    for each in said:
+        node = each.line.node
+        is_marked = _in_notice_box(node) or offers_way_in(node)
+        if says("this_post", each.sentence) and not each.kinds <= _OF_THE_SITE:
+            holds = _is_whole_body(own, node) or (is_sole and is_marked and not own.media)
+            holds = (holds and (is_marked or not may_quote)) or (not rest and not may_quote)
+        else:
+            holds = is_marked and is_sole and _is_whole_body(own, node)
+        if holds and not _in_login_box(own, each, whole=True):
+            kinds |= each.kinds
+    return first_kind(kinds)
+
+
+def offers_way_in(node: LexborNode) -> bool:
+    """Return whether a link or button to log in or subscribe stands with this text."""
+    boxes = (box for box in islice(lineage(node), 2) if size_of(text_of(box)) < MOST_TEXT)
+    controls = (each for box in boxes for each in box.css("a, button, input[type=submit]"))
+    return any(_WAY_IN.search(each.html or "") for each in controls)
+
+
+def _in_notice_box(node: LexborNode) -> bool:
+    return any(_NOTICE_BOX.search(descriptive_names(each)) for each in islice(lineage(node), 3))
+
+
+def _in_login_box(own: OwnText, said: _Said, *, whole: bool = False) -> bool:
+    """Return whether a call to log in is only the caption of a login form."""
+    if said.kinds != {"login_required"} or (whole and _is_whole_body(own, said.line.node)):
         return False
-    shape = PageShape.of_plain_links(page)
-    return shape.prose < _MOST_PROSE and any(map(_EXPIRED.search, shape.own_text))
+    return any(
+        contains(box, form) for box in islice(lineage(said.line.node), 2) for form in own.passwords
+    )
+
+
+def _is_whole_body(own: OwnText, node: LexborNode) -> bool:
+    """Return whether the element for a post's text holds this notice or form and nothing else."""
+    named = (each for each in islice(lineage(node), 4) if _BODY.search(descriptive_names(each)))
+    if (body := next(named, None)) is None or body.css_first("img, video, iframe"):
+        return False
+    return all(
+        kinds_of(sentence) or (says("courtesy", sentence) and not says("no_notice", sentence))
+        for line in own.lines
+        if not line.is_control and contains(body, line.node)
+        if not any(contains(form, line.node) for form in own.passwords)
+        for sentence in sentences(line.text)
+    )
+
+
+def _asks_for_name(form: LexborNode) -> bool:
+    return form.css_first("input[type=text i], input[type=email i], input:not([type])") is not None
+
+
+def _is_most_of_page(own: OwnText, form: LexborNode) -> bool:
+    beside = (line for line in own.lines if not line.is_control and not contains(form, line.node))
+    return sum(not line.is_heading for line in beside) <= 1 and not own.select("iframe")
+
+
+def _names_the_page(own: OwnText, form: LexborNode) -> bool:
+    """Return whether the page is titled as the form's button is, in whatever language."""
+    buttons = form.css("button, input[type=submit i]")
+    labels = {key_of(each.text() or each.attrs.sget("value")) for each in buttons} - {""}
+    headings = [line.text for line in own.lines if line.node.tag == "h1"]
+    return any(
+        key_of(each) in labels or (len(each) < 20 and _WAY_IN.search(each))
+        for each in (*segments(own.title), *headings)
+    )

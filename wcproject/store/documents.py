@@ -94,7 +94,7 @@ class Documents:
         rows = [{"document": each.id, **document_row(each, fields, home)} for each in changed]
         with self._database.writing(job.id) as connection:
             connection.execute(UPDATE_DOCUMENT, rows)
-            _revise(connection, job)
+            raise_revision(connection, job)
 
     def mark_duplicates_again(self, job: Job) -> None:
         """Work out `duplicate_of` afresh from the stored texts."""
@@ -121,10 +121,10 @@ class Documents:
                 stored.where(requests.c.id.in_(marked)).values(reason=NEAR_DUPLICATE)
             )
             tally.recount(connection, job)
-            _revise(connection, job)
+            raise_revision(connection, job)
 
 
-def _revise(connection: sa.Connection, job: Job) -> None:
+def raise_revision(connection: sa.Connection, job: Job) -> None:
     connection.execute(
         jobs.update().where(jobs.c.id == job.id).values(revision=jobs.c.revision + 1)
     )

@@ -1,7 +1,7 @@
 """Store results. One transaction ends a request and writes its page, document and new tasks."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -11,13 +11,13 @@ from wcproject.pages.similarity import sketch
 from wcproject.reasons import NO_REASON, Reason
 from wcproject.store import tally
 from wcproject.store.database import Database
-from wcproject.store.documents import document_row, identity
+from wcproject.store.documents import document_row, identity, raise_revision
 from wcproject.store.duplicates import NEAR_DUPLICATE, mark_duplicates
 from wcproject.store.jobs import write_states
 from wcproject.store.notes import write_notes
 from wcproject.store.pages import page_row
-from wcproject.store.schema import Stage, documents, pages, requests
-from wcproject.store.tasks import FoundTask, add_keywords, add_tasks
+from wcproject.store.schema import Stage, bands, documents, pages, requests
+from wcproject.store.tasks import READY_AGAIN, FoundTask, add_keywords, add_tasks, chunks
 from wcproject.store.values import Job, Note, Outcome, Result, Role
 
 _KEEPS_ORIGINAL = (Outcome.STORED, Outcome.EMPTY, Outcome.OUT_OF_PERIOD, Outcome.FILTERED)
@@ -79,6 +79,42 @@ class ResultWriter:
                         raise
                     reason = Reason("not_storable", error=type(error).__name__)
                     self.record([Result(result.task, None, Outcome.FAILED, reason)])
+
+    def withdraw(self, reasons: Mapping[int, Reason], *, again: bool = False) -> list[int]:
+        """Fail the requests whose pages proved to be no documents, and delete their documents.
+
+        With `again` they wait to be fetched anew instead. The original pages stay. Return the
+        requests that were changed, which leaves out those still under way.
+        """
+        changed = []
+        with self._database.writing(self._job.id) as connection:
+            for ids in chunks(list(reasons)):
+                for row in connection.execute(_REQUESTS, {"ids": ids}).all():
+                    if row.stage in (Stage.DONE, Stage.HELD):
+                        failed = {"outcome": Outcome.FAILED.value, "reason": reasons[row.id]}
+                        self._withdraw(connection, row, READY_AGAIN if again else failed)
+                        changed.append(row.id)
+            if changed:
+                tally.recount(connection, self._job)
+                raise_revision(connection, self._job)
+        return changed
+
+    def _withdraw(self, connection: sa.Connection, row: sa.Row[Any], end: dict[str, Any]) -> None:
+        theirs = requests.c.id == row.id
+        if key := row.document_id:
+            job = self._job.id
+            theirs = sa.and_(requests.c.job_id == job, requests.c.document_id == key)
+            copies = documents.update().where(
+                documents.c.job_id == job, documents.c.duplicate_of == key
+            )
+            connection.execute(copies.values(duplicate_of=None))
+            connection.execute(
+                bands.delete().where(bands.c.job_id == job, bands.c.document_id == key)
+            )
+            connection.execute(documents.delete().where(documents.c.id == key))
+        cleared = dict.fromkeys(("document_id", "held_for", "draft"))
+        values = {"stage": Stage.DONE.value, **cleared, **end}
+        connection.execute(requests.update().where(theirs).values(values))
 
     def _record(
         self, connection: sa.Connection, pairs: list[tuple[Result, sa.Row[Any]]]

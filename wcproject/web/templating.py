@@ -9,7 +9,7 @@ import jinja2
 from markupsafe import Markup, escape
 
 from wcproject.jobs.report import OUTCOMES
-from wcproject.jobs.summary import in_report_order
+from wcproject.jobs.summary import in_report_order, prospects
 from wcproject.reasons import note_heading
 from wcproject.web.language import Language
 from wcproject.web.timetable import HOURS
@@ -35,6 +35,7 @@ def environment(language: Language) -> jinja2.Environment:
         "advice": language.advise,
         "heading": note_heading,
         "in_report_order": in_report_order,
+        "prospects": prospects,
         "number": "{:,}".format,
         "moment": moment,
         "marked": marked,

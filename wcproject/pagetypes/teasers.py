@@ -1,0 +1,107 @@
+"""Recognise the first lines of an article whose rest needs a subscription or a login."""
+
+import re
+from itertools import islice
+
+from selectolax.lexbor import LexborNode
+
+from wcproject.pages.dom import contains, lineage, text_of
+from wcproject.pages.landmarks import descriptive_names
+from wcproject.pagetypes.notices import MOST_TEXT, offers_way_in
+from wcproject.pagetypes.own_text import ARTICLE, Line, OwnText, size_of
+from wcproject.pagetypes.wordings import kinds_of, says, sentences
+
+_NOT_FREE = re.compile(
+    r"""isAccessibleForFree\\?["']\s*(:|content=)\s*\\?["']?[Ff]alse"""
+    r"""|content_tier["']\s+content=["']locked"""
+)
+_WALL = re.compile(
+    r"(pay|reg|login|subscri\w{3,5}|content).?(wall|gate)|(subscribers?|members?|premium).?only"
+    r"|(article|content|premium).?lock|locked.?(content|article)|upgrade.?cta"
+)
+_WALLS = ", ".join(
+    f"[{name}*={part} i]"
+    for name in ("class", "id")
+    for part in ("wall", "gate", "only", "lock", "upgrade")
+)
+_HINTS = (
+    *(
+        "구독",
+        "유료",
+        "로그인",
+        "회원",
+        "결제",
+        "subscri",
+        "reading",
+        "member",
+        "the full",
+        "the rest",
+    ),
+    *("limit", "会員", "続き", "全文", "付费", "abon", "weiterlesen", "suscri", "assin", "подпис"),
+)
+"""A wall's sentence holds one of these, which are far cheaper to look for than its wordings."""
+_CLOSED = frozenset(("paywall", "members_only", "login_required"))
+_CUT_OFF = re.compile(r"(\.\.\.|…|⋯)\W{0,3}$")
+_PARAGRAPH = 80
+
+
+def may_be_teaser(own: OwnText) -> bool:
+    """Return whether a closer look is worth its time."""
+    text = own.page.text
+    if "AccessibleForFree" in text or "content_tier" in text or "wall" in text:
+        return True
+    body = own.page.tree.body
+    shown = body.text().lower() if body else ""
+    return any(hint in shown for hint in _HINTS)
+
+
+def is_teaser(own: OwnText) -> bool:
+    """Return whether some text is followed by a wall, and by little else.
+
+    Sites that count free visits send the whole text along with their wall, so a long one is kept.
+    """
+    boxes = [box for box in own.select(_WALLS) if _WALL.search(descriptive_names(box))]
+    offers = [box for box in boxes if _is_offer(box)]
+    prose = [
+        line
+        for line in own.lines
+        if size_of(line.text) >= _PARAGRAPH and not (line.is_control or line.is_heading)
+        if not any(contains(box, line.node) for box in offers)
+    ]
+    size = sum(size_of(line.text) for line in prose)
+    if not prose or size > ARTICLE:
+        return False
+    is_cut = _CUT_OFF.search(prose[-1].text) is not None
+    for at, line in enumerate(own.lines):
+        if _is_wall(line, is_cut=any(_CUT_OFF.search(each.text) for each in own.lines[:at][-2:])):
+            before = sum(size_of(each.text) for each in own.lines[:at] if each in prose)
+            after = sum(size_of(each.text) for each in own.lines[at + 1 :] if each in prose)
+            if is_cut or (before and after < MOST_TEXT / 2):
+                return True
+    if _NOT_FREE.search(own.page.text):
+        is_withheld = bool(boxes) and not any(text_of(box) for box in boxes)
+        return is_cut or bool(offers) or is_withheld or size < MOST_TEXT / 2
+    return bool(offers) and is_cut
+
+
+def _is_offer(box: LexborNode) -> bool:
+    """Return whether a box named as a wall is one. Sites also name the paid text itself so."""
+    return box.css_first("a, button") is not None and size_of(text_of(box)) < MOST_TEXT / 2
+
+
+def _is_wall(line: Line, *, is_cut: bool) -> bool:
+    if not any(hint in line.text.lower() for hint in _HINTS):
+        return False
+    for sentence in sentences(line.text):
+        kinds = kinds_of(sentence)
+        if "read_on" in kinds or not _CLOSED.isdisjoint(kinds):
+            is_named = any(
+                _WALL.search(descriptive_names(e)) for e in islice(lineage(line.node), 3)
+            )
+            is_direct = "read_on" in kinds or says("this_post", sentence)
+            if is_named or is_cut:
+                if is_direct or "paywall" in kinds:
+                    return True
+            elif is_direct and (offers_way_in(line.node) or size_of(line.text) < 3 * _PARAGRAPH):
+                return True
+    return False
