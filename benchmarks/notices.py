@@ -51,6 +51,4 @@ def taken_for_notices(folder):
 if __name__ == "__main__":
     for corpus in sorted(path.parent for path in Path(sys.argv[1]).glob("*/pages")):
         count, spent, found = taken_for_notices(corpus)
-        print(
-            f"{corpus.name}: {len(found)} of {count}, {1000 * spent / count:.1f} ms a page", found
-        )
+        print(f"{corpus.name}: {len(found)} of {count}, {1000 * spent / count:.1f} ms each", found)
