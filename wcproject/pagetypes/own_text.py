@@ -32,7 +32,8 @@ _IMPRINT = re.compile(
     re.IGNORECASE,
 )
 _BYLINE = re.compile(
-    r"(작성자|글쓴이|등록자|조회 ?수?|author|posted by|views?)\s*([:\d]|$)|.{2,12} 기자(\s|$)|By [A-Z]",
+    r"(작성자|글쓴이|등록자|조회 ?수?|author|posted by|views?)\s*([:\d]|$)"
+    r"|.{2,12} 기자(\s|$)|(?-i:By [A-Z])",
     re.IGNORECASE,
 )
 _LONG_PIECE = 50
@@ -65,7 +66,7 @@ class Line:
 
 
 class OwnText:
-    """A page without its menus, side boxes, comments and hidden parts. All is computed on demand."""
+    """A page without its menus, side boxes, comments and hidden parts."""
 
     def __init__(self, page: Page, row_title: str = "") -> None:
         self.page = page

@@ -37,6 +37,7 @@ _HINTS = (
         "the full",
         "the rest",
     ),
+    *("이용권", "가입", "멤버십", "프리미엄", "to read"),
     *("limit", "会員", "続き", "全文", "付费", "abon", "weiterlesen", "suscri", "assin", "подпис"),
 )
 """A wall's sentence holds one of these, which are far cheaper to look for than its wordings."""

@@ -30,7 +30,7 @@ def says(name: str, text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def kinds_of(sentence: str) -> tuple[str, ...]:
-    """Return the kinds of notice that a sentence gives itself. One that it quotes is not counted."""
+    """Return the kinds of notice that a sentence gives. One that it quotes is not counted."""
     if len(sentence) > _LONGEST_SENTENCE:
         return ()
     said = _QUOTED.sub("_", sentence.lower())
