@@ -25,7 +25,7 @@ def marked(main, title="늘봄마을"):
         "<header><a href='/'>늘봄마을</a><nav><a href='/b'>게시판</a></nav></header>"
         f"<div id='wrap'><div id='container'>{main}</div><aside><p>로그인 후 이용해 주세요.</p>"
         f"{LOGIN_FORM.format('로그인')}<ul>{latest}</ul></aside></div>"
-        "<footer>늘봄마을 주민회가 운영하는 누리집입니다. 글의 권리는 글쓴이에게 있습니다.</footer>",
+        "<footer>늘봄마을 주민회가 운영하는 누리집입니다. 권리는 글쓴이에게 있습니다.</footer>",
         title,
     )
 

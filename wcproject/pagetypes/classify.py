@@ -17,7 +17,7 @@ from wcproject.pagetypes.own_text import ARTICLE, OwnText
 from wcproject.pagetypes.redirects import is_home
 from wcproject.pagetypes.sessions import is_expiry_notice
 from wcproject.pagetypes.statuses import TWIN_STATUS
-from wcproject.pagetypes.teasers import is_teaser, may_be_teaser
+from wcproject.pagetypes.teasers import is_teaser
 from wcproject.reasons import Reason
 from wcproject.store.values import Role, Task
 
@@ -89,7 +89,7 @@ def check_alerts(own: OwnText, task: Task) -> None:
 def check_content(own: OwnText, task: Task) -> None:
     """Raise FetchError if the page, as a visitor sees it, is a notice or a teaser."""
     is_list, size = task.role == Role.LIST, own.prose
-    if not is_list and size < ARTICLE and may_be_teaser(own) and is_teaser(own):
+    if not is_list and size < ARTICLE and is_teaser(own):
         raise notice_error(Notice("paywall"))
     if size <= 2 * MOST_TEXT and (notice := shown_notice(own, is_list=is_list)):
         raise notice_error(notice)

@@ -124,11 +124,9 @@ def content_of(own: OwnText, link: Link, *, lacks_title: bool) -> str:
     A notice may repeat the id that was asked for. Only under a wrong title is that left out, as a
     number may be all that tells two short pages apart.
     """
-    shown = [own.title, *own.media, *own.long_texts]
-    shown += (line.text for line in own.lines if not (lacks_title and line.is_control))
-    text = "\n".join(shown)
-    if lacks_title:
-        text = _NUMBER.sub("", text)
+    lines = (line.text for line in own.lines if not (lacks_title and line.is_control))
+    text = "\n".join([*lines, *own.long_texts])
+    text = "\n".join([own.title, *own.media, _NUMBER.sub("", text) if lacks_title else text])
     return digest(site_of(link.url).encode(), text.encode(errors="replace"))
 
 

@@ -121,17 +121,20 @@ def _sorted_out(own: OwnText, *, is_post: bool) -> tuple[list[_Said], list[Line]
 def _alone(own: OwnText, said: list[_Said], rest: list[Line]) -> str:
     """Return the kind of notice on a page that has no post's title or date."""
     other = sum(size_of(line.text) for line in rest if not says("courtesy", line.text))
-    if other > MOST_TEXT or sum(size_of(line.text) for line in rest) > 2 * MOST_TEXT:
+    is_another = own.shows_row_title is False
+    room = 2 * MOST_TEXT if is_another else MOST_TEXT
+    if other > room or sum(size_of(line.text) for line in rest) > 2 * room:
         return ""
     titled = {kind for part in segments(own.title) for kind in kinds_of(part)}
-    is_another = own.shows_row_title is False
     is_prominent = bool(titled) or any(
         each.line.is_heading or (_in_notice_box(each.line.node) and not _in_login_box(own, each))
         for each in said
     )
     has_more = own.has_rows or other > _LITTLE_TEXT
-    if not (is_prominent or is_another):
-        said = [each for each in said if not (has_more or (other and _in_login_box(own, each)))]
+    if not is_prominent and (other > MOST_TEXT or (has_more and not is_another)):
+        said = []
+    if other and not (is_prominent or is_another):
+        said = [each for each in said if not _in_login_box(own, each)]
     kinds = {kind for each in said for kind in each.kinds}
     if outside := {k for each in said if not _in_login_box(own, each) for k in each.kinds}:
         kinds = outside  # The frame's login box says "please log in" beside any notice.
@@ -164,7 +167,8 @@ def _in_post(own: OwnText, said: list[_Said], rest: list[Line]) -> str:
             holds = _is_whole_body(own, node) or (is_sole and is_marked and not own.media)
             holds = (holds and (is_marked or not may_quote)) or (not rest and not may_quote)
         else:
-            holds = is_marked and is_sole and _is_whole_body(own, node)
+            is_marked = _in_notice_box(node) or (is_marked and not each.kinds <= _OF_THE_SITE)
+            holds = is_marked and is_sole and not may_quote and _is_whole_body(own, node)
         if holds and not _in_login_box(own, each, whole=True):
             kinds |= each.kinds
     return first_kind(kinds)

@@ -47,7 +47,7 @@ def size_of(text: str) -> int:
     return len(text.encode(errors="replace"))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Line:
     """The text of one block, such as a paragraph, a heading or a cell."""
 
@@ -76,6 +76,8 @@ class OwnText:
 
     def is_own(self, node: LexborNode) -> bool:
         known = self._framed
+        if node.mem_id in known:
+            return not known[node.mem_id]
         path = list(takewhile(lambda step: step.mem_id not in known, lineage(node)))
         outer = path[-1].parent if path else node
         framed = outer is not None and known.get(outer.mem_id, False)
@@ -178,19 +180,22 @@ class OwnText:
 
     @cached_property
     def is_dated(self) -> bool:
-        """Whether it has a post's date or byline. The day of the visit and a period are neither."""
+        """Whether it has a post's date or byline. The day of the visit and a period are neither.
+
+        Under a title that is not its row's, a date without a label is taken for the frame's.
+        """
         if read_declared(self.page).dates:
             return True
         now = self.page.fetched_at or dt.datetime.now(dt.UTC)
-        about_now = {(now + dt.timedelta(hours=hours)).date().isoformat() for hours in (-12, 0, 12)}
+        today = {(now + dt.timedelta(hours=hours)).date().isoformat() for hours in (-12, 0, 14)}
         short = [each for each in self.lines if len(each.text) <= _DATELINE]
         for line in (each for each in short if not self.is_in_row(each)):
             if _BYLINE.match(line.text) and line.node.tag != "th":
                 return True
             for date in find_dates(line.text, dt.UTC, now):
-                is_plain = date.role != "other" and date.value[:10] not in about_now
-                is_relative = not re.search(r"\d{4}|\d[-./]\d", line.text[date.start : date.end])
-                if date.role == "published" or is_plain or (is_relative and date.role != "other"):
+                is_clock = date.value[:10] in today and str(now.year) in line.text
+                is_plain = date.role != "other" and not is_clock
+                if date.role == "published" or (is_plain and self.shows_row_title is not False):
                     return True
         return False
 

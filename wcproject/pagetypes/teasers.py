@@ -22,38 +22,34 @@ _WALL = re.compile(
 _WALLS = ", ".join(
     f"[{name}*={part} i]"
     for name in ("class", "id")
-    for part in ("wall", "gate", "only", "lock", "upgrade")
+    for part in ("wall", "gate", "only", "locked", "-lock", "_lock", "upgrade")
 )
-_HINTS = (
-    *(
-        "구독",
-        "유료",
-        "로그인",
-        "회원",
-        "결제",
-        "subscri",
-        "reading",
-        "member",
-        "the full",
-        "the rest",
-    ),
-    *("이용권", "가입", "멤버십", "프리미엄", "to read"),
-    *("limit", "会員", "続き", "全文", "付费", "abon", "weiterlesen", "suscri", "assin", "подпис"),
+_HINT = re.compile(
+    r"구독|유료|로그인|회원|결제|이용권|가입|멤버십|프리미엄|ubscri|read|ember|limit|unlock|the full"
+    r"|会員|続き|全文|付费|[Aa]bon|eiterlesen|uscr[ií]|assin|подпис"
 )
 """A wall's sentence holds one of these, which are far cheaper to look for than its wordings."""
-_CLOSED = frozenset(("paywall", "members_only", "login_required"))
+_CLOSED = frozenset(("paywall", "members_only", "login_required", "read_on"))
+_PART = re.compile(r"to (continue|keep|read|unlock)|읽[을으]|보실|열람")
 _CUT_OFF = re.compile(r"(\.\.\.|…|⋯)\W{0,3}$")
 _PARAGRAPH = 80
 
 
-def may_be_teaser(own: OwnText) -> bool:
-    """Return whether a closer look is worth its time."""
-    text = own.page.text
-    if "AccessibleForFree" in text or "content_tier" in text or "wall" in text:
+def _may_be_teaser(own: OwnText) -> bool:
+    """Return whether anything on the page speaks of a wall, before its lines are worked out."""
+    body, source = own.page.tree.body, own.page.text
+    if ("AccessibleForFree" in source or "content_tier" in source) and _NOT_FREE.search(source):
         return True
-    body = own.page.tree.body
-    shown = body.text().lower() if body else ""
-    return any(hint in shown for hint in _HINTS)
+    pieces = body.text(separator="\0").split("\0") if body else ()
+    short = (each for each in pieces if len(each) < MOST_TEXT and _HINT.search(each))
+    return any(_is_closing(each) for each in short)
+
+
+def _is_closing(piece: str) -> bool:
+    """Return whether a piece of text is a wall's sentence, or the part of one after a link."""
+    return bool(_PART.search(piece)) or any(
+        not _CLOSED.isdisjoint(kinds_of(each)) for each in sentences(piece)
+    )
 
 
 def is_teaser(own: OwnText) -> bool:
@@ -61,7 +57,10 @@ def is_teaser(own: OwnText) -> bool:
 
     Sites that count free visits send the whole text along with their wall, so a long one is kept.
     """
-    boxes = [box for box in own.select(_WALLS) if _WALL.search(descriptive_names(box))]
+    named = (box for box in own.page.tree.css(_WALLS) if _WALL.search(descriptive_names(box)))
+    boxes = [box for box in named if box.tag not in ("html", "body") and own.is_own(box)]
+    if not (boxes or _may_be_teaser(own)):
+        return False
     offers = [box for box in boxes if _is_offer(box)]
     prose = [
         line
@@ -74,7 +73,7 @@ def is_teaser(own: OwnText) -> bool:
         return False
     is_cut = _CUT_OFF.search(prose[-1].text) is not None
     for at, line in enumerate(own.lines):
-        if _is_wall(line, is_cut=any(_CUT_OFF.search(each.text) for each in own.lines[:at][-2:])):
+        if _is_wall(line, is_cut=is_cut):
             before = sum(size_of(each.text) for each in own.lines[:at] if each in prose)
             after = sum(size_of(each.text) for each in own.lines[at + 1 :] if each in prose)
             if is_cut or (before and after < MOST_TEXT / 2):
@@ -91,11 +90,11 @@ def _is_offer(box: LexborNode) -> bool:
 
 
 def _is_wall(line: Line, *, is_cut: bool) -> bool:
-    if not any(hint in line.text.lower() for hint in _HINTS):
+    if not _HINT.search(line.text):
         return False
     for sentence in sentences(line.text):
         kinds = kinds_of(sentence)
-        if "read_on" in kinds or not _CLOSED.isdisjoint(kinds):
+        if not _CLOSED.isdisjoint(kinds):
             is_named = any(
                 _WALL.search(descriptive_names(e)) for e in islice(lineage(line.node), 3)
             )

@@ -7,6 +7,8 @@ from importlib.resources import files
 
 _LONGEST_SENTENCE = 260
 _SENTENCE_END = re.compile(r"(?<=[^\d\s][.!?])\s+|(?<=[。\uff01\uff1f])|(?<=니다\.)|\n")
+_SPACE = re.compile(r"(?<!!\w\w)(?<![+*]) \??")
+"""A space in a pattern is optional, except in a look-behind and after a repeat."""
 _QUOTED = re.compile(r"""(?<![a-z])["'“\u2018「«].{2,120}?["'”\u2019」»](?![a-z])""")
 
 
@@ -14,7 +16,7 @@ _QUOTED = re.compile(r"""(?<![a-z])["'“\u2018「«].{2,120}?["'”\u2019」»]
 def _patterns(table: str) -> dict[str, re.Pattern[str]]:
     source = files("wcproject.pagetypes").joinpath("wordings.toml").read_text("utf-8")
     return {
-        name: re.compile(re.sub(r"(?<!!\w\w) \??", " ?", "|".join(lines)))
+        name: re.compile(_SPACE.sub(" ?", "|".join(lines)))
         for name, lines in tomllib.loads(source)[table].items()
     }
 
