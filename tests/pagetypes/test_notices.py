@@ -201,7 +201,7 @@ def test_a_post_with_a_field_for_deleting_it_and_closed_comments():
 
 def test_an_undated_page_that_explains_an_error_at_length():
     text = "".join(f"<p>{each}</p>" for each in paragraphs(1, 6))
-    assert everywhere(f"<h1>페이지를 찾을 수 없습니다</h1>{text}") == {""}
+    assert everywhere(f"<h1>페이지를 찾을 수 없습니다</h1>{text}", row="") == {""}
 
 
 LEAD = f"<p>{paragraphs(1)[0]}</p>"

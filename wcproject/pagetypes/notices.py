@@ -44,6 +44,7 @@ _OF_ONE_POST = frozenset(
 _OF_THE_SITE = frozenset(("site_busy", "site_error", "page_not_found"))
 _LITTLE_TEXT = 200
 _SENTENCE = 60
+_FEW_LINKS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,9 +142,7 @@ def _alone(own: OwnText, said: list[_Said], rest: list[Line]) -> str:
     if kinds or (titled and not has_more):
         return first_kind(kinds or titled)
     for form in own.passwords:
-        beside = [line for line in rest if not contains(form, line.node)]
-        is_all = not (own.has_rows or own.media or beside) and _is_most_of_page(own, form)
-        if is_all or _names_the_page(own, form):
+        if _is_whole_page(own, form) or _names_the_page(own, form):
             return "login_required" if _asks_for_name(form) else "secret_post"
     return ""
 
@@ -212,9 +211,13 @@ def _asks_for_name(form: LexborNode) -> bool:
     return form.css_first("input[type=text i], input[type=email i], input:not([type])") is not None
 
 
-def _is_most_of_page(own: OwnText, form: LexborNode) -> bool:
-    beside = (line for line in own.lines if not line.is_control and not contains(form, line.node))
-    return sum(not line.is_heading for line in beside) <= 1 and not own.select("iframe")
+def _is_whole_page(own: OwnText, form: LexborNode) -> bool:
+    """Return whether the form is what the page is for, and not a box in an unmarked frame."""
+    beside = [line for line in own.lines if not contains(form, line.node)]
+    if own.has_rows or any(not (line.is_control or line.is_heading) for line in beside):
+        return False
+    links = sum(not contains(form, link) for link in own.select("a[href]"))
+    return own.shows_row_title is False or (links <= _FEW_LINKS and not own.media)
 
 
 def _names_the_page(own: OwnText, form: LexborNode) -> bool:

@@ -39,6 +39,7 @@ _BYLINE = re.compile(
 _LONG_PIECE = 50
 _TITLE_BYTES = 24
 _DATELINE = 90
+_LONGEST_FORM = 200
 _ROWS = 3
 
 
@@ -230,6 +231,9 @@ def _is_unseen(element: LexborNode) -> bool:
 
 
 def _is_frame(element: LexborNode) -> bool:
+    if element.tag == "form" and element.css_first("textarea"):
+        is_small = len(element.text(strip=True)) < _LONGEST_FORM
+        return is_small and not element.css_first("h1, h2")  # Others wrap the whole page.
     kind = likely_landmark(element)
     if kind is None:
         return False

@@ -25,8 +25,8 @@ _WALLS = ", ".join(
     for part in ("wall", "gate", "only", "locked", "-lock", "_lock", "upgrade")
 )
 _HINT = re.compile(
-    r"구독|유료|로그인|회원|결제|이용권|가입|멤버십|프리미엄|ubscri|read|ember|limit|unlock|the full"
-    r"|会員|続き|全文|付费|[Aa]bon|eiterlesen|uscr[ií]|assin|подпис"
+    r"구독|유료|로그인|회원|결제|이용권|가입|멤버십|프리미엄|ubscri|read|ember|limit|unlock"
+    r"|the full|会員|続き|全文|付费|[Aa]bon|eiterlesen|uscr[ií]|assin|подпис"
 )
 """A wall's sentence holds one of these, which are far cheaper to look for than its wordings."""
 _CLOSED = frozenset(("paywall", "members_only", "login_required", "read_on"))
