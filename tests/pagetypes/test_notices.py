@@ -260,6 +260,11 @@ def test_in_place_of_a_list(code, main):
     assert {judged(frame(main), role=Role.LIST) for frame in FRAMES} == {code}
 
 
+def test_an_empty_board_that_a_menu_led_to():
+    table = "<table><tr><th>제목</th></tr><tr><td colspan='3'>게시물이 없습니다.</td></tr></table>"
+    assert everywhere(table, row="") == {""}
+
+
 def test_data_is_never_a_notice():
     assert judged('{"title": "Page not found"}') == ""
     assert judged("<?xml version='1.0'?><rss><title>Access denied</title></rss>") == ""

@@ -33,9 +33,9 @@ class NoticeCheck:
         self._saved = len(known)
         return Doubts(known)
 
-    def is_in_doubt(self, task: Task) -> bool:
-        """Return whether the task's page may yet prove to be a notice."""
-        return self._doubts.is_open(task.id)
+    def is_likely_notice(self, task: Task) -> bool:
+        """Return whether the task's page, though let through so far, should teach no template."""
+        return self._doubts.is_likely(task.id)
 
     async def check(self, task: Task, own: OwnText | None) -> None:
         """Raise FetchError if the answer to `task` is a notice."""

@@ -93,8 +93,10 @@ class Doubts:
             return ""
         return "login_required" if doubt.has_password else code
 
-    def is_open(self, request: int) -> bool:
-        return request in self._open
+    def is_likely(self, request: int) -> bool:
+        """Return whether a page in doubt is more likely a notice than not."""
+        doubt = self._open.get(request)
+        return bool(doubt and (doubt.lacks_title or len(self._askers.get(doubt.content, ())) > 1))
 
     def close(self, request: int) -> None:
         self._open.pop(request, None)
@@ -113,7 +115,7 @@ def _is_in_doubt(task: Task, own: OwnText) -> bool:
     size = sum(size_of(line.text) for line in own.lines if not line.is_control)
     if not _LEAST_TEXT <= size <= MOST_TEXT or own.is_dated:
         return False
-    if own.select("iframe") or own.page.tree.css_first("frame"):
+    if own.is_empty_list or own.select("iframe") or own.page.tree.css_first("frame"):
         return False
     return own.shows_row_title is False or not own.has_rows
 

@@ -85,7 +85,7 @@ def alerted_notice(own: OwnText, *, is_list: bool) -> Notice | None:
 
 def shown_notice(own: OwnText, *, is_list: bool) -> Notice | None:
     """Return the notice that is all a page has to say."""
-    if is_list and own.has_rows:
+    if own.has_rows if is_list else own.is_empty_list:
         return None
     is_post = not is_list and own.is_post
     said, rest = _sorted_out(own, is_post=is_post)
@@ -114,6 +114,8 @@ def _sorted_out(own: OwnText, *, is_post: bool) -> tuple[list[_Said], list[Line]
         for sentence in sentences(line.text):
             if kinds := kinds_of(sentence):
                 said.append(_Said(line, sentence, frozenset(kinds)))
+            elif is_post and line.is_heading:
+                continue
             elif size_of(sentence) >= _SENTENCE or _ENDS_SENTENCE.search(sentence):
                 rest.append(Line(line.node, sentence, ""))
     return said, rest

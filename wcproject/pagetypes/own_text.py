@@ -9,6 +9,7 @@ from itertools import islice, pairwise, takewhile
 
 from selectolax.lexbor import LexborNode
 
+from wcproject.lists.counts import says_none
 from wcproject.pages.datelines import find_dates, has_date
 from wcproject.pages.dom import VisibleText, lineage
 from wcproject.pages.landmarks import Landmark, landmark_of, likely_landmark
@@ -35,6 +36,10 @@ _BYLINE = re.compile(
     r"(작성자|글쓴이|등록자|조회 ?수?|author|posted by|views?)\s*([:\d]|$)"
     r"|.{2,12} 기자(\s|$)|(?-i:By [A-Z])",
     re.IGNORECASE,
+)
+_EMPTY_PLACES = (
+    "table:has(th) td[colspan], li:only-child, [class*=empty], [class*=nodata i], [class*=no_data],"
+    " [class*=no-data], [class*=no-result], [class*=no_result]"
 )
 _LONG_PIECE = 50
 _TITLE_BYTES = 24
@@ -162,6 +167,13 @@ class OwnText:
         return sum(line.is_control for line in self._row_links) >= _ROWS or any(
             has_date(row.text(separator="\n", strip=True)) for row in self._rows.values()
         )
+
+    @cached_property
+    def is_empty_list(self) -> bool:
+        """Whether it is a board or an archive that says it has no posts, and no row led to it."""
+        places = [] if self.row_title else self.select(_EMPTY_PLACES)
+        texts = (place.text() for place in places)
+        return any(len(text.strip()) < 2 * _DATELINE and says_none(text) for text in texts)
 
     def is_in_row(self, line: Line) -> bool:
         row = _row_of(line.node)
