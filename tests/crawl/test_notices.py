@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from tests.store.test_version_1 import load_dump
 from tests.support import paper
 from tests.support.notices import LOGIN_FORM, bare, marked
 from tests.support.paper import SEARCH, Paper, listed, numbers
@@ -91,6 +92,22 @@ def test_extract_takes_notices_out_of_a_stored_job(wc, serve):
     assert not wc.report("j")["complete"]
     wc.crawl("urls", *QUICK, job="j", nouns="off", file=file)
     assert numbers(wc.rows("out.jsonl")) == list(range(9))
+
+
+def test_extract_on_a_store_of_version_1(wc):
+    wc.home.mkdir()
+    with closing(sqlite3.connect(load_dump(wc.home / "store.sqlite"))) as store, store:
+        [(request, url)] = store.execute(
+            "SELECT request_id, url FROM documents JOIN jobs ON jobs.id = job_id"
+            " WHERE name = 'search' ORDER BY documents.id LIMIT 1"
+        )
+        values = compress(SECRET.encode()), request
+        store.execute("UPDATE pages SET body = ? WHERE request_id = ?", values)
+    before = wc.report("search")["total"]
+    wc("extract", "--job", "search", "-O", "out.jsonl")
+    after = wc.report("search")["total"]
+    assert (after["stored"], after["failed"]) == (before["stored"] - 1, before["failed"] + 1)
+    assert url not in [row["url"] for row in wc.rows("out.jsonl")]
 
 
 @pytest.mark.parametrize(

@@ -89,6 +89,7 @@ NOTICES = {
         "<h1>Error establishing a connection to the database</h1>",
         "<p>Une erreur est survenue.</p>",
     ],
+    "site_notice": ["<div class='error-page'><h2>Hupsista</h2><p>Jotain meni vikaan.</p></div>"],
     "paywall": ["<p>유료 회원 전용 콘텐츠입니다.</p>"],
 }
 

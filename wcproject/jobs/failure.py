@@ -8,6 +8,8 @@ from wcproject.store.values import Outcome, Role, Tally
 _MISSED = (Outcome.FAILED, Outcome.REFUSED, Outcome.EMPTY)
 _BLOCKED = ("bot_challenge", "login_required", "site_halted")
 _BLOCKED_SHARE = 0.2
+_LOGIN_SHARE = 0.5
+"""Many a site keeps some of its posts for members, and gives the crawler the rest."""
 
 
 def run_failure(tallies: Sequence[Tally], *, roams: bool = False) -> Reason:
@@ -18,9 +20,11 @@ def run_failure(tallies: Sequence[Tally], *, roams: bool = False) -> Reason:
     pages = [each for each in tallies if each.role == Role.PAGE]
     found = sum(each.count for each in pages)
     blocked = [each for each in tallies if each.reason.code in _BLOCKED]
-    lost = sum(each.count for each in blocked)
+    logins = sum(each.count for each in blocked if each.reason.code == "login_required")
+    lost = sum(each.count for each in blocked) - logins
+    is_many = lost >= found * _BLOCKED_SHARE or logins >= found * _LOGIN_SHARE
     halted = any(each.role == Role.LIST or each.reason.code == "site_halted" for each in blocked)
-    if blocked and not roams and (halted or lost >= found * _BLOCKED_SHARE):
+    if blocked and not roams and (halted or is_many):
         commonest = blocked[0].reason
         return Reason("blocked", cause=commonest.params.get("cause", commonest))
     missed = [each for each in (pages or tallies) if each.outcome in _MISSED]

@@ -32,6 +32,7 @@ _NOTICE_BOX = re.compile(
     r"|protected|private|members?.?only|no.?(auth|access|permission)|permission|login|maintenance"
     r"|deleted)(?![a-z])"
 )
+_ERROR_BOX = re.compile(r"(?<![a-z])(err(or)?|not.?found|denied|forbidden|maintenance)(?![a-z])")
 _BODY = re.compile(r"(?<![a-z])(contents?|con|body|txt|text|entry)(?![a-z])")
 _WAY_IN = re.compile(
     r"로그인|가입|구독|log.?[io]n|sign.?(in|up)|regist|join|subscri", re.IGNORECASE
@@ -97,8 +98,20 @@ def shown_notice(own: OwnText, *, is_list: bool) -> Notice | None:
         )
         if is_empty_list and not any(each.kinds & _OF_THE_SITE for each in said):
             return None
-    kind = _in_post(own, said, rest) if is_post else _alone(own, said, rest)
-    return Notice(kind) if kind else None
+    if kind := _in_post(own, said, rest) if is_post else _alone(own, said, rest):
+        return Notice(kind)
+    return None if is_post or is_list else _in_error_box(own)
+
+
+def _in_error_box(own: OwnText) -> Notice | None:
+    """Return a message in unknown words, if all the page's text is in a box named for errors."""
+    lines = [line for line in own.lines if not line.is_control]
+    text = " ".join(line.text for line in lines)
+    if own.has_rows or not 0 < size_of(text) < MOST_TEXT / 2:
+        return None
+    boxes = (islice(lineage(line.node), 3) for line in lines)
+    is_boxed = all(any(_ERROR_BOX.search(descriptive_names(e)) for e in each) for each in boxes)
+    return Notice("", text) if is_boxed else None
 
 
 def _sorted_out(own: OwnText, *, is_post: bool) -> tuple[list[_Said], list[Line]]:
