@@ -13,7 +13,8 @@ from wcproject.reasons import Reason
         (KOREAN, ["2개 페이지는 비공개", "1개 페이지는 일시적", "글쓴이가 공개하지 않은"]),
     ],
 )
-def test_it_tells_what_cannot_be_had_from_what_may_pass(web, store, headers, phrases):
+def test_it_tells_what_cannot_be_had_from_what_may_pass(web, headers, phrases):
+    store = web.shared.store
     job = stored_job(store, "j", [document(f"글 {n}") for n in range(4)], ["<p>글</p>"] * 4)
     requests = [result.task.id for result, _ in store.pages.of_job(job)]
     reasons = map(Reason, ("secret_post", "secret_post", "site_busy"))
