@@ -254,6 +254,7 @@ ROWS = "".join(
         ("", "<p>'시스템 점검 중'에 대한 검색 결과를 찾을 수 없습니다.</p>"),
         ("", "<script>alert('검색 결과가 없습니다.'); history.back();</script>"),
         ("", f"<p>지금은 일부 기능을 점검 중입니다.</p><table>{ROWS}</table>"),
+        ("", "<table><tr onclick='go(404)'><td>404</td><td>모임 안내</td></tr></table>"),
         ("", "<h2>자유게시판</h2><table></table>"),
     ],
 )

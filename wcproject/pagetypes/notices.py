@@ -124,6 +124,8 @@ def _sorted_out(own: OwnText, *, is_post: bool) -> tuple[list[_Said], list[Line]
             continue
         if is_post and (key in title or (row_title and row_title in key)):
             continue
+        if key.isdecimal() and not line.is_heading:
+            continue  # 404 may be the number of a row.
         for sentence in sentences(line.text):
             if kinds := kinds_of(sentence):
                 said.append(_Said(line, sentence, frozenset(kinds)))

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborNode
 
 from wcproject.lists.counts import says_none
 from wcproject.pages.datelines import find_dates, has_date
-from wcproject.pages.dom import VisibleText, lineage
+from wcproject.pages.dom import VisibleText, lineage, lines_of
 from wcproject.pages.landmarks import Landmark, landmark_of, likely_landmark
 from wcproject.pages.metadata.declared import read_declared
 from wcproject.pages.metadata.titles import key_of
@@ -163,10 +163,15 @@ class OwnText:
 
     @cached_property
     def has_rows(self) -> bool:
-        """Whether it lists other pages: several long links, or one with a date beside it."""
-        return sum(line.is_control for line in self._row_links) >= _ROWS or any(
-            has_date(row.text(separator="\n", strip=True)) for row in self._rows.values()
-        )
+        """Whether it lists other pages: several long links, or rows with dates.
+
+        One such row is enough if it has a link. Scripts also make rows without one clickable.
+        """
+        if sum(line.is_control for line in self._row_links) >= _ROWS:
+            return True
+        rows = {row.mem_id: row for line in self.lines if (row := _row_of(line.node))}
+        dated = [key for key, row in rows.items() if has_date(lines_of(row))]
+        return len(dated) >= _ROWS or any(key in self._rows for key in dated)
 
     @cached_property
     def is_empty_list(self) -> bool:
