@@ -117,7 +117,7 @@ def _is_in_doubt(task: Task, own: OwnText) -> bool:
         return False
     if own.is_empty_list or own.select("iframe") or own.page.tree.css_first("frame"):
         return False
-    return own.shows_row_title is False or not own.has_rows
+    return own.shows_row_title is False or (size <= MOST_TEXT / 2 and not own.has_rows)
 
 
 def content_of(own: OwnText, link: Link, *, lacks_title: bool) -> str:
