@@ -99,7 +99,9 @@ def notice_error(notice: Notice) -> StatusError:
     """Return the error of a notice. Its `kind` may also be a verdict of `Doubts`."""
     code = {"post_not_found": "page_not_found", "": "site_notice"}.get(notice.kind, notice.kind)
     if notice.kind:
-        return StatusError(TWIN_STATUS[code], Reason(code))
+        return StatusError(TWIN_STATUS[code], reason=Reason(code))
     # The report counts by reason, so the numbers of single posts are left out.
     words = re.sub(r"\d+", "#", "".join(filter(str.isprintable, " ".join(notice.text.split()))))
-    return StatusError(TWIN_STATUS[code], Reason("site_notice", said=words[:_LONGEST_QUOTATION]))
+    return StatusError(
+        TWIN_STATUS[code], reason=Reason("site_notice", said=words[:_LONGEST_QUOTATION])
+    )
