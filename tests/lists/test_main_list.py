@@ -9,7 +9,7 @@ from tests.channels.pages import read, urls
 from tests.lists.boards import SIDES, STYLES, URL, Post, page, posts, rows
 from wcproject.lists.list_page import read_list_page
 from wcproject.pages.page import Page
-from wcproject.scriptlinks.clickables import Clickables
+from wcproject.scriptlinks.clickables import Clickables, page_shape
 
 PAGER = "".join(f'<a href="?id=free&page={n}">{n}</a>' for n in (2, 3))
 
@@ -75,6 +75,30 @@ def test_the_lines_of_a_grid_are_one_list():
     shown = posts(7)
     html = page("".join(rows("gallery", shown[at : at + 3]) for at in (0, 3, 6)), "class")
     assert_followed(html, [post.url for post in shown])
+
+
+def test_the_sections_of_a_magazine_are_one_list():
+    shown = posts(12)
+    deep = f"{'<div>' * 7}{rows('linked cards', shown[:2])}{'</div>' * 7}"
+    html = page(deep + rows("blog", shown[2:]), "class", pager=PAGER)
+    assert_followed(html, [post.url for post in shown])
+
+
+@pytest.mark.parametrize("url", ["http://town.test/7", "http://town.test/view?no=7"])
+def test_a_short_post_with_links_to_its_neighbours_is_no_board(url):
+    link = (
+        "<li><a href='{}'>바로 옆에 올라온 다른 글의 제목</a> <span>2021.03.04</span></li>".format
+    )
+    context = "" if "?" in url else "?category=3"
+    near = "".join(link(url.replace("7", n) + context) for n in "68")
+    shown = Page.from_html(f"<h1>안녕하세요</h1><p>반갑습니다.</p><ul>{near}</ul>", url)
+    assert not page_shape(shown).is_board
+
+
+def test_a_row_whose_link_says_read_more_has_its_heading_for_a_title():
+    row = "<article><h2>{0.title}</h2>{0.date} <a href='{0.url}'>Continue reading</a></article>"
+    fields = listed("".join(map(row.format, posts(3)))).main.fields
+    assert [each.title for each in fields] == [post.title for post in posts(3)]
 
 
 def test_rows_that_lead_to_other_sites_are_followed():

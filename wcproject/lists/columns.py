@@ -62,7 +62,7 @@ _NAMES = {
     Column.DATE: r"(?<!up)date|(?<![a-z])(time|published|reg-?_?dt|day)(?![a-z])",
     Column.CATEGORY: r"(?<![a-z])(cate?|category|categories)(?![a-z])",
     Column.WRITER: r"writer|author(?!i)|byline|nick|sv_(member|guest)"
-    r"|(?<![a-z])(name|user|username|member|poster)(?![a-z])",
+    r"|(?<![a-z])(user|username|member)(?![a-z])|(?<!\S)((td|list|col|wr|mb|m)[-_])?name(?!\S)",
     Column.VIEWS: r"(?<![a-z])(hits?|views|(view|read)[-_]?(count|cnt|num))(?![a-z])",
     Column.LIKES: r"(?<![a-z])(likes?|votes?|reco|recommend|good)(?![a-z])",
     Column.TITLE: r"(?<![a-z])s?tit|title|headline|subj|sbj",

@@ -5,7 +5,7 @@ import weakref
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 
 from selectolax.lexbor import LexborNode
 
@@ -88,10 +88,7 @@ class LinkItem:
     @cached_property
     def in_landmark(self) -> bool:
         """Whether it is in a menu or a side box. A name on the main list's frame does not count."""
-        index = self._index
-        return in_landmark(self.node, index.landmark_cache) and not (
-            self.row.tag != "a" and self.dated and index.main_list.holds(self.node)
-        )
+        return self._index.is_in_landmark(self.node)
 
     @property
     def in_chrome(self) -> bool:
@@ -162,6 +159,7 @@ class LinkIndex:
         nodes = (*(anchor.node for anchor in anchors), *scripted)
         self._items = {node.mem_id: LinkItem(node, self) for node in nodes}
         self.landmark_cache: dict[int, bool] = {}
+        self._dated: dict[int, bool] = {}
         self._titles: dict[str, bool] = {}
 
     def item(self, node: LexborNode) -> LinkItem:
@@ -196,6 +194,15 @@ class LinkIndex:
     @cached_property
     def _rows(self) -> set[int]:
         return {r.node.mem_id for g in self.groups for r in g.rows if g.rows[1:] or r.is_item}
+
+    def is_in_landmark(self, node: LexborNode) -> bool:
+        known = self.landmark_cache
+        if not in_landmark(node, known):
+            return False
+        *_, landmark = takewhile(lambda step: known[step.mem_id], lineage(node))
+        if landmark.mem_id not in self._dated:  # Most have no date, which spares finding the list.
+            self._dated[landmark.mem_id] = has_date(lines_of(landmark))
+        return not (self._dated[landmark.mem_id] and self.main_list.holds(node))
 
     def row_of(self, node: LexborNode) -> LexborNode:
         """Return the element of the row that `node` is in, or else `node`."""

@@ -215,7 +215,10 @@ def _overlap(one: _Measured, other: _Measured) -> bool:
 def _continues(other: _Measured, best: _Measured) -> bool:
     """Whether `other` is a further part of the list `best`."""
     apart = branch(other.first, best.first)
-    if len(apart) > _NEAR + 1 or len(branch(best.first, other.first)) > _NEAR + 1:
+    is_far = max(len(apart), len(branch(best.first, other.first))) > _NEAR + 1
+    # A magazine's index has a lead story and sections, each in markup of its own.
+    is_section = not (best.has_headings or other.aside) and min(other.dated, other.detailed) >= 0.5
+    if is_far and not (is_section and other.shapes <= best.shapes):
         return False
     if any(map(likely_landmark, apart[1:])) or (apart and apart[0].tag in TAGS):
         return False

@@ -22,6 +22,7 @@ _PINNED_BADGE = re.compile(
 _BADGE = re.compile(r"[\[(+]? ?\d{1,5}(/\d+)? ?[\])]?|new|hot|n|새 ?글|비밀글|인기글?|개", re.I)
 _COUNT = re.compile(r"\d{1,3}(,\d{3}){1,3}|\d{1,12}", re.ASCII)
 _RANGE = re.compile(r"[~\uff5e\u223c]|부터|까지")
+_READ_ON = re.compile(r"read more\b|continue reading\b|full (story|article)$", re.IGNORECASE)
 _CUT = re.compile(r"\s*(…|\.{2,})$")
 _INLINE_TAGS = frozenset(("a", "span"))
 _LONGEST_DATELINE = 60
@@ -137,7 +138,7 @@ def _title_pieces(row: Row, pieces: list[Piece]) -> list[Piece]:
     """The pieces that make up the title. A link may wrap a whole card, or only say "more"."""
     label = row.main.label if row.links else ""
     linked = [piece for piece in pieces if piece.in_link]
-    if not linked or labels.says_view(label) or pager.says_more(label):
+    if not linked or labels.says_view(label) or pager.says_more(label) or _READ_ON.match(label):
         linked = [piece for piece in pieces if not piece.in_link]
     worded = [
         piece

@@ -19,6 +19,7 @@ from wcproject.pages.page import Page
 from wcproject.store.values import Task
 
 _UNCOUNTED_TAGS = ("script", "style", "noscript", "template", "select", "thead", "th")
+_PUBLISHED_TIME = 'meta[property="article:published_time"]'
 _SENTENCE_BYTES = 70
 _NOTICE_BYTES = 300
 _THIN = 200
@@ -123,7 +124,7 @@ class PageShape:
         """
         if not (self.dated_rows >= 3 or (self.is_paged and self.titles)):
             return self.is_empty_board or self._is_short_board
-        if self.page.tree.css_first('meta[property="article:published_time"]'):
+        if self.page.tree.css_first(_PUBLISHED_TIME):
             return self.prose < 100
         is_long_list = self.is_paged and self.dated_rows >= 5
         room = max(_NOTICE_BYTES, min(self.listed, 1_000) if is_long_list else 0)
@@ -132,13 +133,15 @@ class PageShape:
     @property
     def _is_short_board(self) -> bool:
         """Whether one or two rows, or rows that are whole cards, are all that it shows."""
-        if self._sentences >= _NOTICE_BYTES and self.prose > self.listed:
+        if self.prose >= 2 * _THIN or self.page.tree.css_first(_PUBLISHED_TIME):
             return False
         main, own = self.index.main_list, shape_of(Link(self.page.url))
         # A short post links to the posts before and after it.
-        if not main.is_sure or any(r.main.link and shape_of(r.main.link) == own for r in main.rows):
+        path = own.partition("?")[0]
+        shapes = (shape_of(row.main.link) for row in main.rows if row.main.link)
+        if any(each == own or ("#" in path and each.startswith(f"{path}?")) for each in shapes):
             return False
-        return self.prose < (2 * _THIN if main.is_framed else _THIN / 4)
+        return main.is_framed or (main.is_sure and self.prose < _THIN / 4)
 
     @cached_property
     def is_empty_board(self) -> bool:
