@@ -196,3 +196,29 @@ def test_requests_that_a_page_makes_by_itself(link, harmless):
 def test_names_are_split_into_words():
     assert words_of("fn_egov_get_CodeList") == ["fn", "egov", "get", "code", "list"]
     assert words_of("doLogOff") == ["do", "logout"]
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        '<a href="/2024/03/bees/?replytocom=6#respond">Reply</a>',
+        '<a href="/post/3?reply_to=6">답글 달기</a>',
+        '<a href="/my-admin/">your dashboard</a>',
+        '<a href="/login.php?next=/post/3">Log in to Reply</a>',
+    ],
+)
+def test_a_link_to_reply_or_sign_in_is_left_without_a_note(link):
+    found = read(link)
+    assert (found.anchors, found.notes) == ([], [])
+
+
+def test_a_section_at_admin_is_followed():
+    assert len(read('<a href="/admin/">행정 안내</a>').anchors) == 1
+
+
+@pytest.mark.parametrize(
+    "link", ['<a href="/2024/03/05/삭제/">삭제</a>', '<h2><a href="/share/">Share</a></h2>']
+)
+def test_a_post_whose_title_and_address_name_an_act_is_followed(link):
+    found = read(link)
+    assert (len(found.anchors), found.notes) == (1, [])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from wcproject.lists import labels
 from wcproject.lists.items import DATE, LinkItem
@@ -97,7 +97,8 @@ class _Reader:
         if link and refusal.doubt:
             self._doubted.setdefault(link.key, note)
             return
-        self.resolution.notes.append(note)
+        if not refusal.is_routine:
+            self.resolution.notes.append(note)
         if link:
             self._harmful.add(link.key)
 
@@ -234,4 +235,4 @@ def last_step(url: str) -> str:
     """The end of an address's path, without the numbers that differ from post to post."""
     path = urlsplit(without_session(url)).path
     steps = re.search(r"[^/]*/?(\d+/?)?$", path)
-    return re.sub(r"\d+", "N", steps[0] if steps else path).strip("/") or "/"
+    return re.sub(r"\d+", "N", unquote(steps[0] if steps else path)).strip("/") or "/"

@@ -10,6 +10,7 @@ from wcproject.lists.items import LinkItem
 from wcproject.pages.fields import fields_of, is_context, text_from
 from wcproject.pages.links import Link
 from wcproject.reasons import Reason
+from wcproject.scriptlinks.blog_links import is_permalink, opens_form
 
 
 def _by_word(**acts: str) -> dict[str, str]:
@@ -83,6 +84,8 @@ class Refusal:
     reason: Reason
     doubt: bool = False
     """Nothing showed harm, but nothing showed reading either: a post may be missed."""
+    is_routine: bool = False
+    """It only opens a form to reply or to sign in, which is not worth a line of the report."""
 
 
 def functions_in(code: str) -> list[str]:
@@ -114,6 +117,8 @@ class RequestFilter:
         if re.search(rb'"query"\s*:\s*"\s*mutation\b', link.body):
             return Refusal(Reason("graphql_mutation"))
         refusal = (item and _by_element(item, code, link)) or _by_names(link, item, code)
+        if refusal and refusal.reason.code == "harmful_word" and is_permalink(link, item, code):
+            return None
         if refusal or item is None or (link.method == "GET" and not background):
             return refusal
         if item.is_title or item.turns:
@@ -159,6 +164,8 @@ def _by_element(item: LinkItem, code: str, link: Link | None) -> Refusal | None:
     method = (attrs.get("data-method") or attrs.get("data-turbo-method") or "get").upper()
     if method in ("POST", "PUT", "PATCH", "DELETE"):
         return Refusal(Reason("unsafe_method", method=method))
+    if link and opens_form(item, link):
+        return Refusal(Reason("harmful_word", place="label", act="write"), is_routine=True)
     act = labels.control_act(item.label)
     if not act and len(item.label) < 2:
         act = labels.control_act(attrs.get("title") or attrs.get("aria-label") or "")
