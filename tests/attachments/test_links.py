@@ -9,9 +9,17 @@ from tests.scriptlinks.conftest import browser as browser
 from tests.support.board import FORM_VIEW, Board
 from tests.support.board_kinds import PLAIN
 from tests.support.server import Answer
-from wcproject.attachments.links import describe, name_from, name_in, save
+from wcproject.attachments.links import (
+    describe,
+    name_from,
+    name_in,
+    offers_file,
+    save,
+    signs_of_files,
+)
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
+from wcproject.scriptlinks.clickables import Clickables
 
 NAME = "똠방 공고문.hwp"
 HWP = b"\xd0\xcf\x11\xe0" + bytes(200)
@@ -154,3 +162,29 @@ def test_a_post_that_is_a_file(wc, serve):
 
 def test_a_label_of_many_units_is_read_in_linear_time():
     assert name_in("a.pdf " + "kb" * 100 + "x") == ""
+
+
+@pytest.mark.parametrize(
+    ("markup", "name"),
+    [
+        (f'<a href="/?module=file&amp;act=procFileDownload&amp;file_srl=3">{NAME}</a>', NAME),
+        ('<a href="/index.php?action=dlattach;topic=2.0;attach=7">지도.png</a>', "지도.png"),
+        ('<a href="/attachment.php?aid=7">지도.png</a> (12 KB)', "지도.png"),
+        (f'<span>{NAME} (3KB)</span> <a href="/bbs.php?mode=down&amp;no=3">받기</a>', NAME),
+        (f'{NAME} <button onclick="fileDownload(3)">내려받기</button>', NAME),
+        ('<a href="/bbs.php?cmd=download&amp;no=3">첨부 1</a>', "첨부 1"),
+    ],
+)
+def test_a_download_action_is_a_file_with_the_name_in_its_line(markup, name):
+    script = "<script>function fileDownload(n) { location.href = '/get?no=' + n }</script>"
+    html = f"{script}<ul><li>{markup}</li><li>다른 글.pdf</li></ul>"
+    page = Page.from_html(html, "http://a.test/v")
+    [item] = Clickables.of(page).items()
+    assert signs_of_files(page)
+    assert offers_file(item)
+    assert describe(Link("http://a.test/get?no=3"), item)["name"] == name
+
+
+def test_a_board_named_download_is_no_file():
+    page = Page.from_html('<a href="/bbs.php?board=download&amp;no=3">새 판</a>', "http://a.test/")
+    assert not any(map(offers_file, Clickables.of(page).items()))

@@ -12,6 +12,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from wcproject.files.atomic import write_file
 from wcproject.files.names import safe_name
 from wcproject.lists.items import LinkItem
+from wcproject.pages.dom import lineage, lines_of
 from wcproject.pages.fields import address_of, naming_fields, text_from
 from wcproject.pages.links import Link, label_of
 from wcproject.pages.page import Page
@@ -27,20 +28,27 @@ _BEFORE_NAME = re.compile(r"^(첨부 ?(파일)? ?\d* ?[:.]|download:?)\s*", re.I
 _DOCUMENT_PATH = re.compile(rf"\.({_DOCUMENTS})$", re.IGNORECASE)
 _MEDIA_PATH = re.compile(rf"\.({_MEDIA})$", re.IGNORECASE)
 _DOWNLOADS = re.compile(
-    r"file_?down|down_?file|download|get_?file|atch_?file|(?<![a-z])down\b", re.I
+    r"file_?down|down_?file|download|get_?file|atch_?file|(?<![a-z])down\b"
+    r"|(?:dl|get)_?attach|/attach(?:ment)?\.\w",
+    re.IGNORECASE,
 )
+_ACTION = re.compile(r"[?&;](?:act|action|mode?|cmd|command|method|do|task|op|proc)=(\w+)", re.I)
+"""A field that says what one script is to do, as in `index.php?act=fileDownload`."""
 _NAMES_ONE = re.compile(
-    r"/[\da-f-]*\d[\da-f-]*(/|$)|[?&]\w*(id|idx|no|sn|seq|num|srl|key|file|name|nm|path)=", re.I
+    r"/[\da-f-]*\d[\da-f-]*(/|$)|[?&;]\w*(attach|id|idx|no|sn|seq|num|srl|key|file|name|nm|path)=",
+    re.I,
 )
 _PREVIEW = re.compile(r"미리 ?보기|바로 ?(보기|듣기)|preview|뷰어", re.IGNORECASE)
 # Each starts with a literal, which the regular expression engine finds fastest.
 _HINTS = (
     re.compile(rf"\.(?:{_DOCUMENTS}|HWPX?|PDF|DOCX?|XLSX?|PPTX?|ZIP)(?![\w.-])".encode()),
-    re.compile(rb"own(?:[lL]oad|_?[fF]ile|\.\w+\?|\()"),
+    re.compile(rb"own(?:[lL]oad|_?[fF]ile|\.\w+\?|[(&\"])"),
+    re.compile(rb"ttach(?:ment)?(?:\.\w+\?|[;&])"),
 )
 _ENDS_A_CONTROL = re.compile(rb"</(a|button|li|div|script)\b")
 _MOST_HINTS = 100
 _WINDOW = 600
+_MOST_BESIDE = 6
 _PARAMETER = re.compile(r"""(filename\*?)\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^;]*))""", re.IGNORECASE)
 _NAME_FIELD = re.compile(r"file_?(name|nm)|(ori|org|orig|user|real)\w*(name|nm)", re.IGNORECASE)
 
@@ -90,7 +98,8 @@ def _offers_file(node: LexborNode, label: str) -> bool:
         return True
     if not code and not _NAMES_ONE.search(href):
         return False  # A page about downloads.
-    return _DOWNLOADS.search(f"{path} {code.partition('(')[0]}") is not None
+    actions = " ".join(_ACTION.findall(href))
+    return _DOWNLOADS.search(f"{path} {actions} {code.partition('(')[0]}") is not None
 
 
 def is_media(link: Link) -> bool:
@@ -110,8 +119,23 @@ def describe(link: Link, item: LinkItem | None = None) -> dict[str, str]:
     labels += [_decoded(v) for name, v in naming_fields(link) if _NAME_FIELD.search(name)]
     last_step = _decoded(urlsplit(without_session(link.url)).path.rpartition("/")[2])
     name = next(filter(None, (name_in(label or "") for label in (*labels, last_step))), "")
+    name = name or (_name_beside(item.node) if item else "")
     url = without_session(address_of(link) if link.body else link.url)
     return {"name": name or (item and item.label) or last_step, "url": url}
+
+
+def _name_beside(link: LexborNode) -> str:
+    """The file name in the line of a link that says only "Download", if there is just one."""
+    for line in islice(lineage(link), 1, 3):
+        if line.tag in ("ul", "ol", "dl", "tbody"):
+            break
+        pieces = lines_of(line).splitlines()
+        if names := set(filter(None, map(name_in, pieces[:_MOST_BESIDE]))):
+            alike = [each for each in line.css(link.tag or "a") if label_of(each) == label_of(link)]
+            is_own = len(names) == len(alike) == 1 and len(pieces) <= _MOST_BESIDE
+            is_taken = any(name_in(label_of(each)) for each in line.css("a[href]"))
+            return names.pop() if is_own and not is_taken else ""
+    return ""
 
 
 def has_ending(name: str) -> bool:
