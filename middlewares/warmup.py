@@ -13,6 +13,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from wcproject.crawling.relearning import Relearning
 from wcproject.crawling.run import Run
 from wcproject.errors import StoreError
 from wcproject.jobs.documents import needs_text
@@ -41,6 +42,7 @@ class WarmUpMiddleware:
         self._failed_rounds: Counter[str] = Counter()
         self._skips: Counter[str] = Counter()
         """How many more pages of a site go straight through, after a round that learnt nothing."""
+        self._relearning = Relearning(self._run)
         self._emptying: asyncio.Task[None] | None = None
         crawler.signals.connect(self._drain, pipelines_closing)
         crawler.signals.connect(self._idle, signals.spider_idle)
@@ -112,11 +114,13 @@ class WarmUpMiddleware:
         except Exception:  # The pages still get the single-page model.
             logger.warning("Could not learn the template of %s", site, exc_info=True)
             return
+        layouts = known.layouts if known else ()
+        self._relearning.note_round(site, results, len(layouts), learnt=learnt.layouts != layouts)
         if learnt.layouts:
             self._templates.put(site, learnt)
-        if len(learnt.layouts) > (len(known.layouts) if known else 0):
+        if len(learnt.layouts) > len(layouts):
             self._failed_rounds.pop(site, None)
-            if known and known.layouts:
+            if layouts:
                 text = Reason("new_layout", site=site, url=pages[0].url)
                 self._run.note(Note("new_layout", text), channel)
         elif len(pages) >= SAMPLE:
@@ -132,6 +136,13 @@ class WarmUpMiddleware:
         if self._emptying:
             await self._emptying
         await self._empty(alone=False)
+        run = self._run
+        try:
+            # After Ctrl-C, or while another worker goes on, the last run to end does this.
+            if not (run.is_broken or run.frontier.expects_pages(run.arguments.limit)):
+                await self._relearning.finish()
+        except StoreError as error:
+            run.abort(error)
 
     async def _empty(self, *, alone: bool) -> None:
         """Release what waits, once no more pages can be expected to join it."""

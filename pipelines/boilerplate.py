@@ -6,7 +6,7 @@ from scrapy.crawler import Crawler
 
 from wcproject.crawling.run import Run
 from wcproject.items import Result
-from wcproject.jobs.documents import fill, needs_text
+from wcproject.jobs.documents import fill, listed_fields, needs_text
 from wcproject.pages.urls import site_of
 
 
@@ -23,9 +23,10 @@ class BoilerplatePipeline:
         if item.outcome is not None:
             return item
         channel = item.task.channel
-        article = None
+        zone, article = self._run.options[channel].zone, None
         if item.page and needs_text(item):
             template = self._templates.get(site_of(item.page.url))
-            article = self._templates.extractors[channel].extract(item.page, template)
-        fill(item, article, self._run.options[channel].zone)
+            listed = listed_fields(item.task, zone)
+            article = self._templates.extractors[channel].extract(item.page, template, listed)
+        fill(item, article, zone)
         return item

@@ -7,12 +7,14 @@ from wcproject.boilerplate import cues
 from wcproject.boilerplate.blocks import split_blocks, tag_path
 from wcproject.boilerplate.decisions import BlockDecision, Selection, Why
 from wcproject.boilerplate.pins import Pins
-from wcproject.boilerplate.regions import SUBSTANTIAL, Fit, fit_of, has_empty_container
+from wcproject.boilerplate.regions import SUBSTANTIAL, Fit, fit_of, layout_if_empty
+from wcproject.boilerplate.short_posts import shows_pictures
 from wcproject.boilerplate.template import Layout, Template
 from wcproject.boilerplate.to_text import render
 from wcproject.boilerplate.trimming import drop_headline_and_date, trim
 from wcproject.options import Options
 from wcproject.pages.metadata import read_metadata
+from wcproject.pages.metadata.merge import UNLISTED, Metadata, MetadataReader
 from wcproject.pages.page import Page
 
 if TYPE_CHECKING:
@@ -33,6 +35,8 @@ class Article:
     """Whether a layout of the template gave the text, rather than the single-page model."""
     fault: str = ""
     """In a batch: why the page could not be read at all."""
+    only_pictures: bool = False
+    """Whether it is a post with pictures or a video in place of text."""
 
 
 class Extractor:
@@ -48,17 +52,30 @@ class Extractor:
         self._last = page, template, self._fit(page, template)
         return self._last[2] is not None
 
-    def extract(self, page: Page, template: Template | None = None) -> Article:
+    def extract(
+        self, page: Page, template: Template | None = None, listed: Metadata = UNLISTED
+    ) -> Article:
+        """Return the page's article. `listed` is what the list that led to it says of it."""
         fit = self._fit(page, template)
         selection = self._select(page, template or _NO_TEMPLATE, fit)
-        byline = trim(selection)
-        found = read_metadata(
-            page, self._zone, selection.container, (fit.layout if fit else _NO_LAYOUT).profile
-        )
+        layout = fit.layout if fit else None
+        if template and not fit and not selection.kept():
+            layout = layout_if_empty(page, template)
+        profile = (layout or _NO_LAYOUT).profile
+        reader = MetadataReader(page, self._zone, selection.container, profile, listed)
+        found = reader.read()
+        byline = trim(selection, found.poster)
         drop_headline_and_date(selection, found)
-        author = found.author or byline
+        text = _text(selection)
+        headline = None if text else reader.headline
         return Article(
-            _text(selection), found.title, author, found.outlet, found.published, bool(fit)
+            text,
+            found.title,
+            found.author or byline,
+            found.outlet,
+            found.published,
+            fitted=bool(fit),
+            only_pictures=headline is not None and shows_pictures(headline.element),
         )
 
     def body(self, page: Page, template: Template | None = None) -> str:
@@ -72,8 +89,8 @@ class Extractor:
         fit = self._fit(page, template)
         layout = fit.layout if fit else _NO_LAYOUT
         selection = self._select(page, template or _NO_TEMPLATE, fit, whole=True)
-        trim(selection)
         found = read_metadata(page, self._zone, selection.container, layout.profile)
+        trim(selection, found.poster)
         drop_headline_and_date(selection, found)
         return [
             BlockDecision(
@@ -121,8 +138,8 @@ class Extractor:
 
         selection = select_alone(page, template.recurring, self._model, whole=whole)
         size = sum(len(selection.blocks[at].text) for at in selection.kept())
-        if size < SUBSTANTIAL and has_empty_container(page, template):
-            selection.whys = [Why.OUTSIDE] * len(selection.whys)
+        if size < SUBSTANTIAL and layout_if_empty(page, template):
+            return Selection(selection.blocks, [Why.OUTSIDE] * len(selection.whys))
         return selection
 
     def _drop_recurring(self, selection: Selection, layout: Layout) -> None:

@@ -12,7 +12,7 @@ from dataclasses import replace
 from wcproject.boilerplate.containers import RegionFinder
 from wcproject.boilerplate.model import shipped_model
 from wcproject.boilerplate.pooling import pooled
-from wcproject.boilerplate.regions import SUBSTANTIAL, fit_of, has_empty_container
+from wcproject.boilerplate.regions import SUBSTANTIAL, fit_of, layout_if_empty
 from wcproject.boilerplate.scored_page import ScoredPage, count_texts, group_copies, stories
 from wcproject.boilerplate.template import Layout, Region, Template, wrappers_of
 from wcproject.errors import PageError
@@ -43,7 +43,8 @@ def learn(pages: Iterable[Page], previous: Template | None = None) -> Template:
     scored_pages = [
         each
         for each in scored_pages
-        if each.total > SUBSTANTIAL or not has_empty_container(each.page, known)
+        if not each.is_textless
+        if each.total > SUBSTANTIAL or not layout_if_empty(each.page, known)
     ]
     return with_layouts(known, scored_pages, LEAST_PAGES)
 

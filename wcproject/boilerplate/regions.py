@@ -76,10 +76,13 @@ def fit_of(page: Page, template: Template | None) -> Fit | None:
     return None
 
 
-def has_empty_container(page: Page, template: Template) -> bool:
-    """Whether a known container is empty: a post that is only attachments, or a redesign."""
-    found = filter(None, (layout.containers(page.tree) for layout in template.layouts))
-    return any(not any(split_blocks(root).blocks for root in roots) for roots in found)
+def layout_if_empty(page: Page, template: Template) -> Layout | None:
+    """The layout whose container is empty on `page`: a post without text, or a redesign."""
+    for layout in template.layouts:
+        roots = layout.containers(page.tree)
+        if roots and not any(split_blocks(root).blocks for root in roots):
+            return layout
+    return None
 
 
 def _is_empty(part: Part) -> bool:

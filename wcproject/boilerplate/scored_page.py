@@ -13,10 +13,14 @@ from wcproject.boilerplate.cues import STRUCTURE
 from wcproject.boilerplate.features import BlockFeatures, Numbers
 from wcproject.boilerplate.headline import DeclaredText
 from wcproject.boilerplate.model import Model
+from wcproject.boilerplate.short_posts import post_lines
 from wcproject.pages.page import Page
 
 _SHORT_STORY, _LONG_STORY = 200, 800
 """In characters of likely body text."""
+_LIKELY, _SURE = 0.2, 0.9
+"""Where little text is likely and none is sure, a post is looked for by its place."""
+_IN_PLACE, _ELSEWHERE = 0.9, 0.02
 
 
 class ScoredPage:
@@ -34,6 +38,8 @@ class ScoredPage:
         """Copies of one article share one vote."""
         self.story = 0
         """The same number for all copies of one article."""
+        self.is_textless = False
+        """Whether it is a post with no text between its headline and its end."""
         self._model = model
 
     @classmethod
@@ -51,7 +57,15 @@ class ScoredPage:
         for at in (self.first_pass > 0.02).nonzero()[0].tolist():
             if is_board_label(self.blocks, at):
                 known[at] = True
-        self.set_chances(self._model.second_pass(self.features, self.first_pass, known), known)
+        chance = self._model.second_pass(self.features, self.first_pass, known)
+        best, likely = chance.max(), self.features.size @ (chance > _LIKELY)
+        is_unsure = best < _SURE and likely < _LONG_STORY
+        lines = post_lines(self.page, self.blocks, known.tolist()) if is_unsure else None
+        self.is_textless = lines == []
+        if lines:
+            chance *= _ELSEWHERE
+            chance[lines] = _IN_PLACE
+        self.set_chances(chance, known)
 
     def set_chances(self, chance: Numbers, recurring: np.ndarray) -> None:
         self.chance = chance
@@ -82,6 +96,12 @@ class ScoredPage:
             found.append(element)
             element = element.parent
         return found
+
+    @cached_property
+    def short_post(self) -> list[str]:
+        """The texts in the post's place, however little the model makes of them."""
+        lines = post_lines(self.page, self.blocks, [False] * len(self.blocks))
+        return [self.texts[at] for at in lines or ()]
 
     @cached_property
     def _by_node(self) -> dict[int, Element]:
@@ -123,6 +143,8 @@ def group_copies(scored_pages: Sequence[ScoredPage]) -> None:
 
 def _same_article(one: ScoredPage, other: ScoredPage) -> bool:
     """Whether two pages differ in nothing that could be a post of its own."""
+    if one is other:
+        return True
     theirs = set(other.texts)
     own = sum(
         chance * size
@@ -131,7 +153,8 @@ def _same_article(one: ScoredPage, other: ScoredPage) -> bool:
     )
     whole = one.first_pass @ one.features.size
     is_retitled = whole > _LONG_STORY and own < 0.04 * whole
-    return bool(own < 1 or is_retitled or (own < 20 and one.declared.names == other.declared.names))
+    is_alike = own < 1 or (own < 20 and one.declared.names == other.declared.names)
+    return bool(is_retitled or (is_alike and one.short_post == other.short_post))
 
 
 def count_texts(scored_pages: Sequence[ScoredPage]) -> Counter[str]:

@@ -28,6 +28,8 @@ def select_alone(
     if scored is None:
         return Selection([], [])
     scored.predict(recurring)
+    if scored.is_textless:
+        return Selection(scored.blocks, [Why.OUTSIDE] * len(scored.blocks))
     chosen = scored.chance >= _least_chance(scored)
     _drop_side_boxes(scored, chosen)
     whys = [Why.LIKELY if each else Why.UNLIKELY for each in chosen.tolist()]

@@ -7,6 +7,7 @@ from wcproject.boilerplate.extractor import Article, Extractor
 from wcproject.boilerplate.learning import LEAST_PAGES, fingerprint, learn
 from wcproject.boilerplate.template import Template
 from wcproject.errors import PageError
+from wcproject.pages.metadata.merge import UNLISTED, Metadata
 from wcproject.pages.page import Page
 
 Key = TypeVar("Key")
@@ -21,16 +22,18 @@ def extract_site(
     pages: Iterable[tuple[Key, Page]],
     extractor: Extractor,
     known: Template | None = None,
+    listed: Mapping[Key, Metadata] | None = None,
 ) -> tuple[dict[Key, Article], Template]:
     """Return each page's article, and `known` with the layouts learnt, in any page order."""
     template = known or Template()
+    rows = listed or {}
     articles: dict[Key, Article] = {}
 
     def settle(candidates: Iterable[tuple[Key, Page]]) -> dict[Key, Page]:
         unfit = {}
         for key, page in candidates:
             if template.layouts and _fits(page, extractor, template):
-                articles[key] = read(page, extractor, template)
+                articles[key] = read(page, extractor, template, rows.get(key, UNLISTED))
             else:
                 unfit[key] = page
         return unfit
@@ -46,14 +49,16 @@ def extract_site(
             template = learnt
             waiting = settle((key, waiting.pop(key)) for key in list(waiting))
     for key in list(waiting):
-        articles[key] = read(waiting.pop(key), extractor, template)
+        articles[key] = read(waiting.pop(key), extractor, template, rows.get(key, UNLISTED))
     return articles, template
 
 
-def read(page: Page, extractor: Extractor, template: Template | None) -> Article:
+def read(
+    page: Page, extractor: Extractor, template: Template | None, listed: Metadata = UNLISTED
+) -> Article:
     """Extract one page. One past the size or nesting limits gives an Article with a `fault`."""
     try:
-        return extractor.extract(page, template)
+        return extractor.extract(page, template, listed)
     except PageError as error:
         return Article(fault=str(error))
 

@@ -22,11 +22,15 @@ _LONGEST_NOTICE = 160
 _CAPTION = re.compile(r"^[▲△]|[(\[/<] ?사진 ?(?:제공)? ?[=:]|^사진 ?[=:]")
 _JOB = r"(?:[가-힣]{0,6}기자|특파원|논설위원)"
 _NAME = r"(?!취재|사진|담당|[가-힣]*(?:전문|선임|객원|인턴|수습) ?기자)[가-힣]{2,4}"
-_NAMES = rf"(?P<names>{_NAME}(?:(?: {_JOB})?[,·ㆍ.] ?{_NAME}){{0,5}}?) ?{_JOB}"
+_NAMES = (
+    rf"(?P<names>{_NAME}(?:(?: {_JOB})?[,·ㆍ.] ?{_NAME}| [가-힣]{{3}}(?= {_JOB},)){{0,5}}?) ?{_JOB}"
+)
 _MAIL = r"[(<\[]?[\w.+-]{1,40}@[\w.-]{1,40}[)>\]]?"
 _PLACE = r"(?:[^\s=|]{1,20} ?[=|/] ?|글·사진 |[가-힣]{2,5} (?=[가-힣]{3} ?기자))?"
 _SIGNED = re.compile(rf"[<\[(/]? ?{_PLACE}{_NAMES} ?(?:{_MAIL})?[>\])]?")
 _SIGNED_AFTER = re.compile(rf"(?<=[.!?”]) ?/? ?{_PLACE}{_NAMES} ?(?:{_MAIL})?$")
+_JOB_WORD = re.compile("기자|특파원|논설위원")
+_REPORTER = re.compile(rf"{_NAME} ?{_JOB}(?![가-힣])")
 _OPENING = re.compile(
     rf"[\[(【][^\])】]{{1,25}}[\])】] ?{_NAMES} ?= ?"
     rf"|[\[(【](?:[^\])】]{{1,25}}?[ =|/])?{_NAMES.replace('?P<', '?P<inner_')} ?[\])】] ?"
@@ -53,12 +57,18 @@ _LABEL = 40
 _DATELINE = 70
 
 
-def trim(selection: Selection) -> str:
-    """Drop what is no part of the article, and return the names in its byline."""
+def trim(selection: Selection, poster: str = "") -> str:
+    """Drop what is no part of the article, and return the names in its byline.
+
+    A `poster` who is not in the byline has quoted the article, credits and all.
+    """
     blocks, whys = selection.blocks, selection.whys
     kept = [at for at in selection.kept() if whys[at] is not Why.KEPT_BY_USER]
     kept = _without_board_labels(selection, kept)
     edges = {*kept[:2], *kept[-_EDGE:]}
+    if poster and _is_quoted([blocks[at].text for at in {*edges, *kept[:_EDGE]}], poster):
+        _keep_closing_notice(selection, kept[-1])
+        return ""
     dropped = {}
     for at in kept:
         block = blocks[at]
@@ -82,6 +92,19 @@ def trim(selection: Selection) -> str:
     return _take_byline(selection, kept) if kept else ""
 
 
+def _is_quoted(texts: list[str], poster: str) -> bool:
+    signed = [text for text in texts if _JOB_WORD.search(text) and _REPORTER.search(text)]
+    return bool(signed) and not any(name in text for text in signed for name in poster.split(", "))
+
+
+def _keep_closing_notice(selection: Selection, last: int) -> None:
+    """Keep a quoted article's copyright line, which recurs where one paper is often quoted."""
+    for block in selection.blocks[last + 1 : last + 2]:
+        is_alike = block.element.path == selection.blocks[last].element.path
+        if is_alike and selection.whys[last + 1] is Why.RECURS and _is_copyright(block):
+            selection.whys[last + 1] = Why.HABITUAL
+
+
 def _without_board_labels(selection: Selection, kept: list[int]) -> list[int]:
     """Drop board labels before and after the post. Within it, such words are the writer's."""
     for end in (0, -1):
@@ -103,6 +126,9 @@ def _drop_repeats(selection: Selection, kept: list[int]) -> None:
         if len(text) < 2 * _PROBE or element.cues & cues.STRUCTURE:
             continue
         rest = " ".join(texts[place + 1 :])
+        is_paragraph = any(blocks[each].element.path == element.path for each in kept[place + 1 :])
+        if is_paragraph and text.rstrip(".… ") not in rest:
+            continue  # It may share a long quotation with a later one, and still say more.
         probes = [text[start : start + _PROBE] for start in range(0, len(text) - _PROBE, _PROBE)]
         if len(rest) > len(text) and _mostly_in(rest, probes):
             selection.whys[at] = Why.REPEAT
@@ -151,7 +177,7 @@ def _take_byline(selection: Selection, kept: list[int]) -> str:
         found = None
         if text.startswith(("By ", "BY ")) and at in kept[:3]:
             found = _BY.fullmatch(text)
-        elif "기자" in text or "특파원" in text or "논설위원" in text:
+        elif _JOB_WORD.search(text):
             found = _SIGNED.fullmatch(text) or _OPENING.match(text)
             if not found and at in kept[-2:]:
                 found = _SIGNED_AFTER.search(text, max(0, len(text) - 100))
@@ -181,11 +207,11 @@ def drop_headline_and_date(selection: Selection, found: Metadata) -> None:
             whys[at], title = Why.HEADLINE, ""
         elif at != kept[-1] and whys[at] is not Why.PINNED:
             following = blocks[kept[kept.index(at) + 1]]
-            if _is_dateline(blocks[at], following, found.published[:10]):
+            if _is_dateline(blocks[at], following, found.published):
                 whys[at] = Why.DATELINE
 
 
-def _is_dateline(block: Block, following: Block, day: str) -> bool:
+def _is_dateline(block: Block, following: Block, published: str) -> bool:
     """Whether a short line tells when the page was published or changed, not of an event."""
     text = block.text
     if len(text) > _DATELINE or not _YEAR.search(text) or text.endswith((".", "。", "다")):
@@ -195,8 +221,9 @@ def _is_dateline(block: Block, following: Block, day: str) -> bool:
     is_change = _UPDATED.match(text)
     return any(
         is_change
+        or (len(published) > 10 and date.value[:16] == published[:16] and not is_writers)
         or (
-            date.value[:10] == day
+            date.value[:10] == published[:10]
             and (date.role == "published" or (is_set_apart and not date.role))
         )
         for date in find_dates(text, dt.UTC)

@@ -5,12 +5,15 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote_from_bytes
 
 from wcproject.pages.dates import days_of, parse_published
+from wcproject.pages.metadata import Metadata
 from wcproject.pages.urls import lasting_fields, without_session
 from wcproject.reasons import Reason
-from wcproject.store.values import Document, Outcome, Result
+from wcproject.store.values import Document, Outcome, Result, Task
 
 if TYPE_CHECKING:
     from wcproject.boilerplate.extractor import Article
+
+_ONLY_PICTURES = Reason("only_pictures")
 
 
 def needs_text(result: Result) -> bool:
@@ -39,6 +42,14 @@ def draft_of(result: Result) -> Document:
     return document
 
 
+def listed_fields(task: Task, zone: dt.tzinfo) -> Metadata:
+    """What the list that named a page says of it."""
+    title, author, outlet, published = (
+        task.data.get(name) or "" for name in ("title", "author", "outlet", "published")
+    )
+    return Metadata(title, author, outlet, published and parse_published(published, zone))
+
+
 def fill(result: Result, article: "Article | None", zone: dt.tzinfo) -> Document:
     """Fill the document's empty fields from the page, or else from the list that named it."""
     document = draft_of(result)
@@ -49,6 +60,8 @@ def fill(result: Result, article: "Article | None", zone: dt.tzinfo) -> Document
             setattr(
                 document, name, parse_published(listed, zone) if name == "published" else listed
             )
+    if article and article.only_pictures and document.published:
+        result.reason = _ONLY_PICTURES
     return document
 
 
@@ -71,6 +84,8 @@ def decide_outcome(
         result.end(Outcome.STORED, result.reason)
     elif document.attachments:
         result.end(Outcome.STORED, Reason("file") if is_file else Reason("text_in_attachment"))
+    elif result.reason == _ONLY_PICTURES:
+        result.end(Outcome.STORED, _ONLY_PICTURES)
     elif is_file:
         result.end(Outcome.EMPTY, Reason("file_not_page"))
     else:

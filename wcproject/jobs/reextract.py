@@ -1,31 +1,25 @@
 """Extract a stored job's text again from its original pages, without the network."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Any
 
-from wcproject.boilerplate.extractor import Article, Extractor
-from wcproject.boilerplate.sites import BATCH, extract_site
+from wcproject.boilerplate.extractor import Article
 from wcproject.boilerplate.template import Template
 from wcproject.console import progress
 from wcproject.errors import FetchError, PageError, WcError
 from wcproject.jobs.documents import decide_outcome, fill
 from wcproject.jobs.nouns import redo_nouns
+from wcproject.jobs.rereading import FIELDS, Reading, SiteReader
 from wcproject.options import Options
 from wcproject.pages.dates import parse_day
-from wcproject.pages.page import Page
-from wcproject.pages.urls import site_of
 from wcproject.pagetypes.classify import check_alerts, check_content, own_text
 from wcproject.pagetypes.doubts import Doubts
 from wcproject.reasons import Reason
 from wcproject.store.store import Store
 from wcproject.store.values import Job, Outcome, Part, Result, Status
 
-_FIELDS = ("text", "title", "author", "outlet", "published")
 _READ = (Outcome.STORED, Outcome.EMPTY, Outcome.FILTERED)
-_Original = tuple[Result, int | None]
 
 
 @dataclass(slots=True)
@@ -64,25 +58,20 @@ def reextract(
         channel: Options.model_validate({**part.options, **(changes or {}).get(channel, {})})
         for channel, part in parts.items()
     }
-    extractors = {channel: Extractor(each) for channel, each in options.items()}
     redone = Redone()
     redone.withdrawn = _withdraw_notices(store, job, parts, options)
     met: set[str] = set()
-    for (site, channel), originals in _groups(store, job, parts):
-        known = stored_template(store, site) or Template()
-        start = replace(known, layouts=()) if relearn and site not in met else known
-        met.add(site)
-        if charset := options[channel].encoding:
-            store.pages.pin_charset([result.task.id for result, _ in originals], charset)
-        pages = ((n, r.page.pinned(charset)) for n, (r, _) in enumerate(originals) if r.page)
-        articles, learnt = extract_site(pages, extractors[channel], start)
-        if learnt.layouts and learnt != known:
-            store.templates.put(site, learnt.to_json())
-        found = [(*original, articles[n]) for n, original in enumerate(originals)]
-        redone.pages += len(found)
-        _renew(store, job, {key: article for _, key, article in found if key}, redone)
-        empty = [(result, article) for result, key, article in found if not key and article.text]
-        redone.recovered += _recover(store, job, empty, parts[channel], options[channel])
+    for channel, part in parts.items():
+        sites = store.pages.by_site(job, channel, (Outcome.STORED, Outcome.EMPTY))
+        for site, requests in progress(sites.items(), "Sites", len(sites)):
+            known = stored_template(store, site) or Template()
+            start = replace(known, layouts=()) if relearn and site not in met else known
+            met.add(site)
+            reader = SiteReader(store, options[channel], start)
+            for readings in reader.batches(requests):
+                _take(store, job, readings, part, options[channel], redone)
+            if reader.template.layouts and reader.template != known:
+                store.templates.put(site, reader.template.to_json())
     store.documents.mark_duplicates_again(job)
     if any(each.nouns != "off" for each in options.values()):
         redo_nouns(store, job)
@@ -110,33 +99,36 @@ def _withdraw_notices(
     return len(store.result_writer(job).withdraw(reasons))
 
 
-def _groups(
-    store: Store, job: Job, parts: Mapping[str, Part]
-) -> Iterator[tuple[tuple[str, str], list[_Original]]]:
-    """The originals a batch at a time, by site and channel."""
-    originals = progress(store.pages.of_job(job), "Extracting")
-    while batch := list(islice(originals, BATCH)):
-        groups = defaultdict(list)
-        for result, document_id in batch:
-            page: Page | None = result.page
-            is_wanted = result.outcome in (Outcome.STORED, Outcome.EMPTY)
-            if page and page.is_text and is_wanted and result.task.channel in parts:
-                groups[site_of(page.url), result.task.channel].append((result, document_id))
-        yield from groups.items()
+def _take(
+    store: Store, job: Job, readings: list[Reading], part: Part, options: Options, redone: Redone
+) -> None:
+    if options.encoding:
+        store.pages.pin_charset([each.result.task.id for each in readings], options.encoding)
+    redone.pages += len(readings)
+    articles = {each.document_id: each.article for each in readings if each.document_id}
+    _renew(store, job, articles, redone)
+    found = [
+        (each.result, each.article)
+        for each in readings
+        if not each.document_id and (each.article.text or each.article.only_pictures)
+    ]
+    redone.recovered += _recover(store, job, found, part, options)
 
 
 def _renew(store: Store, job: Job, articles: Mapping[int, Article], redone: Redone) -> None:
     changed = []
     for old in store.documents.get(job, list(articles)):
         article = articles[old.id]
-        redone.emptied += bool(old.text and not article.text)
+        redone.emptied += bool(old.text and not (article.text or article.only_pictures))
         new = replace(
-            old, **{name: getattr(article, name) or getattr(old, name) for name in _FIELDS}
+            old, **{name: getattr(article, name) or getattr(old, name) for name in FIELDS}
         )
+        if article.only_pictures:
+            new.text = ""
         if new != old:
             # Without nouns, a document is analysed again even if this run gets no further.
             changed.append(new if new.text == old.text else replace(new, nouns=[]))
-    store.documents.update(job, changed, [*_FIELDS, "nouns"])
+    store.documents.update(job, changed, [*FIELDS, "nouns"])
     redone.changed += len(changed)
 
 

@@ -218,7 +218,7 @@ class Follower:
         if self._is_main_row(anchor) and (
             row := self._clickables.index.main_list.fields_at(item.node)
         ):
-            shown = {"title": row.title, "published": row.date}
+            shown = {"title": row.title, "published": row.date, "author": row.writer}
             data = {**self._carried, "as": "post"} | {k: v for k, v in shown.items() if v}
             if site_of(anchor.link.url) != self._site:  # The crawl goes no further there.
                 data["board"] = self._scope.board or _place(self._page.url)

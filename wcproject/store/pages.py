@@ -2,12 +2,14 @@
 
 import datetime as dt
 import sys
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import sqlalchemy as sa
 
 from wcproject.pages.page import Page
+from wcproject.pages.urls import digest, site_of
 from wcproject.store.database import Database
 from wcproject.store.schema import documents, pages, requests, storable
 from wcproject.store.tasks import task_of
@@ -67,6 +69,33 @@ class Pages:
     def pin_charset(self, request_ids: list[int], charset: str) -> None:
         chosen = pages.update().where(pages.c.request_id.in_(request_ids))
         self._database.write(chosen.values(charset=charset))
+
+    def by_site(
+        self, job: Job, channel: str, outcomes: Collection[Outcome]
+    ) -> dict[str, list[int]]:
+        """The requests that have an original, in an order that their addresses alone decide."""
+        query = (
+            sa.select(pages.c.request_id, pages.c.url, requests.c.key)
+            .join(requests, requests.c.id == pages.c.request_id)
+            .where(pages.c.job_id == job.id, requests.c.channel == channel)
+            .where(requests.c.outcome.in_(outcomes))
+        )
+        sites = defaultdict(list)
+        with self._database.reading() as connection:
+            for request, url, key in connection.execute(query):
+                sites[site_of(url)].append((digest(key.encode()), request))
+        return {site: [each for _, each in sorted(sites[site])] for site in sorted(sites)}
+
+    def of_requests(self, ids: Sequence[int]) -> Iterator[tuple[Result, int | None]]:
+        """Like `of_job`, for these requests in this order."""
+        for start in range(0, len(ids), _BATCH):
+            batch = list(ids[start : start + _BATCH])
+            with self._database.reading() as connection:
+                found = connection.execute(requests.select().where(requests.c.id.in_(batch)))
+                rows, originals = {row.id: row for row in found}, read_pages(connection, batch)
+            for row in (rows[each] for each in batch if each in originals):
+                page = originals.pop(row.id)
+                yield Result(task_of(row), page, Outcome(row.outcome), row.reason), row.document_id
 
     def of_job(self, job: Job) -> Iterator[tuple[Result, int | None]]:
         """Each original with its task and outcome, and the id of its document if it has one."""

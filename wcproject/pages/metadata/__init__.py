@@ -1,26 +1,16 @@
 """A page's title, author, outlet and publication date."""
 
 import datetime as dt
-from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
-from wcproject.pages.metadata.merge import MetadataReader
+from wcproject.pages.metadata.merge import Metadata, MetadataReader
 from wcproject.pages.metadata.profile import Profile
 from wcproject.pages.page import Page
 
+__all__ = ["Metadata", "read_metadata"]
+
 _NO_PROFILE = Profile()
-
-
-@dataclass(frozen=True, slots=True)
-class Metadata:
-    """What a page says about itself. A field is empty where it does not say."""
-
-    title: str = ""
-    author: str = ""
-    outlet: str = ""
-    published: str = ""
-    """An ISO 8601 day, or a time with its offset."""
 
 
 def read_metadata(
@@ -31,6 +21,4 @@ def read_metadata(
     `body`, the element that holds the main text, tells the article's date from others. `profile`
     says where this layout keeps each field; a page that has nothing there is searched after all.
     """
-    reader = MetadataReader(page, zone, body, profile or _NO_PROFILE)
-    title = reader.title()
-    return Metadata(title, reader.author(), reader.outlet(title), reader.published())
+    return MetadataReader(page, zone, body, profile or _NO_PROFILE).read()

@@ -14,7 +14,14 @@ from selectolax.lexbor import LexborNode
 from wcproject.pages.datelines import has_date
 from wcproject.pages.dom import VisibleText, lineage, names_of, text_of
 from wcproject.pages.landmarks import is_aside
-from wcproject.pages.metadata.titles import agreement, is_name, key_of, segments
+from wcproject.pages.metadata.titles import (
+    agreement,
+    is_listed_as,
+    is_name,
+    key_of,
+    segments,
+    without_last_part,
+)
 from wcproject.pages.page import Page
 
 _MARKED = (
@@ -23,6 +30,8 @@ _MARKED = (
 )
 _TAG_WEIGHTS = {"h1": 3.0, "h2": 1.2, "h3": 1.0, "h4": 0.7, "th": 1.0}
 _LABELLED_WEIGHT = 8.0
+_LISTED_WEIGHT = 4.0
+_AS_PART = 0.15
 _TITLE_NAME = re.compile(r"(?<!sub)(?<!sub[-_])tit|subj|sbj|headline")
 _SITE_NAME = re.compile(r"logo|site-?(?:title|name)|brand|blind|sr-only|screen.?(?:reader|out)")
 _TITLE_LABEL = re.compile(r"(?:글 ?)?제 ?목 ?:?|标题[:：]?")
@@ -31,6 +40,14 @@ _CREDIT_LABEL = re.compile(
     r"|게시일|수정일|글번호|조회|날짜|(?:기사)?입력|승인)"
     r"[수자시]?(?: ?[:|]| ?\d|$)"
 )
+_HEADS_CREDITS = re.compile(r"(?:페이지|게시[글물]|글|작성자?) ?정보")
+HEADS_COMMENTS = re.compile(
+    r"(?:전체 ?)?(?:댓글|덧글|코멘트)(?: ?(?:목록|리스트|쓰기|달기))?[\W\d개건]*"
+    r"|(?:등록된 )?댓글이 없.*"
+    r"|(?:\d+ |one |no )?(?:comments?|repl(?:y|ies)|responses?)(?:[\W\d]*| to .*)|leave a \w+",
+    re.IGNORECASE,
+)
+_SIGNS_COMMENT = re.compile(r"^\S{1,20} ?님의 [댓덧답]글$| says:$")
 _NOT_WORDS = re.compile(r"[\W\d년월일年月日]+")
 _HOME = re.compile(r"(?:https?://[^/]+/?|/)(?:(?:\w+/){0,2}(?:index|main)\.\w+)?")
 _LONGEST = 250
@@ -64,9 +81,20 @@ def story_of(page: Page, body: LexborNode | None, titles: list[str]) -> LexborNo
 
 
 def find_headline(
-    visible: VisibleText, titles: list[str], names: frozenset[str]
+    visible: VisibleText, titles: list[str], names: frozenset[str], listed: str = ""
 ) -> Headline | None:
-    """The likeliest headline, given the declared `titles` and the keys of known `names`."""
+    """The likeliest headline, given the declared `titles`, known `names` and the row's title."""
+    found = _by_declared(visible, titles, names)
+    if not listed or (found and is_listed_as(found.text, listed)):
+        return found
+    # The row's title also stands in breadcrumbs and lists, so it counts only in a headline's place.
+    pieces = zip(visible.texts, visible.holders, strict=True)
+    same = [(holder, _LISTED_WEIGHT) for text, holder in pieces if is_listed_as(text, listed)]
+    shown = _best(visible, same[:_MAX_CANDIDATES], [], names, _LISTED_WEIGHT + 1)
+    return shown if shown and is_listed_as(shown.text, listed) else found
+
+
+def _by_declared(visible: VisibleText, titles: list[str], names: frozenset[str]) -> Headline | None:
     keys = list(dict.fromkeys(map(key_of, titles)))
     is_board = any(len(text) < 7 and _TITLE_LABEL.fullmatch(text) for text in visible.texts)
     tops = () if is_board or not keys else _marked(visible, "h1")
@@ -98,25 +126,44 @@ def _best(
         if text and text == visible.texts[span.start]:
             span = span[:1]
         key = key_of(text)
-        if not key or (is_name(key, names) and weight < _LABELLED_WEIGHT):
+        if (
+            not key
+            or _SIGNS_COMMENT.search(text)
+            or (is_name(key, names) and weight < _LABELLED_WEIGHT)
+        ):
             continue
         agreed = max((agreement(key, title) for title in keys), default=0.0)
-        if ceiling + 4 * agreed < least:
+        # A few syllables agree little with any title, yet a heading of them may be a part of one.
+        is_part = weight >= 1 and not key.isascii() and any(key in title for title in keys)
+        agreed = max(agreed, _AS_PART * is_part)
+        if ceiling + 4 * agreed < least or (agreed < 0.5 and HEADS_COMMENTS.fullmatch(text)):
             continue
-        score = weight + 4 * agreed + _setting(element, agreed) + _position(visible, span)
-        if not key.isascii() and _entries(visible, text) > (element.tag in ("a", "li")):
+        is_declared = agreed >= 0.9 or is_part
+        score = weight + 4 * agreed + _setting(element, is_declared) + _position(visible, span)
+        if not key.isascii() and _is_entry(visible, text, span, only_above=is_declared):
             score -= 4  # A board's name is also an entry in the menu.
-        if any(is_name(key_of(part), names) for part in segments(text)[1:][-1:]):
+        if _ends_in_name(visible, text, span, names):
             score -= 4  # "Headline > Board" heads the page, and the headline itself comes later.
         if score > least or (score == least and best and span.start < best.span.start):
             best, least = Headline(text, element, span), score
     return best
 
 
-def _entries(visible: VisibleText, text: str) -> int:
-    """How many links and list items say just this, if it is short."""
-    pieces = zip(visible.texts, visible.holders, strict=True) if len(text) <= _SHORT else ()
-    return sum(holder.tag in ("a", "li") for piece, holder in pieces if piece == text)
+def _ends_in_name(visible: VisibleText, text: str, span: range, names: frozenset[str]) -> bool:
+    """Whether the last part of `text` is a known name, or the page shows both parts apart."""
+    if len(parts := segments(text)) < 2:
+        return False
+    later = visible.texts[span.stop :]
+    is_parted = without_last_part(text) in later and parts[-1] in visible.texts
+    return is_parted or is_name(key_of(parts[-1]), names)
+
+
+def _is_entry(visible: VisibleText, text: str, span: range, *, only_above: bool) -> bool:
+    """Whether another link or list item says just this, if it is short."""
+    texts = visible.texts[: span.start] if only_above else visible.texts
+    pieces = enumerate(texts) if len(text) <= _SHORT else ()
+    others = (visible.holders[at] for at, piece in pieces if piece == text and at not in span)
+    return any(holder.tag in ("a", "li") for holder in others)
 
 
 def _marked(visible: VisibleText, selector: str) -> Iterator[tuple[LexborNode, float]]:
@@ -162,16 +209,19 @@ def _cell_after(label: LexborNode) -> LexborNode | None:
 
 
 def _text(visible: VisibleText, element: LexborNode, span: range, keys: list[str]) -> str:
-    """The text of `element`, short of any subtitle or credits that share it."""
+    """The text of `element`, short of any kicker, subtitle or credits that share it."""
     if not span or len(span) > _MOST_PIECES:
         return ""
     first = visible.texts[span.start]
-    credited = any(map(_is_credit, visible.texts[span.start + 1 : span.stop]))
+    credited = any(map(is_credit, visible.texts[span.start + 1 : span.stop]))
     text = first if credited or (len(span) > 1 and key_of(first) in keys) else text_of(element)
-    return "" if len(text) > _LONGEST or _is_credit(text) or _TITLE_LABEL.fullmatch(first) else text
+    last = visible.texts[span.stop - 1]
+    if len(span) > 1 and not credited and key_of(last) in keys and key_of(text) not in keys:
+        text = last  # What precedes it is a kicker or a category.
+    return "" if len(text) > _LONGEST or is_credit(text) or _TITLE_LABEL.fullmatch(first) else text
 
 
-def _is_credit(text: str) -> bool:
+def is_credit(text: str) -> bool:
     """Whether `text` is a label or a date of the line of author, date and hits."""
     if len(text) > 80:
         return False
@@ -180,7 +230,7 @@ def _is_credit(text: str) -> bool:
     return has_date(text) and len(_NOT_WORDS.sub("", text).encode()) <= 12
 
 
-def _setting(element: LexborNode, agreed: float) -> float:
+def _setting(element: LexborNode, is_declared: bool) -> float:
     """What the markup around `element` holds against it."""
     score = 0.0
     around = list(lineage(element))
@@ -192,7 +242,7 @@ def _setting(element: LexborNode, agreed: float) -> float:
         score -= 2
     links = [element.css_first("a[href]"), *(node for node in around[:4] if node.tag == "a")]
     if link := next(filter(None, links), None):
-        score -= 4 if _HOME.fullmatch(link.attrs.sget("href")) else 2 * (agreed < 0.9)
+        score -= 4 if _HOME.fullmatch(link.attrs.sget("href")) else 2 * (not is_declared)
     return score
 
 
@@ -205,7 +255,8 @@ def _position(visible: VisibleText, span: range) -> float:
         if len(text) < 80 and ((labelled := _CREDIT_LABEL.match(text)) or has_date(text)):
             score += (_CREDITS_BELOW if labelled else 1.4) - 0.15 * distance
             break
-        if index >= span.stop and holder.tag in ("h1", "h2", "h3", "h4"):
+        is_heading = index >= span.stop and holder.tag in ("h1", "h2", "h3", "h4")
+        if is_heading and not _HEADS_CREDITS.fullmatch(text):
             score -= 0.0 if text.isascii() else 1.0
             break
     return score + _by_body(visible, span.start, span.stop)

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from selectolax.lexbor import LexborNode
@@ -16,6 +17,7 @@ from wcproject.pages.metadata.profile import DECLARED, NOWHERE, Profile
 from wcproject.pages.metadata.shown_date import ShownDate, shown_dates
 from wcproject.pages.metadata.titles import (
     bare_title,
+    is_listed_as,
     is_name,
     is_rewording,
     key_of,
@@ -33,17 +35,40 @@ _IN_SCRIPT = re.compile(
     r"(\d{4}-\d\d-\d\d[ T\d:.+Z-]{0,20})"
 )
 _NEAR = 2.8
+_CREDITS = 10
+"""How many pieces of text after the headline its credits may take."""
 _LONGEST_TITLE = 300
 _LONGEST_NAME = 35
+
+
+@dataclass(frozen=True, slots=True)
+class Metadata:
+    """What a page, or its row in a list, says about it. A field is empty where it does not say."""
+
+    title: str = ""
+    author: str = ""
+    outlet: str = ""
+    published: str = ""
+    """An ISO 8601 day, or a time with its offset."""
+    poster: str = field(default="", compare=False)
+    """The author, if the page shows that name beside the text rather than only declaring it."""
+
+
+UNLISTED = Metadata()
 
 
 class MetadataReader:
     """The reader of one page. It searches the visible text only for fields the profile lacks."""
 
     def __init__(
-        self, page: Page, zone: dt.tzinfo, body: LexborNode | None, profile: Profile
+        self,
+        page: Page,
+        zone: dt.tzinfo,
+        body: LexborNode | None,
+        profile: Profile,
+        listed: Metadata = UNLISTED,
     ) -> None:
-        self.page, self._body, self._profile = page, body, profile
+        self.page, self._body, self._profile, self._listed = page, body, profile, listed
         self.declared = read_declared(page, head_only=profile.head_only)
         # Some sites repeat the headline in the place of their name.
         self._outlets = [
@@ -57,9 +82,16 @@ class MetadataReader:
         order = order_for(self.declared.language, self._all_titles)
         self.calendar = Calendar(zone, page.fetched_at, order, profile.false_dates)
 
+    def read(self) -> Metadata:
+        title, author = self.title(), self.author()
+        poster = author if author and author != self.author_from(DECLARED) else ""
+        return Metadata(title, author, self.outlet(title), self.published(), poster)
+
     def title(self) -> str:
         if title := self.title_from(self._profile.title):
-            return title
+            is_doubted = not is_listed_as(title, self._listed.title or title)
+            shown = self.headline if is_doubted else None
+            return shown.text if shown and is_listed_as(shown.text, self._listed.title) else title
         if self.headline is None:
             return longest_part(self.title_from(DECLARED))
         # Newsrooms reword the shown headline. A story is listed and cited under its shared title.
@@ -75,6 +107,13 @@ class MetadataReader:
         return "" if len(text) > _LONGEST_TITLE or is_name(key_of(text), self._names) else text
 
     def published(self) -> str:
+        found, day = self._published(), self._listed.published[:10]
+        # A comment's date is later than the row's. A row with the later date may give a reply's.
+        if day and found[:10] > day and not self._stated:
+            return next((each.value for each in self.dates if each.value[:10] == day), found)
+        return found
+
+    def _published(self) -> str:
         if published := self.published_from(self._profile.published):
             return published
         declared = self.published_from(DECLARED)
@@ -95,8 +134,23 @@ class MetadataReader:
         return found
 
     def author(self) -> str:
-        if self._profile.author:  # Many pages have none, so a miss is not worth a search.
-            return self.author_from(self._profile.author) or self.author_from(DECLARED)
+        found, listed = self._author(), self._listed.author
+        if listed and key_of(listed) not in key_of(found) and self._shows_by_headline(listed):
+            return listed
+        return found
+
+    def _shows_by_headline(self, text: str) -> bool:
+        at = self.headline.span if self.headline else None
+        return bool(at and text in self._visible_text.texts[at.stop : at.stop + _CREDITS])
+
+    def _author(self) -> str:
+        if place := self._profile.author:
+            found = self.author_from(place) or self.author_from(DECLARED)
+            # Many pages have none, so a miss is worth a search only if the name is marked up in
+            # another way there, as a member's is among guests'.
+            around = None if found else element_at(self.page, place.rpartition("/")[0])
+            if not (around and around.text(strip=True)):
+                return found
         if self.byline and self.byline.score:
             return self.byline.value
         return self.author_from(DECLARED) or (self.byline.value if self.byline else "")
@@ -122,7 +176,7 @@ class MetadataReader:
 
     @cached_property
     def headline(self) -> Headline | None:
-        return find_headline(self._visible_text, self._titles, self._names)
+        return find_headline(self._visible_text, self._titles, self._names, self._listed.title)
 
     @cached_property
     def dates(self) -> list[ShownDate]:

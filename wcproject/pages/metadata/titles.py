@@ -9,6 +9,7 @@ _SEPARATOR = re.compile(
     r"|(?<=[\u4e00-\u9fff”）？！》]) ?(?:_|-{1,2}|——?)(?=[\u4e00-\u9fff])"
     r"|(?<=[가-힣])[><](?=[가-힣]))"
 )
+_COUNT = re.compile(r" ?[\[(]\d{1,4}[\])]$")
 _NOT_LETTER = re.compile(r"[\W_]+")
 _SECTION = re.compile(
     r"(?:[가-힣]{0,4}(?:공지사항|보도자료|게시판|자료실|마당|상세보기|상세화면)|[가-힣]{0,2}(?:공지|소식)"
@@ -74,6 +75,17 @@ def is_rewording(title: str, headline: str) -> bool:
         and len(one) * 2 > len(other)
         and bool(set(title.split()) & set(headline.split()))
     )
+
+
+def is_listed_as(title: str, listed: str) -> bool:
+    """Whether a list's row gives this title. It may cut it short, or add a count of comments."""
+    one, other = key_of(title), key_of(_COUNT.sub("", listed))
+    is_cut = listed.endswith(("..", "…"))
+    return title == listed or (bool(other) and (one.startswith(other) if is_cut else one == other))
+
+
+def without_last_part(title: str) -> str:
+    return "".join(_SEPARATOR.split(title)[:-2])
 
 
 def agreement(key: str, title: str) -> float:
