@@ -4,6 +4,7 @@ The single-page model goes by the look of prose, and so cannot tell such a post 
 """
 
 import datetime as dt
+import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -131,7 +132,7 @@ def _box_of(block: Block) -> Element:
 
 def _worth(run: list[int], blocks: Sequence[Block], headline: Block) -> float:
     is_named = _own_cues(blocks[run[0]], headline) & (cues.BODY | cues.CONTENT)
-    return sum(len(blocks[at].text) for at in run) ** 0.5 * (4 if is_named else 1)
+    return math.sqrt(sum(len(blocks[at].text) for at in run)) * (4 if is_named else 1)
 
 
 def shows_pictures(headline: LexborNode) -> bool:
