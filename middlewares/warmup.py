@@ -100,7 +100,8 @@ class WarmUpMiddleware:
         from wcproject.boilerplate.learning import learn
 
         channel = results[0].task.channel
-        pages: list[Page] = [result.page for result in results if result.page]
+        is_notice = self._run.fetcher.notices.is_likely_notice
+        pages: list[Page] = [r.page for r in results if r.page and not is_notice(r.task)]
         try:
             known = self._templates.get(site, fresh=True)
             pages = [

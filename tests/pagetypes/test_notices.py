@@ -290,6 +290,17 @@ def test_the_same_page_at_several_addresses():
     assert len(verdicts([(TITLE, UNKNOWN), ("봄맞이 대청소 안내", UNKNOWN)])) == 2
 
 
+@pytest.mark.parametrize(
+    ("row", "copies", "likely"), [("", 1, False), ("", 2, True), (TITLE, 1, True)]
+)
+def test_which_pages_in_doubt_teach_no_template(row, copies, likely):
+    doubts = Doubts()
+    for number in range(copies):
+        task = Task(Link(f"http://example.org/a/{number}"), id=number, data={"title": row})
+        doubts.observe(task, own_text(Page.from_html(UNKNOWN, task.link.url), task))
+    assert (doubts.is_likely(0), doubts.settled()) == (likely, {})
+
+
 def test_posts_that_share_their_text_but_not_their_title_or_picture():
     same = "자세한 내용은 붙임 파일을 참고하시기 바랍니다."
     assert verdicts([("", marked(post(same, f"공고 제{n}호", ""))) for n in range(5)]) == {}
