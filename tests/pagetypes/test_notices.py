@@ -118,6 +118,10 @@ def test_a_password_form_needs_no_known_words(frame):
     ("code", "body"),
     [
         ("secret_post", "<p>이 글은 비밀글입니다.</p>" + LOCK.format("")),
+        (
+            "secret_post",
+            LOCK.format("<label>비밀글입니다.</label>") + "<p>전화로 받습니다.</p>",
+        ),
         ("members_only", "<p>이 게시물은 회원만 읽을 수 있습니다.</p>"),
         ("login_required", "<p>로그인이 필요합니다.</p><a href='/login'>로그인</a>"),
         ("post_deleted", "관리자가 삭제한 글입니다."),

@@ -169,7 +169,8 @@ def _in_post(own: OwnText, said: list[_Said], rest: list[Line]) -> str:
     rest = [line for line in rest if not any(contains(f, line.node) for f in own.passwords)]
     for form in own.passwords:
         is_lock = not _asks_for_name(form) and not _EDITING.search(form.html or "")
-        is_secret = any("secret_post" in each.kinds for each in said)
+        labels = map(kinds_of, sentences(text_of(form)))
+        is_secret = any("secret_post" in kinds for kinds in (*labels, *(e.kinds for e in said)))
         if is_lock and (is_secret or (not rest and _is_whole_body(own, form))):
             return "secret_post"
     headings = [own.row_title, own.title, *(line.text for line in own.lines if line.is_heading)]
