@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 
 MOST_READINGS = 12
 _MOST_FRUITLESS = 5
+_MOST_RISEN = 0.15
 _ENOUGH_ALIKE = 3
 """So many readings that agree are no coincidence, even on a list that moves."""
 
@@ -109,10 +110,13 @@ class Readings:
         return 2 * self._without_news[page.reading] > len(pages) + 2
 
     def verdict(self, *, to_the_end: bool = True) -> Verdict:
-        """Judge the latest reading. Without `to_the_end`, it was left off on purpose."""
+        """Judge the latest reading. Without `to_the_end`, it was left off on purpose.
+
+        A list that plainly has one page needs no verdict, as that page is one moment.
+        """
         readings = self._readings()
-        if not readings or (len(readings) == 1 and len(readings[0].shown) == 1):
-            return Verdict.WHOLE  # One page is one moment.
+        if not readings:
+            return Verdict.WHOLE
         *earlier, last = readings
         if _is_joined(last, earlier, to_the_end) or _is_counted_out(readings):
             return Verdict.WHOLE
@@ -171,11 +175,11 @@ class _Reading:
 
     @cached_property
     def is_counted_right(self) -> bool:
-        """Whether the last total is the length of the list, with or without its pinned rows."""
+        """Whether the last total is the length of the list, where a pinned row may have a place."""
         length = len(self.order) + sum(page.others for page in self.shown)
         pinned = Counter(key for page in self.shown for key in page.keys if key in self._pinned)
         in_place = sum(count not in (1, len(self.shown)) for count in pinned.values())
-        return self.shown[-1].total in (length, length + in_place, length + len(pinned))
+        return self.shown[-1].total in (length, length + in_place)
 
     @cached_property
     def is_newest_first(self) -> bool:
@@ -186,6 +190,13 @@ class _Reading:
     def counts_down(self) -> bool:
         numbers = ([row.number or 0 for row in rows] for rows in self.rows)
         return all(a > b > 0 for page in numbers for a, b in pairwise(page))
+
+    def keeps_order_of(self, other: "_Reading") -> bool:
+        """Whether the rows of both are in one order, apart from those that rose to the top."""
+        places = {key: place for place, key in enumerate(dict.fromkeys(other.order))}
+        order = [places[key] for key in dict.fromkeys(self.order) if key in places]
+        risen = max((at for at, (a, b) in enumerate(pairwise(order), 1) if a > b), default=0)
+        return risen <= len(order) * _MOST_RISEN
 
     def stood_still(self, index: int) -> bool:
         """Whether numbers or totals show that no row slipped between this page and the last."""
@@ -201,6 +212,8 @@ def _is_joined(last: _Reading, earlier: Sequence[_Reading], to_the_end: bool) ->
     """Whether each page is known to begin where the one before it ended, down to the last row."""
     if (overlaps := last.overlaps) is None or not all(last.pages):
         return False
+    # Rows that were neighbours in another order tell nothing of what lies between them now.
+    earlier = list(takewhile(last.keeps_order_of, reversed(earlier)))[::-1]
     if last.repeats and not _is_pushed_down(last, earlier, overlaps):
         return False
     for index, (above, below) in enumerate(pairwise(last.pages), 1):
@@ -238,13 +251,16 @@ def _is_pushed_down(last: _Reading, earlier: Sequence[_Reading], overlaps: list[
 
 def _is_counted_out(readings: Sequence[_Reading]) -> bool:
     """Whether the latest readings brought as many rows as the list has places, and then no more."""
-    *earlier, last = readings
+    places, checks = len(readings[-1].order), 2 if readings[-1].repeats else 1
+    later = set[str]().union(*(each.keys for each in readings[-checks:]))
     keys = set[str]()
-    for each in reversed(earlier):
-        if len(each.order) != len(last.order):
+    for age, (after, each) in enumerate(pairwise(reversed(readings)), 1):
+        # With arrivals and deletions, the readings together have more rows than the list.
+        if len(each.order) != places or not each.keys.issuperset(after.order[:1]):
             break
-        keys |= each.keys
-        if len(keys) == len(last.order) and last.keys <= keys:
+        if age >= checks:
+            keys |= each.keys
+        if len(keys) == places and later <= keys:
             return True
     return False
 
