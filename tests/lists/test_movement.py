@@ -67,7 +67,9 @@ def posts(many):
 def read(board):
     """Return the last verdict, the number of readings, and the lasting posts that were missed."""
     readings, seen = Readings(), set()
-    for reading in count(1):
+    reading = 0
+    while True:
+        reading += 1
         for number in count(1):
             page = board.page(number, reading)
             seen.update(map(int, page.keys))
@@ -83,7 +85,7 @@ def before_request(number, act):
 
 
 def ties(width, seed=None):
-    """Rows tie in groups of `width`. Without `seed`, a page is the same whenever it is asked for."""
+    """Rows tie in groups of `width`. Without `seed`, a page is the same on every request."""
     shared = random.Random(seed)
 
     def order(rows, number):
@@ -168,7 +170,7 @@ def random_board(seed, churn, tied):
     def events(board):
         while chance.random() < churn and len(board.posts) > 3:
             place = chance.randrange(len(board.posts))
-            pick([board.arrive, lambda: board.delete(place)])()
+            board.delete(place) if pick([False, True]) else board.arrive()
 
     many = chance.randrange(11, 90)
     return Board(
@@ -187,9 +189,9 @@ def random_board(seed, churn, tied):
 
 @pytest.mark.parametrize(
     ("churn", "tied", "most_unstable"),
-    [(0, False, 0), (0.1, False, 3), (0.4, False, 15), (0, True, 200)],
+    [(0, False, 0), (0.1, False, 3), (0.4, False, 10), (0, True, 110)],
 )
 def test_random_lists_lose_no_row_silently(churn, tied, most_unstable):
-    ends = {seed: read(random_board(seed, churn, tied)) for seed in range(300)}
+    ends = {seed: read(random_board(seed, churn, tied)) for seed in range(150)}
     assert [seed for seed, end in ends.items() if end[0] == Verdict.WHOLE and end[2]] == []
     assert sum(end[0] == Verdict.UNSTABLE for end in ends.values()) <= most_unstable

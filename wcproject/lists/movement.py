@@ -88,9 +88,13 @@ class Readings:
         return self._keys.setdefault(reading, set())
 
     @property
-    def count(self) -> int:
-        """The number of different rows in all readings."""
-        return len(set().union(*self._keys.values()))
+    def bears_out_total(self) -> bool:
+        """Whether the last total is explained, although the last reading may have fewer rows."""
+        if not self._pages:
+            return False
+        last = self._readings()[-1]
+        seen = set[str]().union(*self._keys.values())
+        return last.is_counted_right or len(seen) >= (last.shown[-1].total or 0)
 
     def is_past_the_end(self, page: Snapshot) -> bool:
         """Whether `page` is the last or the first page again, as sites show after the last.
