@@ -42,7 +42,7 @@ def followed_by_site(page):
     as_list = is_list(task, shape, framed=bool(frames_of(page)))
     follower = Follower(task, shape, BoardScope.starting_at(shape), as_list)
     anchors = anchors_of(page, lambda item: as_list or not offers_file(item))
-    return {each.link.key for each in follower.tasks(anchors, False) if each.role != Role.LIST}
+    return {each.link.key for each in follower.tasks(anchors) if each.role != Role.LIST}
 
 
 def followed_by_channel(page):

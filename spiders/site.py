@@ -1,19 +1,29 @@
 """Collect a site or board from its start page."""
 
+import datetime as dt
 from collections.abc import Iterable
 from dataclasses import replace
 
 from spiders.base import JobSpider
 from wcproject.attachments.links import offers_file
 from wcproject.crawling import arguments
+from wcproject.errors import FetchError, PageError
+from wcproject.lists.period import Period
+from wcproject.pages.dates import day_of
 from wcproject.pages.links import Link
+from wcproject.pages.metadata import read_metadata
 from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
+from wcproject.pagetypes.archives import is_member_page
 from wcproject.pagetypes.list_or_post import PageShape, is_list
 from wcproject.reasons import Reason
 from wcproject.scriptlinks.board_scope import BoardScope, Follower, frames_of
 from wcproject.scriptlinks.clickables import page_shape
 from wcproject.scriptlinks.json_posts import is_json, read_json_post
+from wcproject.sitecrawl.list_page import ListPage
+from wcproject.sitecrawl.page_links import PageLinks, first_page, number_in
+from wcproject.sitecrawl.steps import Step
+from wcproject.sitecrawl.walk import Progress, Walker, first_step
 from wcproject.store.values import Outcome, Result, Role, Task
 
 
@@ -28,33 +38,47 @@ class SiteSpider(JobSpider):
     arguments: SiteArguments
 
     def prepare(self) -> None:
+        self._period = Period(self.arguments.since, self.arguments.until)
+        self._period_name = f"{self.arguments.since} {self.arguments.until}"
+        self._walker = Walker(self._period, lambda name: self.run.state(name))
         self._shown: set[str] = set()
         """The sets of posts that lists have shown, so that a pager without an end is noticed."""
 
     def seeds(self) -> Iterable[Task]:
         return [Task(Link(self.arguments.url), Role.LIST, data={"as": "start"})]
 
+    def outgoing(self, task: Task) -> Link | Result:
+        if task.data.get("outside") == self._period_name:
+            return Result(task).end(Outcome.OUT_OF_PERIOD, Reason("listed_outside_period"))
+        return task.link
+
+    def missed(self, task: Task, error: FetchError) -> Result:
+        result, step = super().missed(task, error), Step.of(task)
+        if step is None or (result.outcome == Outcome.WAITING and not result.retry_at):
+            return result
+        if progress := self._walker.failed(step, error):
+            return self._go_on(Result(task, outcome=Outcome.READ), progress, BoardScope.of(task))
+        if result.outcome != Outcome.WAITING:
+            self._go_on(result, Progress(self._walker.after_gap(step)), BoardScope.of(task))
+        return result
+
     async def visit(self, task: Task, page: Page) -> Result:
-        if not page.is_text:
-            return Result(replace(task, role=Role.PAGE), page)
-        if is_json(page):
-            if document := read_json_post(page):
-                return Result(task, page, document=document)
-            return Result(task).end(Outcome.EMPTY, Reason("data_not_page"))
+        step = Step.of(task)
+        if not page.is_text or is_json(page):
+            if step:
+                raise FetchError(Reason("list_page_without_posts"), passing=True)
+            return self._without_links(task, page)
         shape = page_shape(page)
         as_list = is_list(task, shape, framed=bool(frames_of(page)))
+        if step and not as_list:
+            # A plain "next" may lead from an index to its first chapter.
+            as_list = step.serial > 1 or step.number <= step.offered or bool(number_in(page.url))
         if as_list and (whole := await self.fetcher.expand(task, page)) is not page:
             page, shape = whole, page_shape(whole)
-        if "folder" in task.data:
-            scope = BoardScope(task.data["folder"], task.data["board"], task.data["names"])
-        else:
-            scope = BoardScope.starting_at(shape)
+        scope = BoardScope.of(task) if "folder" in task.data else BoardScope.starting_at(shape)
         if self._is_foreign_embed(task, shape):
             return Result(task, outcome=Outcome.READ)
-        if as_list:
-            result = Result(task, outcome=Outcome.READ)
-        else:
-            result = Result(replace(task, role=Role.PAGE), page)
+        result = Result(task, outcome=Outcome.READ) if as_list else self._document(task, page)
         if scope.board and task.data.get("as") in ("post", "entry"):
             await self.fetcher.note_controls(task, page)
             return result
@@ -62,12 +86,80 @@ class SiteSpider(JobSpider):
             task, page, lambda item: as_list or not offers_file(item)
         )
         follower = Follower(task, shape, scope, as_list)
-        shown = follower.fingerprint(anchors) if as_list else ""
-        is_new = bool(shown) and shown not in self._shown
-        self._shown.add(shown)
-        result.found = list(follower.tasks(anchors, is_new or task.data.get("as") == "start"))
+        result.found = list(follower.tasks(anchors))
         result.notes = follower.notes
+        if as_list:
+            listed = ListPage(shape, anchors, follower.page_links, self._zone)
+            shown = follower.fingerprint(anchors)
+            is_new = (bool(shown) and shown not in self._shown) or task.data.get("as") == "start"
+            if step is None and task.data.get("as") == "start" and listed.is_blank:
+                raise FetchError(Reason("list_page_without_posts"), passing=True)
+            await self._turn_pages(result, listed, scope, is_new=is_new)
+            self._shown.add(shown)
         return result
+
+    @property
+    def _zone(self) -> dt.tzinfo:
+        return self.arguments.zone
+
+    def _without_links(self, task: Task, page: Page) -> Result:
+        if not page.is_text:
+            return Result(replace(task, role=Role.PAGE), page)
+        if document := read_json_post(page):
+            return Result(task, page, document=document)
+        return Result(task).end(Outcome.EMPTY, Reason("data_not_page"))
+
+    def _document(self, task: Task, page: Page) -> Result:
+        """Return the result of a page that is no list. One that no row named may be no post."""
+        result = Result(replace(task, role=Role.PAGE), page)
+        if task.data.get("as") in ("post", "start"):
+            return result
+        if is_member_page(page):
+            return result.end(Outcome.FILTERED, Reason("member_page"))
+        if task.data.get("as") == "menu" and not read_metadata(page, self._zone).published:
+            return result.end(Outcome.FILTERED, Reason("menu_page"))
+        return result
+
+    async def _turn_pages(
+        self, result: Result, listed: ListPage, scope: BoardScope, *, is_new: bool
+    ) -> None:
+        """Add the way on through the list: the next step of its walk, or the start of one."""
+        task, step = result.task, Step.of(result.task)
+        links = PageLinks(listed.controls, task.link, step.number if step else 0)
+        others = [] if step or not is_new else links.others()
+        if step is None:
+            is_inner = (number_in(task.link.url) or 0) > 1 and task.link.method == "GET"
+            if is_inner and listed.rows and task.data.get("as") != "page of a list":
+                others = [first_page(task.link)]
+            elif not listed.rows:
+                others = list(listed.controls.values()) if is_new else []
+            else:
+                step = first_step(task.link, listed, links)
+        data = {**scope.carried, "as": "page of a list"}
+        result.found += (Task(link, Role.LIST, data=data) for link in others)
+        if step:
+            progress = await self._walker.read(step, listed, links, self._day_of_post)
+            self._go_on(result, progress, scope)
+
+    def _go_on(self, result: Result, progress: Progress, scope: BoardScope) -> Result:
+        for at, task in enumerate(result.found):
+            if task.link.key in progress.outside:
+                result.found[at] = replace(task, data={**task.data, "outside": self._period_name})
+            elif task.link.key in progress.doubted:  # It may have been left out already.
+                result.found[at] = replace(task, key=f"{task.link.key} after all")
+        if progress.step:
+            result.found.append(progress.step.task(scope.carried, max(result.task.depth, 1)))
+        result.notes += progress.notes
+        result.state |= progress.state
+        return result
+
+    async def _day_of_post(self, link: Link) -> dt.date | None:
+        try:
+            page = await self.fetcher.fetch(link, self.name, dont_retry=True)
+            published = read_metadata(page, self._zone).published if page.is_text else ""
+        except (FetchError, PageError):
+            return None
+        return day_of(published, self._zone)
 
     def _is_foreign_embed(self, task: Task, shape: PageShape) -> bool:
         """A frame from another site is read only if it is a board, and not, say, a map."""

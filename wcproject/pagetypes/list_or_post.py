@@ -16,6 +16,7 @@ from wcproject.pages.fields import naming_fields, shape_of
 from wcproject.pages.landmarks import landmark_of
 from wcproject.pages.links import Link, plain_anchors
 from wcproject.pages.page import Page
+from wcproject.pagetypes.archives import is_archive, is_home_page
 from wcproject.store.values import Task
 
 _UNCOUNTED_TAGS = ("script", "style", "noscript", "template", "select", "thead", "th")
@@ -130,6 +131,17 @@ class PageShape:
         room = max(_NOTICE_BYTES, min(self.listed, 1_000) if is_long_list else 0)
         return self._sentences < room and self.prose < max(400, self.listed)
 
+    @cached_property
+    def is_archive(self) -> bool:
+        return is_archive(self.page)
+
+    @cached_property
+    def is_feed(self) -> bool:
+        """A list of dated posts that goes on over further pages, however much of each it shows."""
+        if not (self.is_board or self.is_archive):
+            return False
+        return any(item.is_pager for item in self._items) and self.index.main_list.is_framed
+
     @property
     def _is_short_board(self) -> bool:
         """Whether one or two rows, or rows that are whole cards, are all that it shows."""
@@ -169,7 +181,8 @@ def is_list(task: Task, shape: PageShape, *, framed: bool) -> bool:
     """
     came_as = task.data.get("as")
     if came_as == "page of a list":
-        return shape.is_board or shape.prose < max(3 * _THIN, 3 * shape.listed)
+        is_thin = shape.prose < max(3 * _THIN, 3 * shape.listed)
+        return is_thin or shape.is_board or shape.is_archive or is_home_page(shape.page)
     if came_as == "post":  # An index of boards has dates too.
         return (
             shape.is_board
@@ -177,6 +190,8 @@ def is_list(task: Task, shape: PageShape, *, framed: bool) -> bool:
             and shape.prose < 40
             and (not _lists_its_like(task, shape))
         )
+    if is_home_page(shape.page) or shape.is_archive:
+        return True
     if framed and shape.prose < (_BARE if came_as == "entry" else _THIN):
         return True
     if came_as == "entry" and "title" in task.data and not shape.is_board:

@@ -3,16 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from wcproject.attachments.links import is_media, offers_file
 from wcproject.lists import labels, pager
 from wcproject.lists.items import LinkItem
 from wcproject.pages.datelines import date_texts
+from wcproject.pages.dom import lineage
 from wcproject.pages.fields import naming_fields, shape_of
+from wcproject.pages.landmarks import Landmark, landmark_of
 from wcproject.pages.links import Anchor, Link
 from wcproject.pages.page import Page
+from wcproject.pages.twins import is_twin, plain_view
 from wcproject.pages.urls import digest, place_of, site_of
 from wcproject.pagetypes.list_or_post import PageShape
 from wcproject.pagetypes.redirects import is_home
@@ -27,6 +30,7 @@ _NAMES_A_BOARD = re.compile(
 _EMBEDDED = re.compile(r"youtu|vimeo|maps?\.|/maps|/embed|player|facebook|twitter|instagram|/ads?/")
 _NAMED_LISTS = ("start", "page of a list")
 _POST_FIRST = 1.0
+_MENUS = (Landmark.NAVIGATION, Landmark.HEADER, Landmark.FOOTER)
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,18 @@ class BoardScope:
     """If only one board is meant: the site and path of its list."""
     names: Mapping[str, str] = field(default_factory=dict)
     """The fields of the start address that say which board it is."""
+    is_blog: bool = False
+    """Whether the start page is a home page that lists dated posts, page after page."""
+
+    @classmethod
+    def of(cls, task: Task) -> "BoardScope":
+        data = task.data
+        return cls(data["folder"], data["board"], data["names"], data.get("is_blog", False))
+
+    @property
+    def carried(self) -> dict[str, Any]:
+        """The values from which `of` reads it again."""
+        return asdict(self)
 
     @classmethod
     def starting_at(cls, shape: PageShape) -> "BoardScope":
@@ -48,7 +64,9 @@ class BoardScope:
         inner = (each.link.url for each in Clickables.of(shape.page).plain)
         is_folder = any(_place(each).startswith(f"{place}/") for each in inner)
         folder = f"{place}/" if is_folder else f"{place.rpartition('/')[0]}/"
-        return cls(folder, place if shape.is_board and not is_home(url) else "", names)
+        if is_home(plain_view(url)):
+            return cls(folder, "", names, shape.is_feed)
+        return cls(folder, place if shape.is_board or shape.is_feed else "", names)
 
     def holds(self, link: Link) -> bool:
         return _place(link.url).startswith(self.folder) and not self.rules_out(link)
@@ -80,10 +98,12 @@ class Follower:
         self._page = shape.page
         self._clickables = Clickables.of(shape.page)
         self._site = site_of(shape.page.url)
-        self._carried = {"folder": scope.folder, "board": scope.board, "names": dict(scope.names)}
+        self._carried = scope.carried
         self._main = ""
         """The column that holds the list's titles."""
         self.notes: list[Note] = []
+        self.page_links: dict[LinkItem, Link] = {}
+        """The links that `tasks` has left because they turn the list's pages."""
 
     def fingerprint(self, anchors: list[Anchor]) -> str:
         """Equal for two pages of a list that show the same posts; "" when it shows none."""
@@ -120,7 +140,7 @@ class Follower:
         row = self._clickables.index.main_list.row_at(item.node)
         return row is None or row.main.node.mem_id in opened
 
-    def tasks(self, anchors: list[Anchor], turn_pages: bool) -> Iterator[Task]:
+    def tasks(self, anchors: list[Anchor]) -> Iterator[Task]:
         frames = {each.node.mem_id for each in frames_of(self._page)}
         shapes = self._post_shapes(anchors) if self._as_list else set()
         opened = {each.node.mem_id for each in anchors if self._is_main_row(each)}
@@ -138,8 +158,9 @@ class Follower:
             elif self._scope.rules_out(link) or link.key == self._task.link.key:
                 continue
             elif self._as_list and self._turns_page(anchor, item):
-                if turn_pages:
-                    yield Task(link, Role.LIST, data={**self._carried, "as": "page of a list"})
+                self.page_links[item] = link
+            elif is_twin(link, self._page.url):
+                continue
             elif is_media(link) or offers_file(item):
                 if self._as_list and self._is_row(anchor) and self._stands_alone(item):
                     yield self._entry(anchor, item)
@@ -147,7 +168,13 @@ class Follower:
                 yield self._entry(anchor, item)
             elif not self._scope.board and self._scope.holds(link):
                 is_post = item.is_title and item.dated
-                yield self._entry(anchor, item) if is_post else Task(link, data=self._carried)
+                yield self._entry(anchor, item) if is_post else self._other_page(anchor)
+
+    def _other_page(self, anchor: Anchor) -> Task:
+        in_menu = self._scope.is_blog and any(
+            landmark_of(node) in _MENUS for node in lineage(anchor.node)
+        )
+        return Task(anchor.link, data=self._carried | ({"as": "menu"} if in_menu else {}))
 
     def _frame(self, link: Link) -> Iterator[Task]:
         site, is_start = site_of(link.url), self._task.data.get("as") == "start"
@@ -171,9 +198,10 @@ class Follower:
     def _turns_page(self, anchor: Anchor, item: LinkItem) -> bool:
         if not item.turns:
             return False
+        is_board = self._shape.is_board or self._shape.is_feed or "step" in self._task.data
         if anchor.by_script or pager.page_number(item.label) is not None:
-            return item.is_pager or self._shape.is_board
-        return self._shape.is_board or _place(anchor.link.url) == _place(self._page.url)
+            return item.is_pager or is_board
+        return is_board or _place(anchor.link.url) == _place(self._page.url)
 
     def _stands_alone(self, item: LinkItem) -> bool:
         """Whether a file is the row's post, and not an attachment of it."""

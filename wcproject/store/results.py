@@ -11,7 +11,7 @@ from wcproject.pages.similarity import sketch
 from wcproject.reasons import NO_REASON, Reason
 from wcproject.store import tally
 from wcproject.store.database import Database
-from wcproject.store.documents import document_row, identity, raise_revision
+from wcproject.store.documents import document_row, identities, raise_revision
 from wcproject.store.duplicates import NEAR_DUPLICATE, mark_duplicates
 from wcproject.store.jobs import write_states
 from wcproject.store.notes import write_notes
@@ -201,17 +201,20 @@ class ResultWriter:
         pairs: list[tuple[Result, sa.Row[Any]]],
         moves: dict[int, dict[str, Any]],
     ) -> None:
-        new = [
-            (identity(result.document, row.keywords or ()), result.document, row)
+        named = [
+            (identities(result.document, row.keywords or (), result.page), result.document, row)
             for result, row in pairs
             if result.outcome == Outcome.STORED and result.document and not row.document_id
         ]
-        if not new:
+        if not named:
             return
-        asked = {"job": self._job.id, "identities": [key for key, _, _ in new]}
+        asked = {"job": self._job.id, "identities": [key for keys, _, _ in named for key in keys]}
         ids = {row.identity: row.id for row in connection.execute(_HOLDERS, asked)}
-        rows, sketches = {}, {}
-        for key, document, row in new:
+        rows: dict[str, dict[str, Any]] = {}
+        new, sketches = [], {}
+        for keys, document, row in named:
+            key = next((each for each in keys if each in ids or each in rows), keys[0])
+            new.append((key, document, row))
             if key in ids or key in rows:
                 continue
             document.channel = document.channel or row.channel
