@@ -89,7 +89,7 @@ def is_one(first, second):
     ],
 )
 def test_twins_are_one_document(twin):
-    assert is_one(("a.test/v?id=7", "", "T", "text"), twin)
+    assert is_one(("a.test/v?id=7", twin[1], "T", "text"), twin)
 
 
 def test_a_wrong_canonical_address_or_a_further_page_merges_nothing():
