@@ -133,7 +133,8 @@ class SiteSpider(JobSpider):
                 others = [first_page(task.link)]
             elif not listed.rows:
                 others = list(listed.controls.values()) if is_new else []
-            else:
+            elif links.number <= 2 or task.data.get("as") == "start" or not links.others():
+                # From further in, the way leads back to the first page, whose walk covers all.
                 step = first_step(task.link, listed, links)
         data = {**scope.carried, "as": "page of a list"}
         result.found += (Task(link, Role.LIST, data=data) for link in others)

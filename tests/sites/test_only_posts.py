@@ -94,6 +94,7 @@ def test_twins_are_one_document(twin):
 
 def test_a_wrong_canonical_address_or_a_further_page_merges_nothing():
     assert not is_one(*((f"a.test/v?id={n}", "a.test/v", "질문", "감사합니다") for n in (7, 8)))
+    assert not is_one(*((f"a.test/v?b=1&key={n}", "a.test/v?b=1", "질문", n) for n in "xy"))
     assert not is_one(*((f"a.test/7?page={n}", "a.test/7", "T", f"part {n}") for n in (1, 2)))
 
 

@@ -9,9 +9,9 @@ from wcproject.pages.page import Page
 from wcproject.pages.urls import resolve
 
 _VIEW_FIELD = re.compile(
-    r"(device|mobile|(is|view)_?mobile|amp|print(able|er|out)?|replytocom|reply_?to|useskin"
+    r"(mobile|(is|view)_?mobile|amp|print(able|er|out)?|replytocom|reply_?to|useskin"
     r"|oldid|rev|diff|share|highlight|unapproved|moderation-hash)(=.*)?"
-    r"|(view|mode|output|format|layout|display|tmpl|skin|type)=(print\w*|mobile|pc|desktop|amp)"
+    r"|(device|view|mode|output|format|layout|display|tmpl|skin)=(print\w*|mobile|pc|desktop|amp)"
     r"|(do|action)=(print\w*|history|revisions|diff|backlink|info|raw|export_\w+)",
     re.IGNORECASE,
 )
@@ -55,9 +55,14 @@ def canonical_of(page: Page) -> str | None:
 
 
 def names_same_post(canonical: str, url: str) -> bool:
-    """Return whether `canonical` keeps the numbers that tell the post at `url` from all others."""
-    numbers = _figures(plain_view(url))
-    return bool(numbers) and numbers <= _figures(canonical)
+    """Return whether `canonical` keeps all that tells the post at `url` from the others."""
+    plain = plain_view(url)
+    values = [value for _, value in naming_fields(Link(plain))]
+    names = values or [urlsplit(plain).path.rstrip("/").rpartition("/")[2]]
+    kept = unquote(canonical, "latin-1")
+    if not all(unquote(name, "latin-1") in kept for name in names):
+        return False
+    return bool(numbers := _figures(plain)) and numbers <= _figures(canonical)
 
 
 def _figures(url: str) -> set[str]:

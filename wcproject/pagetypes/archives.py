@@ -40,7 +40,7 @@ _ENTRY_HEIGHT = 6
 
 def is_home_page(page: Page) -> bool:
     """Return whether the page is a site's home, and not the whole site."""
-    if not is_home(plain_view(page.url)):
+    if not (is_home(page.url.partition("?")[0]) and is_home(plain_view(page.url))):
         return False
     targets = (page.resolve(link.attrs.sget("href")) for link in page.tree.css("a[href]"))
     site = site_of(page.url)

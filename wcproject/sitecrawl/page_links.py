@@ -20,7 +20,12 @@ _PAGE_FIELD = re.compile(
     r"(?<=[?&])(?:(?:cur|current|now)_?)?page(?:d|_?(?:no|num|index))?=(\d{1,9})(?:&|$)", re.I
 )
 _PAGE_STEP = re.compile(r"(?<=/)page/(\d{1,9})/?(?=\?|$)")
-_ORDER_FIELD = re.compile(r"sort\w*|order\w*|sst|sod|sop|dir(ection)?", re.IGNORECASE)
+_ORDER_FIELD = re.compile(
+    r"(sort\w*|order\w*|sst|sod|sop|dir(ection)?)=(and|or|\w*(asc|desc|date(time)?|time|hits?"
+    r"|views?|title|subject|good|likes?|newest|oldest|latest|popular))",
+    re.IGNORECASE,
+)
+"""The value counts too, as some sites call a category `sort`."""
 _MOST_SPARE = 3
 
 
@@ -159,7 +164,7 @@ def list_key(second_page: Link) -> str:
     fields = (
         f"{name}={value}".encode(errors="replace")
         for name, value in naming_fields(second_page, context=True)
-        if not (_ORDER_FIELD.fullmatch(name) or is_view_field(f"{name}={value}"))
+        if not (_ORDER_FIELD.fullmatch(f"{name}={value}") or is_view_field(f"{name}={value}"))
     )
     return digest(place_of(second_page.url), *sorted(fields))
 
