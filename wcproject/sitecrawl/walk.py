@@ -71,6 +71,8 @@ class Walker:
         has_rows = is_list and not _has_only_notices(shown, step.previous)
         is_repeat = has_rows and self._is_repeat(step, shown)
         if step.serial and (is_repeat or not has_rows):
+            if is_list and shown.rows and shown.others and not (is_repeat or links.next):
+                step = replace(step, may_end=True)  # The last post of all is a pinned one too.
             return self._without_news(step, is_explained=is_repeat or page.says_none)
         place = Place.OPEN
         if self._period:
