@@ -232,7 +232,8 @@ def test_a_pager_without_an_end(wc, serve):
     board.page_links = lambda n: f'<a href="list.do?pageIndex={n + 1}">다음</a>'
     site = serve(board)
     assert titles(crawl(wc, f"{site.url}/list.do")) == board.all_titles
-    assert len(site.targets("/list.do")) <= 4
+    assert max(int(asked.query.get("pageIndex", 1)) for asked in site.asked) == 3
+    assert wc.report("j")["complete"]
 
 
 def test_a_plain_site_starts_no_browser(wc, serve):

@@ -120,7 +120,8 @@ class Walker:
         return _onward(step, step.spare[0], spare=step.spare[1:], broken=True)
 
     def _is_repeat(self, step: Step, shown: Snapshot) -> bool:
-        if step.previous and set(shown.keys) == set(step.previous.keys):
+        keys, before = set(shown.keys), set(step.previous.keys if step.previous else ())
+        if keys == before or (step.may_end and keys < before):
             return True
         if step.jump:
             return step.first_row in shown.keys
