@@ -5,6 +5,7 @@ import pytest
 from tests.support.shared import run_script
 
 SCENARIOS = ["busy_page_200", "login_wall_200", "oversize_stream", "own_spider", "soft_404"]
+SCENARIOS += ["board_list_error_200", "board_period_paging", "mobile_twins"]
 
 
 @pytest.mark.timeout(900)
