@@ -6,7 +6,6 @@ from urllib.parse import unquote, urlsplit
 from wcproject.pages.fields import key_of, naming_fields
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
-from wcproject.pages.urls import resolve
 
 _VIEW_FIELD = re.compile(
     r"(mobile|(is|view)_?mobile|amp|print(able|er|out)?|replytocom|reply_?to|useskin"
@@ -51,7 +50,7 @@ def canonical_of(page: Page) -> str | None:
         return None
     head = page.tree.head
     link = head.css_first("link[rel=canonical i][href]") if head else None
-    return link and resolve(page.base_url, link.attrs.sget("href"), page.encoding)
+    return page.resolve(link.attrs.sget("href")) if link else None
 
 
 def names_same_post(canonical: str, url: str) -> bool:

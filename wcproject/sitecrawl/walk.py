@@ -168,8 +168,8 @@ class Walker:
         numbers = [row.number for row in own]
         may_end = numbers[-1:] == [1] and (len(own) > 1 or step.number > 1)
         if step.previous:
-            step = self._save(step, progress)
             may_end |= links.offered == step.number and len(shown.rows) < len(step.previous.rows)
+            step = self._save(step, progress)
             seen = self._readings(step).keys(step.reading).union(shown.keys)
             may_end |= len(seen) == shown.total
         # A pager without the way on may have been cut off, so an earlier promise still stands.
