@@ -235,6 +235,7 @@ def test_a_teaser(body):
         f"{LEAD}<p>Enjoyed this? Subscribe to read more stories like it.</p>",
         f"{NOT_FREE}<div class='paywall'>{LEAD * 5}</div>",
         f"{LEAD * 14}<div class='paywall'>Subscribe to continue reading.</div>",
+        f"{LEAD}<div class='signup-modal'><p>Subscribe today to keep reading.</p></div>",
         f"{LEAD}<div hidden class='paywall'>Subscribe to continue reading.</div>",
     ],
 )

@@ -31,6 +31,7 @@ _HINT = re.compile(
 """A wall's sentence holds one of these, which are far cheaper to look for than its wordings."""
 _CLOSED = frozenset(("paywall", "members_only", "login_required", "read_on"))
 _PART = re.compile(r"to (continue|keep|read|unlock)|읽[을으]|보실|열람")
+_POP_UP = re.compile(r"modal|pop-?up|newsletter")
 _CUT_OFF = re.compile(r"(\.\.\.|…|⋯)\W{0,3}$")
 _PARAGRAPH = 80
 
@@ -92,6 +93,8 @@ def _is_offer(box: LexborNode) -> bool:
 def _is_wall(line: Line, *, is_cut: bool) -> bool:
     if not _HINT.search(line.text):
         return False
+    if not is_cut and any(_POP_UP.search(descriptive_names(e)) for e in lineage(line.node)):
+        return False  # It asks for an e-mail address, over a text that is whole.
     for sentence in sentences(line.text):
         kinds = kinds_of(sentence)
         if not _CLOSED.isdisjoint(kinds):
