@@ -1,6 +1,7 @@
 """Search channels. Each channel file is a spider; `channel` runs several as one job."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from pydantic import Field
 from scrapy.crawler import Crawler
@@ -14,7 +15,10 @@ from wcproject.channels.search_spec import SearchSpec
 from wcproject.crawling import arguments
 from wcproject.crawling.run import Run
 from wcproject.errors import FetchError
+from wcproject.lists.continuation import says_continue
+from wcproject.lists.items import LinkItem
 from wcproject.options import Options, Words
+from wcproject.pages.dom import lineage, lines_of
 from wcproject.pages.links import Anchor, Link
 from wcproject.pages.page import Page
 from wcproject.reasons import Reason
@@ -22,6 +26,7 @@ from wcproject.store.values import Result, Role, Task
 from wcproject.workspace import Workspace
 
 _DELAYS_BEFORE_ASKING_AGAIN = 15
+_LARGEST_SIDE_BOX = 150
 
 
 class SearchArguments(arguments.Arguments):
@@ -34,6 +39,19 @@ class ChannelArguments(SearchArguments):
     """The codes of the channels, with commas between."""
 
 
+def _may_lead_to_results(item: LinkItem) -> bool:
+    """A lone control with no script of its own works a menu or a slide show, and hides nothing."""
+    node = item.node
+    if "onclick" in node.attrs:
+        return True
+    if not item.label and node.attrs.sget("href") == "#":
+        box = next((each for each in lineage(node) if each.tag in ("section", "aside")), None)
+        return not (box and box.css_first("h2, h3, h4") and len(lines_of(box)) < _LARGEST_SIDE_BOX)
+    if node.tag != "button":
+        return True
+    return item.turns or item.dated or item.among_titles or says_continue(item.label)
+
+
 class _ListFetcher:
     """Fetches and opens the result pages of one channel's search."""
 
@@ -44,7 +62,7 @@ class _ListFetcher:
         channel, fetcher = self._channel, Run.of(self._crawler).fetcher
         if channel.more or not (channel.next or channel.is_counted):
             page = await fetcher.expand(task, page, channel.more)
-        return page, await fetcher.anchors(task, page)
+        return page, await fetcher.anchors(task, page, _may_lead_to_results)
 
     async def fetch(self, task: Task, link: Link) -> Page:
         fetcher = Run.of(self._crawler).fetcher
@@ -52,6 +70,9 @@ class _ListFetcher:
 
     def fail(self, cause: Reason) -> None:
         Run.of(self._crawler).fail(cause, self._channel.site_code)
+
+    def state(self, name: str) -> Any:
+        return Run.of(self._crawler).state(name)
 
 
 class ChannelSpider(JobSpider):

@@ -35,6 +35,8 @@ class CheckSpider(ChannelSpider):
         # The search has the period. An article outside it is stored too, so that it can be shown.
         self.arguments = self.arguments.model_copy(update={"since": None, "until": None})
         self._lists_read = 0
+        for search in self._searches.values():
+            search.keep_to_the_first_page()
 
     def seeds(self) -> Iterable[Task]:
         return islice(super().seeds(), 1)

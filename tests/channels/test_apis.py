@@ -120,7 +120,7 @@ def test_the_format_is_crawled(job, code, ids):
     assert job[code].report["failed"] == 0
 
 
-@pytest.mark.parametrize("spent_from", [1])
+@pytest.mark.parametrize("spent_from", [1, 2])
 def test_a_spent_quota_fails_in_the_apis_words_and_a_later_run_finishes(wc, serve, spent_from):
     quota = [spent_from]
     site = serve(kakao(55, 55, lambda page: page >= quota[0] and answer(SPENT, 400)))

@@ -30,6 +30,7 @@ class Run:
     ids: set = field(default_factory=set)
     notes: list = field(default_factory=list)
     asked: list = field(default_factory=list)
+    kept: dict = field(default_factory=dict)
 
     async def fetch(self, task, link):
         self.asked.append(fields := dict(parse_qsl(urlsplit(link.url).query)))
@@ -44,6 +45,9 @@ class Run:
     def fail(self, cause):
         pytest.fail(cause)
 
+    def state(self, name):
+        return self.kept[name]
+
     async def walk(self, search):
         waiting, known = deque(search.seeds()), set()
         while waiting:
@@ -55,6 +59,7 @@ class Run:
             if result.outcome == Outcome.WAITING:
                 waiting.append(replace(task, attempts=task.attempts + 1))
             self.notes += result.notes
+            self.kept |= result.state
             for each in result.found:
                 if each.role == Role.PAGE:
                     self.ids.add(int(each.link.url.rpartition("/")[2]))

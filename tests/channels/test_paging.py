@@ -218,8 +218,10 @@ def test_every_result_is_collected_once(job, name):
 @pytest.mark.parametrize("end", ENDS)
 def test_one_page_past_the_last_is_asked_for(job, end):
     searches = [asked.query for asked in job[f"end_{end}"].site.asked if asked.path == "/search"]
-    assert [query["page"] for query in searches if query["to"] == "20210331"] == list("1234")
-    assert len(searches) <= 6  # 25 is round, so the oldest days are searched again.
+    # With no pager or total, page 0 is tried, and only a second reading shows that nothing moved.
+    pages = [query["page"] for query in searches if query["to"] == "20210331"]
+    assert [page for page in pages if page != "0"] == list("12341234")
+    assert len(searches) <= 13  # 25 is round, so the oldest days are searched again.
 
 
 def test_articles_are_fetched_while_paging_goes_on(job):
@@ -297,13 +299,14 @@ def test_a_search_that_ignores_the_period_is_caught(job):
 
 def test_a_sorted_list_is_left_once_it_is_past_the_period(job):
     assert job["sorted"].ids == [s.id for s in OLD_AND_NEW if f"{s.day:%Y%m}" == "202103"]
-    assert len(job["sorted"].site.targets("/search")) < 10
+    assert len(job["sorted"].site.targets("/search")) <= 15  # 7 of 30 pages twice, and page 0.
 
 
 def test_silent_throttling_is_not_the_end_of_the_results(job):
     assert "silent throttling" in job["throttled"].report["error"]
     assert "from page 2" in job["throttled"].notes("throttled")[0]
-    assert "claims 25 results and gave 10" in job["only_ten"].notes("still capped")[0]
+    assert "page 2: the page has no results" in job["only_ten"].notes("unreadable result page")[0]
+    assert len(job["only_ten"].ids) == 15
 
 
 def test_a_result_page_that_fails_is_named(job):

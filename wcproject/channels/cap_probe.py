@@ -8,8 +8,8 @@ import datetime as dt
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import replace
 
-from wcproject.channels.paging import Paging
 from wcproject.channels.position import Position
+from wcproject.channels.queries import Queries
 from wcproject.channels.results import ResultPage
 from wcproject.channels.schema import COMMON_WORD, Channel
 from wcproject.channels.search_spec import EARLIEST
@@ -19,9 +19,12 @@ from wcproject.store.values import Task
 
 class CapProbe:
     def __init__(
-        self, channel: Channel, paging: Paging, read: Callable[[Task], Awaitable[ResultPage | None]]
+        self,
+        channel: Channel,
+        queries: Queries,
+        read: Callable[[Task], Awaitable[ResultPage | None]],
     ) -> None:
-        self._channel, self._paging, self._read = channel, paging, read
+        self._channel, self._queries, self._read = channel, queries, read
         self._deepest = 0
         self._caps: set[int] = set()
 
@@ -50,13 +53,13 @@ class CapProbe:
 
     async def _count(self, position: Position, enough: int) -> int:
         """How many results a query lists. Paging stops once they are more than `enough`."""
-        task: Task | None = self._paging.task(position)
+        task: Task | None = self._queries.task(position)
         while task and position.seen <= enough:
             results = await self._read(task)
             if results is None or not position.fresh(results):
                 break
             position = position.after(results, self._channel.page_size)
-            task = self._paging.following(position, results)
+            task = self._queries.following(position, results)
         return position.seen
 
     async def _has_others(self, wider: Position, end: Position) -> bool:
@@ -66,7 +69,7 @@ class CapProbe:
             sides = Window(outer.start, inner.start), Window(inner.end, outer.end)
             queries = [wider.restarted(side) for side in sides if side.start < side.end]
         for query in queries:
-            results = await self._read(self._paging.task(query))
+            results = await self._read(self._queries.task(query))
             if results and end.fresh(results):
                 return True
         return False

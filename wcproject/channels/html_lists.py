@@ -1,7 +1,8 @@
 """Parse a result page in HTML."""
 
 import datetime as dt
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -11,12 +12,17 @@ from wcproject.channels import paths
 from wcproject.channels.hits import ResultParser
 from wcproject.channels.results import Hit, ResultPage
 from wcproject.lists import counts, pager
-from wcproject.lists.items import LinkIndex
+from wcproject.lists.continuation import continuation
+from wcproject.lists.items import LinkIndex, LinkItem
 from wcproject.lists.result_list import Found, find_results
+from wcproject.lists.row_days import Days, days_of
+from wcproject.lists.row_fields import RowFields, read_fields
 from wcproject.lists.row_links import RowLink, Target, row_links
 from wcproject.lists.rows import Row, find_groups
+from wcproject.pages.calendar import order_for
 from wcproject.pages.dates import day_of, parse_published
 from wcproject.pages.dom import lineage
+from wcproject.pages.fields import fields_of
 from wcproject.pages.keywords import fold, terms
 from wcproject.pages.links import Anchor, Link
 from wcproject.pagetypes.notices import says_busy
@@ -25,6 +31,13 @@ from wcproject.reasons import NO_REASON, Reason
 _LITTLE_TEXT = 40
 _DATE_LENGTH = 20
 _DATELINE_LENGTH = 60
+_WORD = re.compile(r"[^\W\d_]+")
+_REPLY = re.compile(r"\W*(re\s*:|\[(re|답변|답글)\]|답변\s*:)|\s*[└↳ㄴ]\s", re.IGNORECASE)
+_THE_END = re.compile(
+    r"마지막\s*(페이지|쪽|글|결과)(입니다|이에요|예요)|(목록|결과)의\s*끝|더\s*이상\s*(\S+\s+){0,3}없"
+    r"|\bend\s+of\s+(the\s+)?(list|results)|reached\s+the\s+(end|last\s+page)|没有更多",
+    re.IGNORECASE,
+)
 
 
 def read_html(parser: ResultParser, anchors: Sequence[Anchor]) -> ResultPage:
@@ -50,8 +63,16 @@ def read_html(parser: ResultParser, anchors: Sequence[Anchor]) -> ResultPage:
     if parser.hints.for_any_keyword and not guess.is_marked and _has_empty_list(root):
         guess = Found()
     found = found or guess
-    hits = tuple(filter(None, (_hit(parser, row) for row in found.rows)))
-    page_links = index.pager_links()
+    described = zip(found.rows, read_fields(found.rows), strict=True)
+    hits = tuple(filter(None, (_hit(parser, row, fields) for row, fields in described)))
+    if parser.number > 1 and not (hits or none):  # A page past the end may still show the total.
+        none = bool(_THE_END.search(text) or (not channel.no_results and counts.says_none(text)))
+    further = continuation(anchors, query)
+    page_links = {
+        control: link
+        for control, link in index.pager_links().items()
+        if not further or link.key != further.link.key
+    }
     onward = pager.next_control(page_links, parser.number)
     parsed = ResultPage(
         hits,
@@ -64,7 +85,9 @@ def read_html(parser: ResultParser, anchors: Sequence[Anchor]) -> ResultPage:
         else _head_next(parser),
         cursor=paths.first_text(root, channel.next),
         last_offered=pager.last_offered(page_links, parser.number),
-        counts_from_zero=pager.counts_from_zero(page_links, query),
+        continuation=further.link if further else None,
+        counts_from_zero=_counts_from_zero(page_links, parser),
+        words=frozenset(_WORD.findall(fold(text))),
         layout=found.layout,
         passed_over=found.passed_over,
         for_any_keyword=parser.hints.for_any_keyword and not found.is_marked,
@@ -73,7 +96,21 @@ def read_html(parser: ResultParser, anchors: Sequence[Anchor]) -> ResultPage:
     )
     if hits or none:
         return parsed
-    return replace(parsed, fault=_fault(parser, root, text, total, guess))
+    fault = NO_REASON if further else _fault(parser, root, text, total, guess)
+    return replace(
+        parsed, fault=fault, says_none=bool(further), has_empty_list=_has_empty_list(root)
+    )
+
+
+def _counts_from_zero(links: Mapping[LinkItem, Link], parser: ResultParser) -> bool | None:
+    """Whether the pager shows that pages are counted from 0, or from 1. None if it does not."""
+    if pager.counts_from_zero(links, parser.query):
+        return True
+    ones = [name for name in parser.query.varying if parser.query.fields.get(name) == "1"]
+    seconds = (
+        dict(fields_of(link)) for c, link in links.items() if pager.page_number(c.label) == 2
+    )
+    return False if any(fields.get(name) == "2" for fields in seconds for name in ones) else None
 
 
 def _around(parser: ResultParser, root: LexborNode, found: Found) -> str:
@@ -115,7 +152,7 @@ def _pinned(parser: ResultParser, root: LexborNode, anchors: Sequence[Anchor]) -
     return Found(rows)
 
 
-def _hit(parser: ResultParser, row: Row) -> Hit | None:
+def _hit(parser: ResultParser, row: Row, shown: RowFields) -> Hit | None:
     fields = parser.channel.fields
     link = row.main.link if row.links and not fields.link else None
     if link and not fields.model_fields_set:
@@ -125,7 +162,16 @@ def _hit(parser: ResultParser, row: Row) -> Hit | None:
     if hit is None:
         return None
     hit = replace(hit, label=hit.label or (row.main.label if row.links else ""))
+    hit = replace(hit, number=shown.number, pinned=shown.pinned, days=_days(parser, shown))
+    hit = replace(hit, is_reply=_REPLY.match(hit.label) is not None)
     return hit if hit.shown_day else replace(hit, shown_day=_shown_day(parser, row))
+
+
+def _days(parser: ResultParser, shown: RowFields) -> Days | None:
+    date = shown.stamp or shown.date
+    now, order = parser.page.fetched_at or dt.datetime.now(dt.UTC), order_for("", shown.title)
+    days = days_of(date or shown.changed, parser.channel.zone, now, order)
+    return days if date or not days else days.or_earlier()
 
 
 def _shown_day(parser: ResultParser, row: Row) -> dt.date | None:

@@ -1,285 +1,176 @@
-"""Decide whether a query is paged on, ended or split, and write its notes."""
+"""Decide what follows a result page: the next, another reading, the next block, or nothing."""
 
-import datetime as dt
-from collections import defaultdict
 from dataclasses import replace
 
-from wcproject.channels.position import Position
-from wcproject.channels.requests import Requests
+from wcproject.channels.caps import Caps
+from wcproject.channels.history import History, snapshot_of
+from wcproject.channels.position import Position, link_to_json
+from wcproject.channels.queries import Queries
 from wcproject.channels.results import ResultPage
-from wcproject.channels.search_spec import SearchSpec
-from wcproject.channels.windows import Step, Window
-from wcproject.pages.links import Link
-from wcproject.pages.page import Page
-from wcproject.pages.urls import place_of
+from wcproject.lists.movement import Verdict
+from wcproject.lists.period import Place
 from wcproject.reasons import NO_REASON, Reason
-from wcproject.store.values import Note, Result, Role, Task
+from wcproject.store.values import Result, Task
 
 MAX_PAGES = 20_000
 """Of one query. It only stops a list that invents results for ever."""
+MAX_EMPTY_PAGES = 50
+"""In a row, each with a new cursor."""
 
-_PAST_THE_END = (400, 404, 410, 416, 422)
-_ROUND_NUMBER = 50
-_LEAST_CAP = 10
-_NEARLY = 0.9
+_MOST_GAPS_IN_A_ROW = 2
+_MOST_PAID_READINGS = 3
 
 
 class Paging:
-    def __init__(self, requests: Requests, spec: SearchSpec, whole: Window) -> None:
-        self._whole = whole
-        self._requests, self._spec, self._channel = requests, spec, requests.channel
-        used = self._channel.placeholders
-        self._has_cursor = "cursor" in used
-        self._has_period = bool(used & {"since", "after", "date"})
-        self._begun_with: dict[tuple[str, str], set[Window]] = defaultdict(set)
+    def __init__(self, queries: Queries, caps: Caps, history: History) -> None:
+        self._queries, self._caps, self._history = queries, caps, history
+        self._channel = queries.channel
 
-    def task(self, position: Position, link: Link | None = None) -> Task:
-        return Task(
-            link or self._requests.page(position),
-            Role.LIST,
-            data=position.to_json(),
-            channel=self._channel.site_code,
-            key=position.key,
-        )
-
-    def note(
-        self, kind: str, position: Position, detail: Reason = NO_REASON, *, gap: bool = True
-    ) -> Note:
-        """Return a note that names the query at `position`, and then gives `detail`."""
-        keyword, period = position.keyword, position.window.label
-        query: Reason | str
-        if self._spec.since or position.window != self._whole:
-            query = Reason("query_in_period", keyword=keyword, period=period) if keyword else period
-        else:
-            query = Reason("query", keyword=keyword) if keyword else Reason("whole_list")
-        return Note(kind, Reason("about", subject=query, cause=detail) if detail else query, gap)
-
-    def is_past_the_end(self, position: Position, status: int) -> bool:
-        """Whether an error status only means that there is no such page."""
-        if status == self._channel.no_results_status:
-            return True
-        if position.number <= 1 or position.followed or self._has_cursor:
-            return False
-        return status in _PAST_THE_END or (status == 500 and self.was_last(position))
-
-    def was_sent_away(self, position: Position, link: Link, page: Page) -> bool:
-        """Whether a page past the last was redirected to one that is not this search at all."""
-        if position.number <= 1 or not position.keyword or place_of(page.url) == place_of(link.url):
-            return False
-        query = self._requests.query(Link(page.url), position)
-        in_path = any(s.encode("latin-1") in query.place for s in query.spellings)
-        is_near = query.place.startswith(place_of(link.url)) or b"search" in query.place.lower()
-        return not (query.keyword_fields or in_path or is_near or link.body)
-
-    def was_last(self, position: Position) -> bool:
-        """Whether the page before was the last, so that whatever this one shows is the end."""
-        is_guess = position.number > 1 and not (position.followed or self._has_cursor)
-        return is_guess and not self.may_go_on(position) and not position.missing
-
-    def may_go_on(self, position: Position) -> bool:
-        """Tell whether more pages may follow those that were read."""
-        if position.total is not None:
-            return position.missing > 0 and position.was_full
-        return position.was_full and (position.offered or position.number) >= position.number
-
-    def expects_more(self, position: Position) -> bool:
-        """Whether the site's own count says that an empty page should have had results."""
-        at_a_cap = position.ceiling or self._near_cap(position)
-        return position.missing > 0 and position.was_full and not at_a_cap
-
-    def advanced(self, result: Result, position: Position, results: ResultPage) -> Result:
-        """Queue what follows a page that has results."""
-        if not position.fresh(results):
-            return self.ended(result, position, results)
-        channel, onward = self._channel, position.after(results, self._channel.page_size)
+    def advanced(
+        self, result: Result, position: Position, results: ResultPage, place: Place, jump: int
+    ) -> Result:
+        """Queue what follows a page that has results. `jump` is a page to go on from, or 0."""
+        queries, snapshot = self._queries, snapshot_of(position, results)
+        if self._history.readings(position).is_past_the_end(snapshot):
+            if position.from_zero and position.number == 2:  # Or 0 and 1 are one page after all.
+                result.found.append(queries.task(replace(position, number=3)))
+                return result
+            return self.ended(result, replace(position, repeated=True), results)
+        onward = position.after(results, self._channel.page_size)
         if results.unlinked:
             detail = Reason("results_unlinked", count=results.unlinked, number=position.number)
-            result.notes.append(self.note("results_without_an_address", position, detail))
-        if results.kind == "sitemap" and not channel.is_counted:
+            result.notes.append(queries.note("results_without_an_address", position, detail))
+        if results.kind == "sitemap" and not self._channel.is_counted:
+            self._history.close(position)
             return result
-        if position.number == 1 and results.counts_from_zero and channel.first_page is None:
-            zero = self.task(
-                replace(position, followed=True, number=-1), self._requests.page(position, -1)
-            )
-            result.found.append(zero)
-        if position.number < 0 or self._is_past_the_period(position, onward, results):
+        if jump:
+            start = replace(onward.at_first_page(), reading=onward.reading + 1, snapshots=0)
+            result.found.append(queries.task(onward.jumped(jump, start)))
             return result
-        if position.ceiling and onward.was_full and self._ignores_the_period(result, onward):
-            return result
-        if self._is_over_the_cap(onward) and self._divide(result, onward):
-            return result
-        if channel.result_cap and onward.seen >= channel.result_cap:
-            if onward.total == onward.seen < (onward.outer_total or 0):
-                return result  # The site counts beyond its cap, and has counted no more.
-            return self._capped(result, onward)
-        if onward.number > MAX_PAGES:
-            return self._capped(result, onward, Reason("page_limit", count=MAX_PAGES))
-        if (following := self.following(onward, results)) is None:
-            return self.ended(result, replace(onward, offered=position.number), results, last=True)
-        result.found.append(following)
-        return result
-
-    def following(self, onward: Position, results: ResultPage) -> Task | None:
-        if self._has_cursor:
-            return self.task(onward) if onward.cursor else None
-        if self._channel.is_counted and not self._channel.next:
-            return self.task(onward)
-        link = results.next_link
-        return self.task(replace(onward, followed=True), link) if link else None
-
-    def ended(
-        self,
-        result: Result,
-        position: Position,
-        results: ResultPage | None = None,
-        *,
-        last: bool = False,
-    ) -> Result:
-        """Close a query whose pages before `position` were all that it gave."""
-        seen, since = position.seen, self._spec.since
-        if not seen:
-            if position.period == self._whole.isoformat():
-                said = results is not None and results.says_none
-                detail = NO_REASON if said else Reason("silently_empty")
-                if not position.followed:
-                    result.notes.append(self.note("zero_hits", position, detail, gap=False))
-            return result
-        if self._near_cap(position) and self._divide(result, position):
-            return result
-        if position.missing:
-            return self._fell_short(result, position)
-        if self._channel.result_cap and position.listed >= self._channel.result_cap:
-            return self._capped(result, position)
-        if self._may_be_capped(position):
-            repeated = results is not None and bool(results.hits) and not last
-            tested = replace(position, ceiling=max(seen, position.ceiling or 0), repeated=repeated)
-            if rest := self._rest_of(tested):
-                result.found.append(self.task(tested.restarted(rest)))
-            elif not self._divide(result, tested):
-                self._doubt(result, tested)
-        is_feed = results is not None and results.kind == "feed" and not self._has_period
-        if is_feed and since and not position.keyword and position.oldest >= since.isoformat():
-            detail = Reason("feed_too_short", day=position.oldest)
-            result.notes.append(self.note("not_covered", position, detail))
-        return result
-
-    def _may_be_capped(self, end: Position) -> bool:
-        """Whether a query that gave all that it claimed may have met a cap that is not declared."""
-        if not (end.keyword or self._channel.step):
-            return False  # A plain list, which is no search.
-        if end.total is None and end.was_full and (end.offered or 0) > end.number:
-            return True
-        if end.seen < (end.ceiling or self._channel.result_cap or _LEAST_CAP):
-            return False  # The site can list more than this.
-        if end.total is not None or self._has_cursor:  # These end at a cap too, but at a large one.
-            return not end.seen % _ROUND_NUMBER and (end.total or end.seen) == end.seen
-        return end.looks_cut or end.seen == end.ceiling
-
-    def _rest_of(self, end: Position) -> Window | None:
-        """Where results that came newest first would go on, if their period is then shorter.
-
-        A cap in the middle of a page is unlikely, so that is tested in place of both halves.
-        """
-        step, window = self._channel.step, end.window
-        if end.was_full or end.oldest in ("", "-") or not step or step > Step.DAY:
-            return None
-        # To the end of the next day, as the list may show its dates in another time zone.
-        stop = dt.datetime.fromisoformat(end.oldest) + dt.timedelta(days=2)
-        return Window(window.start, stop) if window.start < stop < window.end else None
-
-    def _doubt(self, result: Result, end: Position) -> None:
-        """Queue a cap probe, unless the channel is an API, which may charge for it."""
-        if self._requests.secrets:
-            self.settled(result, end, is_cap=None)
-        else:  # A task needs a request, and the first page is one that is known to work.
-            first = self._requests.page(end.restarted(end.window))
-            result.found.append(self.task(replace(end, in_doubt=True), first))
-
-    def settled(self, result: Result, end: Position, *, is_cap: bool | None) -> Result:
-        """Note what the cap probe found. Where it found nothing, only a likely cap is a gap."""
-        count = end.seen
-        if is_cap:
-            detail = Reason("cap_found", count=count)
-            result.notes.append(self.note("still_capped", end, detail))
-        elif is_cap is None and end.total is None:
-            is_stuck = end.repeated and self.may_go_on(end)
-            likely = (
-                not count % _ROUND_NUMBER
-                or (end.offered or 0) > end.number
-                or (is_stuck and bool(self._channel.step or count > 2 * _ROUND_NUMBER))
-            )
-            if likely or (end.was_full and end.number > 2):
-                detail = Reason("cap_suspected", count=count)
-                result.notes.append(self.note("possibly_cut_short", end, detail, gap=likely))
-        return result
-
-    def _fell_short(self, result: Result, position: Position) -> Result:
-        # A number that stays the same for half the period may be no count of hits at all.
-        constant = position.total == position.outer_total and position.seen != position.ceiling
-        if constant and not position.was_full:
-            return result
-        if position.looks_cut and self._divide(result, replace(position, ceiling=position.seen)):
-            return result
-        total, seen = position.total, position.seen
-        if position.was_full:
-            detail = Reason("cap_or_throttling", total=total, seen=seen)
-            return self._capped(result, position, detail)
-        detail = Reason("fewer_than_claimed", total=total, seen=seen)
-        result.notes.append(self.note("fewer_than_claimed", position, detail))
-        return result
-
-    def _near_cap(self, position: Position) -> bool:
-        cap = self._channel.result_cap
-        return (
-            cap is not None and position.listed >= cap * _NEARLY and position.total != position.seen
-        )
-
-    def _is_over_the_cap(self, position: Position) -> bool:
-        cap, total = self._channel.result_cap, position.total or 0
-        # A claimed total saves paging to the cap, but is not trusted below a day.
-        trusted = not position.window.within_a_day and position.was_full
-        if cap and (position.seen >= cap or (trusted and total >= cap)):
-            return True
-        return bool(position.ceiling and trusted and total > position.ceiling)
-
-    def _is_past_the_period(
-        self, position: Position, onward: Position, results: ResultPage
-    ) -> bool:
-        """Whether a list that is sorted newest first, and takes no period, has gone beyond it."""
-        since = self._spec.since
-        days = [hit.shown_day for hit in position.fresh(results)]
-        if self._has_period or since is None or onward.oldest in ("", "-") or None in days:
-            return False
-        falling = len(set(days)) > 2 or position.oldest > onward.oldest
-        return falling and all(day and day < since for day in days) and position.number > 1
-
-    def _divide(self, result: Result, position: Position) -> bool:
-        """Queue the halves of the query's period. False if that cannot give any more."""
-        step, window = self._channel.step, position.window
-        halves = window.halves(step) if step else ()
-        if halves and not self._ignores_the_period(result, position):
-            result.found += (self.task(position.restarted(half)) for half in halves)
-        return bool(halves)
-
-    def _ignores_the_period(self, result: Result, position: Position) -> bool:
-        """Whether another period began with the same results, which is then noted."""
-        window, alike = position.window, self._begun_with[position.keyword, position.first]
-        alike.add(window)
-        if all(window.overlaps(other) for other in alike):
-            return False
-        whole = replace(position, period=self._whole.isoformat())
-        count = position.ceiling
-        if count and (position.total or 0) <= count and not self._channel.result_cap:
-            pages = -(-count // position.largest)
-            self._doubt(result, replace(whole, seen=count, number=pages + 1, repeated=False))
+        self._history.add(result, position, snapshot)
+        onward = replace(onward, snapshots=position.snapshots + 1)
+        if self._has_overstepped(position, onward):
+            result.found.append(queries.task(onward.read_again()))
+        elif place == Place.PAST:
+            if self._is_whole(result, onward, self._verdict(onward, to_the_end=False)):
+                self._history.close(onward)
+        elif self._caps.stops(result, onward):
+            self._history.close(onward)
+        elif onward.number > MAX_PAGES:
+            self._caps.capped(result, onward, Reason("page_limit", count=MAX_PAGES))
+        elif following := queries.following(onward, results):
+            result.found.append(following)
         else:
-            detail = Reason("period_ignored")
-            result.notes.append(self.note("period_ignored", whole, detail))
+            self.ended(result, replace(onward, offered=position.number), results)
+        return result
+
+    def past_empty_page(self, position: Position, results: ResultPage) -> Task | None:
+        """Return the page that an API's empty page leads on to, if it does."""
+        has_no_list = results.fault.code in ("", "json_list_missing", "xml_results_missing")
+        if results.kind == "HTML" or not has_no_list or self._queries.is_numbered(position):
+            return None
+        if position.without_rows >= MAX_EMPTY_PAGES or results.cursor == position.cursor != "":
+            return None
+        return self._queries.following(position.without(results, None), results)
+
+    def past_gap(self, position: Position) -> list[Task]:
+        """Return the page after one that was given up, if the list may go on there."""
+        is_known = position.largest and position.without_rows < _MOST_GAPS_IN_A_ROW
+        if not is_known or not self._queries.is_numbered(position):
+            return []
+        if position.without_rows and not position.is_promised:
+            return []
+        onward = position.without(ResultPage(), self._channel.page_size)
+        return [self._queries.task(replace(onward, has_gap=True, status=0))]
+
+    def ended(self, result: Result, end: Position, results: ResultPage) -> Result:
+        """Close a reading whose pages before `end` were all that the list gave."""
+        if results.continuation:
+            end = replace(end, continuation=link_to_json(results.continuation))
+        if end.without_rows >= MAX_EMPTY_PAGES and (results.cursor or results.next_link):
+            detail = Reason("empty_pages_without_end", count=MAX_EMPTY_PAGES)
+            result.notes.append(self._queries.note("possibly_cut_short", end, detail))
+        elif end.has_gap:
+            pass
+        elif end.seen:
+            if not self._accounted_for(result, end):
+                return result
+            self._note_short_feed(result, end, results)
+        elif not (end.continuation or end.before):
+            self._note_zero_hits(result, end, results)
+        self._history.close(end)
+        self._continue(result, end)
+        return result
+
+    def _accounted_for(self, result: Result, end: Position) -> bool:
+        """Test the end for a cap and the list for movement. False if other tasks take it over."""
+        readings, verdict = self._history.readings(end), self._verdict(end)
+        is_wider_total = end.continuation and (end.was_short or (end.offered or 0) < end.number)
+        if readings.bears_out_total or is_wider_total:
+            end = replace(end, counted_twice=end.counted_twice + end.missing)
+        tested = Result(result.task)
+        if not end.continuation or end.missing:
+            self._caps.test_end(tested, end)
+        if len(tested.found) > 1:  # Its halves are read instead.
+            self._history.close(end)
+            result.found += tested.found
+            return False
+        if not self._is_whole(result, end, verdict):
+            return False
+        result.found += tested.found
+        result.notes += tested.notes
         return True
 
-    def _capped(self, result: Result, position: Position, detail: Reason = NO_REASON) -> Result:
-        detail = detail or Reason("cap_reached", count=self._channel.result_cap)
-        if self._channel.step is None and not self._channel.date_step:
-            detail = Reason("period_not_divisible", cause=detail)
-        result.notes.append(self.note("still_capped", position, detail))
-        return result
+    def _verdict(self, end: Position, *, to_the_end: bool = True) -> Verdict:
+        is_only_page = end.snapshots <= 1 and (end.is_closed or end.was_short)
+        if end.has_gap or (is_only_page and not end.missing):
+            return Verdict.WHOLE
+        verdict = self._history.readings(end).verdict(to_the_end=to_the_end)
+        is_paid = bool(self._queries.requests.secrets)
+        # A cursor that is no count of rows or pages marks a row, so deletions do not move it.
+        is_anchored = self._queries.has_cursor and not end.counted_cursor
+        if verdict == Verdict.UNPROVEN and (is_paid or is_anchored):
+            return Verdict.WHOLE
+        if verdict == Verdict.MOVED and is_paid and end.reading >= _MOST_PAID_READINGS:
+            return Verdict.UNSTABLE
+        return verdict
+
+    def _is_whole(self, result: Result, end: Position, verdict: Verdict) -> bool:
+        """Act on the verdict. False if the list is read again, whole or in shorter periods."""
+        if verdict in (Verdict.UNPROVEN, Verdict.MOVED):
+            result.found.append(self._queries.task(end.read_again()))
+            return False
+        if verdict == Verdict.UNSTABLE:
+            # Once a period fits on one page, its order no longer matters.
+            if not end.block and self._caps.divide(result, end):
+                self._history.close(end)
+                return False
+            detail = Reason("list_unstable", count=end.reading)
+            result.notes.append(self._queries.note("list_unstable", end, detail))
+        return True
+
+    def _has_overstepped(self, position: Position, onward: Position) -> bool:
+        """Whether the offset has counted rows of the first page that turn out to be pinned."""
+        by_rows = "offset" in self._channel.placeholders and not self._channel.page_size
+        is_news = position.number == 2 and onward.pinned != position.pinned
+        return by_rows and is_news and position.reading == 1 and not position.followed
+
+    def _continue(self, result: Result, end: Position) -> None:
+        if end.continuation and end.block >= MAX_PAGES:
+            self._caps.capped(result, end, Reason("page_limit", count=MAX_PAGES))
+        elif end.continuation:
+            start = replace(end.restarted(end.window), followed=True, start=end.continuation)
+            block = replace(start, block=end.block + 1, before=end.before + end.seen)
+            result.found.append(self._queries.task(replace(block, outer_total=None)))
+
+    def _note_zero_hits(self, result: Result, end: Position, results: ResultPage) -> None:
+        if end.period == self._queries.whole.isoformat() and (end.block or not end.followed):
+            detail = NO_REASON if results.says_none else Reason("silently_empty")
+            result.notes.append(self._queries.note("zero_hits", end, detail, gap=False))
+
+    def _note_short_feed(self, result: Result, end: Position, results: ResultPage) -> None:
+        since = self._queries.spec.since
+        is_feed = results.kind == "feed" and not self._queries.has_period
+        if is_feed and since and not end.keyword and end.oldest >= since.isoformat():
+            detail = Reason("feed_too_short", day=end.oldest)
+            result.notes.append(self._queries.note("not_covered", end, detail))

@@ -1,23 +1,37 @@
 """The paging state of one query. It is stored in the task, so a killed job loses none of it."""
 
 import datetime as dt
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any
 
 from wcproject.channels.results import Hit, ResultPage
 from wcproject.channels.windows import Window
+from wcproject.pages.links import Link
 from wcproject.pages.urls import digest
 from wcproject.store.values import Task
 
 _REMEMBERED = 300
 _MARK_LENGTH = 10
 _USUAL_PAGE_UNIT = 5
+_OTHER_PAGE_SIZES = (6, 8, 9, 12, 16, 18, 24, 32, 36, 48)
+
+
+def mark_of(hit: Hit) -> str:
+    return hit.key[:_MARK_LENGTH]
+
+
+def link_to_json(link: Link) -> dict[str, Any]:
+    return {**asdict(link), "body": link.body.decode("latin-1")}
+
+
+def link_from_json(data: dict[str, Any]) -> Link:
+    return Link(**{**data, "body": data["body"].encode("latin-1")})
 
 
 def _marks(hits: Iterable[Hit]) -> list[str]:
-    return [hit.key[:_MARK_LENGTH] for hit in hits]
+    return list(map(mark_of, hits))
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,11 +44,41 @@ class Position:
     number: int = 1
     offset: int = 0
     cursor: str = ""
+    counted_cursor: bool = False
+    """Whether the cursor only counts rows or pages."""
     lookup: str = ""
     encoding: str = ""
     """The site's own charset, once a search in UTF-8 has found nothing."""
     followed: bool = False
     """Whether the page's address came from the page before, not from the channel."""
+    from_zero: bool = False
+    """Whether the site has turned out to count its pages from 0."""
+    start: dict[str, Any] | None = None
+    """The link to the list's first page, where the channel's address does not give it."""
+    block: int = 0
+    """How many continuations of the search led here."""
+    before: int = 0
+    """The results in the blocks before this one."""
+    continuation: dict[str, Any] | None = None
+
+    reading: int = 1
+    """Which walk through the list this is."""
+    snapshots: int = 0
+    """How many pages of all readings the job's state holds."""
+    jumped_to: int = 0
+    """The page on which readings begin, as those before it fall short of the period."""
+    trend: Sequence[Any] = ()
+    """The values of a `period.Trend`."""
+    pinned: str = ""
+    """Marks of the rows that head the list without a place in it."""
+    uneven: bool = False
+    """Whether a short page has been followed by another."""
+    without_rows: int = 0
+    """How many pages just before this one gave no rows."""
+    has_gap: bool = False
+    """Whether a page was given up, which the report says already."""
+    status: int = 0
+    """The error status of this page, while it remains to tell whether that was the end."""
 
     seen: int = 0
     """Different results so far."""
@@ -77,7 +121,42 @@ class Position:
     @property
     def key(self) -> str:
         page = "end" if self.in_doubt else self.number
-        return digest(f"{self.keyword}\n{self.period}\n{page}\n{self.encoding}".encode())
+        name = f"{self.keyword}\n{self.period}\n{page}\n{self.encoding}"
+        if self.start or self.from_zero or self.status or self.reading > 1:
+            start = self.start and link_from_json(self.start).key
+            name += f"\n{start}\n{self.from_zero}\n{self.status}\n{self.reading}"
+        return digest(name.encode())
+
+    @property
+    def list_key(self) -> str:
+        """The same for every page and reading of one list."""
+        return replace(self, number=1, reading=1, status=0, in_doubt=False).key
+
+    @property
+    def was_short(self) -> bool:
+        """Whether the latest page held so few results that it must have been the last."""
+        # The first page may be longer by its notices, so it does not show the size of a page.
+        is_usual = self.latest in _OTHER_PAGE_SIZES or self.latest in range(10, 101, 5)
+        is_usual |= self.number == 2 and self.latest >= 10
+        is_unsure = self.uneven or self.without_rows or (self.number <= 3 and is_usual)
+        return not (self.was_full or is_unsure)
+
+    @property
+    def is_promised(self) -> bool:
+        """Whether the total or the pager has said that this page has results.
+
+        A pager that offers just this page may only have a "next" that is always there.
+        """
+        return self.missing > 0 or (self.offered or 0) > self.number
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether the pages before this one have shown that they were all."""
+        if self.number <= 1 or self.is_promised:
+            return False
+        if self.total == self.seen + self.counted_twice - len(self.pinned.split()):
+            return True
+        return self.was_short if self.offered is None else self.offered < self.number
 
     @property
     def was_full(self) -> bool:
@@ -88,6 +167,13 @@ class Position:
         return self.latest >= self.largest
 
     @property
+    def may_go_on(self) -> bool:
+        """Whether more pages may follow those that were read."""
+        if self.total is not None:
+            return self.missing > 0 and self.was_full
+        return self.was_full and (self.offered or self.number) >= self.number
+
+    @property
     def looks_cut(self) -> bool:
         """Whether a cap could end the results here: after a full page, or at a round count."""
         return self.was_full or not self.seen % _USUAL_PAGE_UNIT
@@ -95,7 +181,8 @@ class Position:
     @property
     def missing(self) -> int:
         """How many results the site has claimed and not listed."""
-        return max((self.total or 0) - self.seen - self.counted_twice, 0)
+        missing = max((self.total or 0) - self.seen - self.counted_twice, 0)
+        return 0 if missing == self.before else missing  # A total may be that of all blocks.
 
     def restarted(self, window: Window) -> "Position":
         return Position(
@@ -103,29 +190,81 @@ class Position:
             window.isoformat(),
             lookup=self.lookup,
             encoding=self.encoding,
+            from_zero=self.from_zero,
             layout=self.layout,
             passed_over=self.passed_over,
             ceiling=self.ceiling,
             outer_total=self.total,
         )
 
+    def at_first_page(self) -> "Position":
+        """Return the position of this very list's first page, with nothing seen."""
+        return replace(
+            self.restarted(self.window),
+            outer_total=self.outer_total,
+            followed=self.start is not None,
+            start=self.start,
+            block=self.block,
+            before=self.before,
+            reading=self.reading,
+            snapshots=self.snapshots,
+            pinned=self.pinned,
+        )
+
+    def read_again(self) -> "Position":
+        """Return the position at which the next reading of the list begins."""
+        again = replace(self.at_first_page(), reading=self.reading + 1)
+        return self.jumped(self.jumped_to, again) if self.jumped_to else again
+
+    def jumped(self, number: int, start: "Position") -> "Position":
+        """Return `start` moved to page `number`, as if the pages before it had been read."""
+        rows = (number - 1) * self.largest
+        moved = replace(start, number=number, jumped_to=number, trend=self.trend, total=self.total)
+        moved = replace(moved, offset=rows, seen=rows, listed=rows, first=self.first)
+        return replace(moved, largest=self.largest, latest=self.largest)
+
+    def without(self, results: ResultPage, page_size: int | None) -> "Position":
+        """Return the position after a page that gave no rows."""
+        return replace(
+            self,
+            number=self.number + 1,
+            offset=self.offset + (page_size or self.largest),
+            cursor=results.cursor,
+            without_rows=self.without_rows + 1,
+        )
+
+    def pinned_in(self, results: ResultPage) -> set[str]:
+        """Return the marks of the pinned rows so far. Unmarked ones head the second page too."""
+        pinned = {*self.pinned.split(), *_marks(hit for hit in results.hits if hit.pinned)}
+        pairs = zip(self.first.split(), _marks(results.hits), strict=False)
+        common = [a for a, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
+        return pinned.union(common) if len(common) < len(results.hits) else pinned
+
     def fresh(self, results: ResultPage) -> list[Hit]:
         known = {*self.first.split(), *self.recent.split()}
-        return [hit for hit in results.hits if hit.key[:_MARK_LENGTH] not in known]
+        return [hit for hit in results.hits if mark_of(hit) not in known]
 
     def after(self, results: ResultPage, page_size: int | None) -> "Position":
         fresh = self.fresh(results)
-        rows = len(results.hits) + results.unlinked
+        pinned = self.pinned_in(results)
+        top = len(list(takewhile(pinned.__contains__, _marks(results.hits))))
+        rows = (len(results.hits) - top or top) + results.unlinked
+        onward, counts = results.continuation, (self.number, self.number + 1, self.listed + rows)
         recent = [*self.recent.split(), *_marks(fresh)][-max(_REMEMBERED, rows) :]
         return replace(
             self,
             number=self.number + 1,
-            offset=self.offset + (page_size or len(fresh) + results.unlinked),
+            offset=self.offset + (page_size or rows),
             cursor=results.cursor,
+            counted_cursor=self.counted_cursor or results.cursor in map(str, counts),
             seen=self.seen + len(fresh) + results.unlinked,
             listed=self.listed + rows,
             counted_twice=self.counted_twice + results.repeats,
-            largest=max(self.largest, rows),
+            largest=max(self.latest if self.number == 3 else self.largest, rows),
+            uneven=self.uneven or 0 < self.latest < (self.largest if self.number > 3 else rows),
+            without_rows=0,
+            pinned=" ".join(sorted(pinned)),
+            continuation=link_to_json(onward) if onward else self.continuation,
             latest=rows,
             first=self.first or " ".join(_marks(results.hits)),
             recent=" ".join(recent) if self.first else "",

@@ -45,9 +45,9 @@ class Requests:
     channel: Channel
     secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
 
-    def page(self, position: Position, shift: int = 0) -> Link:
+    def page(self, position: Position) -> Link:
         """The request for the page at `position`, with `{env:...}` still standing in it."""
-        channel, values = self.channel, self._values(position, shift)
+        channel, values = self.channel, self._values(position)
         url = self._address(channel.search_url, values, position)
         if not channel.search_body:
             return Link(url)
@@ -77,7 +77,7 @@ class Requests:
         url = placeholders.fill(pattern, values, placeholders.in_address(encoding))
         return resolve("", url, encoding) or url
 
-    def _values(self, position: Position, shift: int = 0) -> dict[str, Value]:
+    def _values(self, position: Position) -> dict[str, Value]:
         channel, window = self.channel, position.window
         start, end = (edge.replace(tzinfo=channel.zone) for edge in (window.start, window.end))
         before = end
@@ -98,7 +98,7 @@ class Requests:
             "until": end - _SECOND,
             "after": after.replace(tzinfo=channel.zone),
             "before": before,
-            "page": position.number - 1 + (1 if first is None else first) + shift,
+            "page": position.number - 1 + (1 if first is None else first) - position.from_zero,
             "offset": position.offset + (first or 0),
             "cursor": position.cursor,
             "lookup": position.lookup,

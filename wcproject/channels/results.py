@@ -3,6 +3,7 @@
 import datetime as dt
 from dataclasses import dataclass
 
+from wcproject.lists.row_days import Days
 from wcproject.pages.links import Link
 from wcproject.reasons import NO_REASON, Reason
 
@@ -27,6 +28,12 @@ class Hit:
     """When it was last changed, so no later than that was it published."""
     shown_day: dt.date | None = None
     """A date in its row, good enough to see how a list is sorted but not to describe it."""
+    days: Days | None = None
+    """The days on which its row says that it can have been published."""
+    number: int | None = None
+    """The number in front of its row."""
+    pinned: bool = False
+    is_reply: bool = False
     is_list: bool = False
     """Whether it is a further list, as in a sitemap index."""
 
@@ -48,10 +55,15 @@ class ResultPage:
     """How many of its rows repeat another, which a site may count twice."""
     next_link: Link | None = None
     cursor: str = ""
+    continuation: Link | None = None
+    """Where the search goes on in older posts, after the last of its own pages."""
     last_offered: int | None = None
     """The highest page that the pager offers, if there is a pager."""
-    counts_from_zero: bool = False
-    """Whether the pager's link to page 1 asks for page 0."""
+    counts_from_zero: bool | None = None
+    """Whether the pager's link to page 1 asks for page 0. None where no pager shows it."""
+    words: frozenset[str] = frozenset()
+    """The words of an HTML page outside its results and links."""
+    has_empty_list: bool = False
     layout: str = ""
     """A name for the markup that the hits were found in."""
     passed_over: tuple[str, ...] = ()

@@ -25,6 +25,7 @@ _HARMLESS = frozenset(
         "csv_save_path",
     ]
 )
+_UNREAD = ("result_page_not_read", "unreadable_result_page", "throttled")
 
 
 def differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
@@ -57,7 +58,9 @@ def reopen(database: Database, connection: sa.Connection, job: Job, last: Part, 
                 for gap in gaps
             ]
         write_notes(database, connection, job, [(part.channel, n) for n in written], lasting=True)
-    if ended or changed:
+    # The list has moved since a result page failed, and only a new reading can close that gap.
+    has_gap = connection.scalar(sa.select(notes.c.key).where(passing, notes.c.kind.in_(_UNREAD)))
+    if ended or changed or has_gap:
         # A list that another list led to is found again. One that a document led to would not be.
         spent = sa.and_(lists, ~requests.c.found_on_page)
         originals = pages.c.request_id.in_(sa.select(requests.c.id).where(spent))

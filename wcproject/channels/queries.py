@@ -1,0 +1,58 @@
+"""Make the tasks for the pages of a channel's queries, and the notes that name a query."""
+
+from dataclasses import replace
+
+from wcproject.channels.position import Position, link_from_json
+from wcproject.channels.requests import Requests
+from wcproject.channels.results import ResultPage
+from wcproject.channels.search_spec import SearchSpec
+from wcproject.channels.windows import Window
+from wcproject.pages.links import Link
+from wcproject.reasons import NO_REASON, Reason
+from wcproject.store.values import Note, Role, Task
+
+
+class Queries:
+    def __init__(self, requests: Requests, spec: SearchSpec, whole: Window) -> None:
+        self.requests, self.spec, self.whole = requests, spec, whole
+        self.channel = requests.channel
+        used = self.channel.placeholders
+        self.has_cursor = "cursor" in used
+        self.has_period = bool(used & {"since", "after", "date"})
+
+    def task(self, position: Position, link: Link | None = None) -> Task:
+        if link is None and position.start:
+            link = link_from_json(position.start)
+        return Task(
+            link or self.requests.page(position),
+            Role.LIST,
+            data=position.to_json(),
+            channel=self.channel.site_code,
+            key=position.key,
+        )
+
+    def is_numbered(self, position: Position) -> bool:
+        """Whether any page of the list can be asked for, and not only one that was linked to."""
+        channel = self.channel
+        return channel.is_counted and not (channel.next or position.followed or self.has_cursor)
+
+    def following(self, onward: Position, results: ResultPage) -> Task | None:
+        """Return the task for `onward`, the position after `results`, if there is such a page."""
+        if self.has_cursor:
+            return self.task(onward) if onward.cursor else None
+        if self.is_numbered(onward):
+            return self.task(onward)
+        link = results.next_link
+        return self.task(replace(onward, followed=True), link) if link else None
+
+    def note(
+        self, kind: str, position: Position, detail: Reason = NO_REASON, *, gap: bool = True
+    ) -> Note:
+        """Return a note that names the query at `position`, and then gives `detail`."""
+        keyword, period = position.keyword, position.window.label
+        query: Reason | str
+        if self.spec.since or position.window != self.whole:
+            query = Reason("query_in_period", keyword=keyword, period=period) if keyword else period
+        else:
+            query = Reason("query", keyword=keyword) if keyword else Reason("whole_list")
+        return Note(kind, Reason("about", subject=query, cause=detail) if detail else query, gap)
