@@ -132,6 +132,7 @@ def naver_api(asked, q, site):
 def kakao(asked, q, site):
     assert asked.headers["Authorization"] == f"KakaoAK {KEYS['KAKAO_API_KEY']}"
     assert q["query"] == "백신"
+    assert q["page"] == "1"
     documents = [
         {
             "title": marked(s),

@@ -22,6 +22,7 @@ from wcproject.pagetypes.blocked import StatusError
 KEY = "s3cret/key-for-tests"
 STORIES = stories(120, per_day=4)[::-1]
 SEARCH = "/api?q={keyword}&key={env:KAKAO_API_KEY}"
+TOO_FAR = {"errorType": "InvalidArgument", "message": "page is more than max"}
 SPENT = {"code": -10, "msg": f"API limit has been exceeded for {KEY}."}
 
 
@@ -88,6 +89,10 @@ def kakao(total, reachable, fault=lambda page: None):
     return app
 
 
+def as_kakao(app):
+    return app, lambda url, code: on_loopback(url, "kakao_web").replace("kakao_web", code)
+
+
 def text_sitemap(asked):
     lines = [f"http://{asked.headers['Host']}/news/{number}" for number in (1, 2, 3)]
     if asked.path == "/index.xml":
@@ -108,10 +113,44 @@ def based_feed(asked):
 @pytest.fixture(scope="module")
 def job(tmp_path_factory):
     cases = {
+        "whole": as_kakao(kakao(55, 55)),
+        "part": as_kakao(kakao(897_323, 55)),
+        "short": as_kakao(kakao(55, 55, lambda page: page == 2 and last_of_three())),
+        "too_far": as_kakao(kakao(99, 99, lambda page: page == 2 and answer(TOO_FAR, 400))),
         "text_sitemap": case(text_sitemap, "/index.xml"),
         "based_feed": case(based_feed, "/feeds/atom"),
     }
     return crawl_together(tmp_path_factory.mktemp("apis"), cases, {"KAKAO_API_KEY": KEY})
+
+
+def last_of_three():
+    meta = {"total_count": 55, "pageable_count": 55, "is_end": True}
+    return answer({"meta": meta, "documents": [{"url": f"/news/{n}"} for n in (1, 2, 3)]})
+
+
+def pages_asked(outcome):
+    return {asked.query["page"] for asked in outcome.site.asked if "kakao" in asked.path}
+
+
+def test_no_page_is_asked_for_after_the_one_that_says_it_is_the_last(job):
+    whole = job["whole"]
+    assert (len(whole.ids), pages_asked(whole), whole.report["complete"]) == (55, {"1", "2"}, True)
+
+
+def test_results_beyond_the_reachable_ones_are_a_gap(job):
+    part = job["part"]
+    assert (len(part.ids), pages_asked(part), part.report["complete"]) == (55, {"1", "2"}, False)
+    assert "counts 897,323 results and lets only 55 be reached" in part.notes("still capped")[0]
+
+
+def test_a_last_page_that_comes_early_is_a_gap(job):
+    assert (len(job["short"].ids), job["short"].report["complete"]) == (53, False)
+
+
+def test_an_error_that_speaks_of_paging_is_a_cap_and_no_failure(job):
+    too_far = job["too_far"]
+    assert (len(too_far.ids), too_far.report["error"]) == (50, "")
+    assert too_far.notes("still capped")
 
 
 @pytest.mark.parametrize(("code", "ids"), [("text_sitemap", [1, 2, 3]), ("based_feed", [4])])

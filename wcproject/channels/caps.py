@@ -20,12 +20,17 @@ class Caps:
         self._queries, self._channel = queries, queries.channel
         self._begun_with: dict[tuple[str, str], set[Window]] = defaultdict(set)
 
-    def stops(self, result: Result, onward: Position) -> bool:
+    def stops(self, result: Result, onward: Position, reachable: int | None) -> bool:
         """Whether a cap makes it useless to page on. `result` then has what is to be done."""
         cap = self._channel.result_cap
         if onward.ceiling and onward.was_full and self._ignores_the_period(result, onward):
             return True
         if self._is_over_the_cap(onward) and self.divide(result, onward):
+            return True
+        if reachable and onward.listed >= reachable < (onward.total or 0):
+            if not self.divide(result, onward):
+                detail = Reason("only_part_reachable", total=onward.total, count=reachable)
+                self.capped(result, onward, detail)
             return True
         if not cap or onward.seen < cap:
             return False

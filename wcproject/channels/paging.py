@@ -54,7 +54,7 @@ class Paging:
         elif place == Place.PAST:
             if self._is_whole(result, onward, self._verdict(onward, to_the_end=False)):
                 self._history.close(onward)
-        elif self._caps.stops(result, onward):
+        elif self._caps.stops(result, onward, results.reachable):
             self._history.close(onward)
         elif onward.number > MAX_PAGES:
             self._caps.capped(result, onward, Reason("page_limit", count=MAX_PAGES))

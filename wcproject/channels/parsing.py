@@ -13,6 +13,7 @@ from wcproject.channels.hits import ResultParser
 from wcproject.channels.html_lists import read_html
 from wcproject.channels.json_lists import parse_json, read_json
 from wcproject.channels.results import ResultPage
+from wcproject.channels.schema import Channel
 from wcproject.channels.xml_lists import parse_xml, read_xml
 from wcproject.pages.links import Anchor, Link, plain_anchors
 from wcproject.pages.page import Page
@@ -20,6 +21,7 @@ from wcproject.pages.urls import resolve
 from wcproject.reasons import NO_REASON, Reason
 
 _MAX_SITEMAP_BYTES = 52_428_800  # The limit that sitemaps.org sets.
+_TRUE = ("true", "1", "y", "yes")
 _GZIP = b"\x1f\x8b"
 _TEXT_SITEMAP = re.compile(r"\s*(#.*\s+)*+https?://[^<>\r\n]+(\r|\n|$)", re.IGNORECASE)
 _NEXT_IN_HEADER = re.compile(r"""<([^<>]+)>[^,<]*;\s*rel=["']?next""")  # RFC 8288
@@ -53,9 +55,9 @@ def read_results(
     """Return the page's results. `data` is from `parse_data`; `anchors` default to plain links."""
     page = parser.page
     if isinstance(data, dict | list):
-        parsed = read_json(parser, data)
+        parsed = _with_stated_end(parser.channel, data, read_json(parser, data))
     elif data is not None:
-        parsed = read_xml(parser, data)
+        parsed = _with_stated_end(parser.channel, data, read_xml(parser, data))
     elif page.url.endswith("/robots.txt"):
         parsed = _named_sitemaps(parser)
     elif page.body.startswith(_GZIP):
@@ -76,6 +78,12 @@ def read_results(
     if in_header and not parsed.next_link and (url := page.resolve(in_header[1])):
         parsed = replace(parsed, next_link=Link(url))
     return replace(parsed, hits=tuple({hit.key: hit for hit in parsed.hits}.values()))
+
+
+def _with_stated_end(channel: Channel, data: Any, parsed: ResultPage) -> ResultPage:
+    flags = paths.select(data, channel.is_last) if channel.is_last else []
+    is_last = any(flag is True or paths.text_of(flag).lower() in _TRUE for flag in flags)
+    return replace(parsed, is_last=is_last, reachable=paths.count(data, channel.reachable))
 
 
 def _named_sitemaps(parser: ResultParser) -> ResultPage:

@@ -38,6 +38,8 @@ class Queries:
 
     def following(self, onward: Position, results: ResultPage) -> Task | None:
         """Return the task for `onward`, the position after `results`, if there is such a page."""
+        if results.is_last:
+            return None
         if self.has_cursor:
             return self.task(onward) if onward.cursor else None
         if self.is_numbered(onward):

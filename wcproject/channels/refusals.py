@@ -1,5 +1,6 @@
 """Explain a search that a site refused, and name the routes that are open instead."""
 
+import re
 from collections.abc import Callable
 
 from lxml import etree
@@ -10,6 +11,12 @@ from wcproject.channels.schema import Channel
 from wcproject.errors import FetchError
 from wcproject.pagetypes.blocked import StatusError
 from wcproject.reasons import NO_REASON, Reason
+
+_ABOUT_PAGING = re.compile(
+    r"pag(e|ing|ination)|offset|start|window|range|result|not.?found|no.?(data|more)"
+    r"|페이지|시작|범위|결과|없",
+    re.IGNORECASE,
+)
 
 
 def add_api_message(error: FetchError, conceal: Callable[[str], str]) -> None:
@@ -29,6 +36,12 @@ def add_api_message(error: FetchError, conceal: Callable[[str], str]) -> None:
         status = Reason("http_status", status=error.status)
         error.reason = Reason("api_message", cause=status, words=words)
         error.args = (error.reason,)
+
+
+def names_another_cause(error: FetchError) -> bool:
+    """Whether an API has explained its error status, and by something other than paging too far."""
+    cause = error.reason
+    return cause.code == "api_message" and not _ABOUT_PAGING.search(cause.params["words"])
 
 
 def explain_refusal(channel: Channel, error: FetchError) -> Reason:

@@ -45,6 +45,10 @@ class ResultPage:
     """HTML, JSON, XML, feed or sitemap."""
     total: int | None = None
     """The number of hits that the page claims for the whole query."""
+    reachable: int | None = None
+    """How many of those it says can be reached by paging."""
+    is_last: bool = False
+    """Whether the page itself says that no other follows."""
     says_none: bool = False
     """Whether the page itself says that it has no results."""
     fault: Reason = NO_REASON

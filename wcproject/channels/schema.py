@@ -186,6 +186,10 @@ class Channel(Options):
     """The `strptime` format of `fields.published`, if it is an unusual one."""
     total: Where = ""
     """Where a page states the number of hits."""
+    reachable: Where = ""
+    """Where an API's answer states how many of those hits can be reached by paging."""
+    is_last: Where = ""
+    """Where an API's answer has a value that is true on the last page."""
     no_results: str = ""
     """Words that the site shows when nothing was found. A first page with neither results nor
     these words is then unreadable."""

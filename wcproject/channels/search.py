@@ -15,7 +15,7 @@ from wcproject.channels.parsing import parse_data
 from wcproject.channels.period_pages import PeriodPages, days_to_json, is_in_order
 from wcproject.channels.position import Position, link_to_json
 from wcproject.channels.queries import Queries
-from wcproject.channels.refusals import explain_refusal
+from wcproject.channels.refusals import explain_refusal, names_another_cause
 from wcproject.channels.requests import Requests, read_secrets
 from wcproject.channels.results import Hit, ResultPage
 from wcproject.channels.schema import Channel
@@ -164,6 +164,8 @@ class Search:
         if position.in_doubt:
             return self._caps.settled(read, position, is_cap=None)
         status = error.status if isinstance(error, StatusError) and not position.status else 0
+        if position.is_promised and names_another_cause(error):
+            status = 0
         if self._end.is_end(position, status):
             self.latest = ResultPage(says_none=True)
             return self._paging.ended(read, position, self.latest)
