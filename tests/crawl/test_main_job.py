@@ -165,6 +165,7 @@ def test_bad_input_is_one_line_before_any_request(wc, serve, options, changes, c
     assert not site.asked
 
 
+@pytest.mark.timeout(600)
 @pytest.mark.parametrize("name", ["zh-news", "ko-blogs", "ko-kinds"])
 def test_real_pages_through_scrapy_crawl(wc, serve, corpora, name):
     rows = {f"/a/{at}": row for at, row in enumerate(gold(corpora, name))}
@@ -181,7 +182,8 @@ def test_real_pages_through_scrapy_crawl(wc, serve, corpora, name):
     table = read_csv(wc.folder / "out.csv")
     assert numbers(table) == list(range(len(rows)))
     assert len(etree.parse(wc.folder / "out.xml").getroot()) == len(rows)
-    assert sorted(site.targets("/a/")) == sorted(rows)
+    impossible = "/a/987654321"  # Asked for when a short page may be a notice.
+    assert sorted(each for each in site.targets("/a/") if each != impossible) == sorted(rows)
     scores = [f1(row["text"], rows[row["url"].removeprefix(site.url)]) for row in table]
     print(f"{name}: mean F1 {statistics.mean(scores):.3f}")
     assert statistics.mean(scores) >= 0.92

@@ -347,3 +347,9 @@ def test_no_real_page_is_taken_for_a_notice(corpora, name):
     count, _, taken = taken_for_notices(corpora / name)
     assert count > 5
     assert taken == {}
+
+
+def test_the_messages_of_a_login_box_do_not_fail_a_short_article_under_another_title():
+    box = f"<div>{LOGIN_FORM}<p class='error'>잠시 후 다시 시도해 주세요.</p></div>"
+    text = "".join(f"<p>{each}</p>" for each in paragraphs(1, count=2))
+    assert judged(bare(f"{box}<h1>예산안을 살핀 의회</h1>{text}"), "여기를 눌러 더 읽기") == ""

@@ -143,6 +143,8 @@ def _alone(own: OwnText, said: list[_Said], rest: list[Line]) -> str:
     room = 2 * MOST_TEXT if is_another else MOST_TEXT
     if other > room or sum(size_of(line.text) for line in rest) > 2 * room:
         return ""
+    if other > _LITTLE_TEXT:  # A login box in the frame keeps its own messages ready.
+        said = [each for each in said if not _beside_password(own, each.line.node)]
     titled = {kind for part in segments(own.title) for kind in kinds_of(part)}
     is_prominent = bool(titled) or any(
         each.line.is_heading or (_in_notice_box(each.line.node) and not _in_login_box(own, each))
@@ -206,9 +208,11 @@ def _in_login_box(own: OwnText, said: _Said, *, whole: bool = False) -> bool:
     """Return whether a call to log in is only the caption of a login form."""
     if said.kinds != {"login_required"} or (whole and _is_whole_body(own, said.line.node)):
         return False
-    return any(
-        contains(box, form) for box in islice(lineage(said.line.node), 2) for form in own.passwords
-    )
+    return _beside_password(own, said.line.node)
+
+
+def _beside_password(own: OwnText, node: LexborNode) -> bool:
+    return any(contains(box, form) for box in islice(lineage(node), 2) for form in own.passwords)
 
 
 def _is_whole_body(own: OwnText, node: LexborNode) -> bool:
