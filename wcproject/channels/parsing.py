@@ -111,6 +111,3 @@ def _next_in_source(parser: ResultParser, parsed: ResultPage) -> ResultPage:
     found = match[match.lastindex or 0] if match else ""
     url = parser.page.resolve(found) if found else None
     return replace(parsed, cursor=found, next_link=Link(url) if url else None)
-
-
-read_listing = read_results

@@ -90,10 +90,6 @@ class LinkItem:
         """Whether it is in a menu or a side box. A name on the main list's frame does not count."""
         return self._index.is_in_landmark(self.node)
 
-    @property
-    def in_chrome(self) -> bool:
-        return self.in_landmark
-
     @cached_property
     def row_text(self) -> str:
         return lines_of(self.row)
@@ -164,8 +160,6 @@ class LinkIndex:
 
     def item(self, node: LexborNode) -> LinkItem:
         return self._items.get(node.mem_id) or LinkItem(node, self)
-
-    spot = item
 
     @cached_property
     def links(self) -> list[RowLink]:
