@@ -19,14 +19,6 @@ from wcproject.pages.dom import lineage, lines_of
 from wcproject.pages.landmarks import in_landmark
 from wcproject.pages.links import Anchor, Link, label_of
 
-DATE = re.compile(
-    r"(?<![\d.])(20|19)\d\d ?[-./년] ?[01]?\d ?[-./월] ?[0-3]?\d(\.? [0-2]\d:[0-5]\d)?(?!\.?\d)"
-    r"|(?<![\d.])[012]\d[-./][01]\d[-./][0-3]\d(?!\.?\d)( [0-2]\d:[0-5]\d)?"
-    r"|\d+ ?(분|시간|일) 전|\d+ (minute|hour|day)s? ago"
-    r"|\b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? (\d\d?, )?\d{4}"
-    r"|^([01]\d[-./][0-3]\d\.?( \d\d:\d\d)?|[0-2]\d:[0-5]\d(:\d\d)?)$",
-    re.MULTILINE,
-)
 _LETTER = re.compile(r"[^\W\d_]")
 _ROW_DEPTH = 7
 _LONGEST_ROW = 600

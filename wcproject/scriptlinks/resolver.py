@@ -7,7 +7,7 @@ from functools import cached_property
 from urllib.parse import unquote, urlsplit
 
 from wcproject.lists import labels
-from wcproject.lists.items import DATE, LinkItem
+from wcproject.lists.items import LinkItem
 from wcproject.pages.fields import fields_of, key_of, post_keys
 from wcproject.pages.links import Anchor, Link
 from wcproject.pages.page import Page
@@ -25,6 +25,15 @@ WITHHELD = "withheld"
 NOT_FOLLOWED = "script_links_not_followed"
 _LONGEST_QUOTE = 80
 _LONGEST_NAME = 20
+# Not a date reader: what it matches is hashed into stored request keys, so it must not change.
+_DATE_IN_KEY = re.compile(
+    r"(?<![\d.])(20|19)\d\d ?[-./년] ?[01]?\d ?[-./월] ?[0-3]?\d(\.? [0-2]\d:[0-5]\d)?(?!\.?\d)"
+    r"|(?<![\d.])[012]\d[-./][01]\d[-./][0-3]\d(?!\.?\d)( [0-2]\d:[0-5]\d)?"
+    r"|\d+ ?(분|시간|일) 전|\d+ (minute|hour|day)s? ago"
+    r"|\b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? (\d\d?, )?\d{4}"
+    r"|^([01]\d[-./][0-3]\d\.?( \d\d:\d\d)?|[0-2]\d:[0-5]\d(:\d\d)?)$",
+    re.MULTILINE,
+)
 
 
 @dataclass
@@ -195,7 +204,7 @@ class _Reader:
         """Return a postback's identity: its control, such as the third row, and that row's page."""
         fields = dict(fields_of(link))
         if not item.is_pager:
-            dates = [date[0] for date in DATE.finditer(item.row_text)]
+            dates = [date[0] for date in _DATE_IN_KEY.finditer(item.row_text)]
             first_cell = item.row_text.partition("\n")[0]
             number = first_cell if first_cell.isdigit() else ""
             parts = [item.label, *dates, number or key_of(link)]
