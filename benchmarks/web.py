@@ -129,14 +129,14 @@ def original(job, document):
 
 
 def prepared(folder, count):
-    desk = AppState(Settings({"WC_HOME": str(folder)}), {})
-    job = fill(desk.store, count)
+    state = AppState(Settings({"WC_HOME": str(folder)}), {})
+    job = fill(state.store, count)
     started = time.process_time()
-    desk.index(job).update()
+    state.index(job).update()
     spent = time.process_time() - started
     megabytes = sum(path.stat().st_size for path in (folder / "search").iterdir()) / 2**20
     print(f"{count:,} documents: the index took {spent:.1f} CPU-seconds and {megabytes:.0f} MB")
-    return TestClient(create_app(desk, Access()), base_url="http://localhost")
+    return TestClient(create_app(state, Access()), base_url="http://localhost")
 
 
 def cost(client, address):

@@ -1,4 +1,4 @@
-"""Searches whose file states no cap, run against newsrooms in this process: is the account true?"""
+"""Result caps that the channel file does not state are detected and reported."""
 
 import asyncio
 import datetime as dt

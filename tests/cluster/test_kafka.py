@@ -60,7 +60,7 @@ def test_a_killed_downloaders_pages_go_to_the_next(tmp_path, serve, cluster):
     search = SEARCH | {"keywords": "정책,예산"}
     collector.crawl("paper", "-s", "WC_KAFKA_URLS=found", **search, job="j")
     assert (collector.report("j")["total"]["queued"], site.targets("/a/")) == (SIZE, [])
-    host.produce("found", b"not a parcel")
+    host.produce("found", b"not a message")
     host.produce("found", b'{"url": "http://[bad/"}')
     host.flush()
 
@@ -71,7 +71,7 @@ def test_a_killed_downloaders_pages_go_to_the_next(tmp_path, serve, cluster):
     rows = heir.rows("out.jsonl")
     assert set(numbers(lost.rows("out.jsonl") + rows)) == set(range(SIZE)) - {5}
     assert {(row["channel"], *row["keywords"]) for row in rows} >= {("paper", "예산", "정책")}
-    assert "not a parcel" in done.stdout + lost("report", "j").stdout
+    assert "not a message" in done.stdout + lost("report", "j").stdout
     published = messages(servers, "documents", len(rows))
     assert {each["url"]: each["text"] for each in published} == {r["url"]: r["text"] for r in rows}
 

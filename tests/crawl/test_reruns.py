@@ -1,4 +1,4 @@
-"""A later run of a job never makes its account look better than it is."""
+"""Running a job again keeps its failures and gaps in the report until they are mended."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""What the program does before any command's own work."""
+"""The program's start-up: what happens before a command runs."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""A loopback mail server that keeps what it hears."""
+"""A loopback mail server that records the messages it receives."""
 
 import email
 import email.policy

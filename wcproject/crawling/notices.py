@@ -1,4 +1,4 @@
-"""Keep notices out of a running crawl's documents, also those that only later pages give away."""
+"""Keep notices out of a crawl's documents, including those detected only from later pages."""
 
 from collections import Counter
 from functools import cached_property

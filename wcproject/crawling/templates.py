@@ -1,4 +1,4 @@
-"""The site templates that a run works with, read from the store and kept at hand."""
+"""Cache the store's site templates for one run."""
 
 import time
 from collections import OrderedDict

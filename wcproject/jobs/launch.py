@@ -67,7 +67,7 @@ class JobState:
     state: str
     """A status of the report, or `queued`, `starting` or `pausing`."""
     error: Reason
-    """Why a crawl could not begin, or ended without a word in the report."""
+    """Why a crawl could not begin, or ended without recording a failure in the report."""
     redoing: Launch | None
     """The latest process that made the texts or the nouns again."""
 

@@ -23,7 +23,7 @@ from wcproject.pages.similarity import DuplicateIndex, Sketch, sketch
 COLUMNS = ("id", "source", "title", "author", "outlet", "published", "text", "duplicate_of", "note")
 _FROM_ARTICLE = ("title", "author", "outlet", "published", "text", "fitted")
 _BYTES_PER_PROCESS = 12_000_000
-"""A process costs a few tenths of a second to start, which fewer bytes of pages do not repay."""
+"""Below this size, starting another process takes longer than it saves."""
 _MOST_PROCESSES = 61
 """The limit on Windows."""
 _LOOSE_BATCH = 50

@@ -1,4 +1,4 @@
-"""Start the browser when it is needed, restart it when worn or broken, and close it."""
+"""Start the browser when it is needed, restart it after many pages or a crash, and close it."""
 
 import asyncio
 import os
@@ -40,7 +40,7 @@ QUIET = (
     "--disable-sync",
     "--no-first-run",
 )
-"""Switches that keep Chromium from calling home."""
+"""Switches that turn off Chromium's own background requests."""
 _LEAN = ("--disable-software-rasterizer", f"--disable-features={','.join(_UNUSED_FEATURES)}")
 _NO_NETWORK = (
     "--host-resolver-rules=MAP * ~NOTFOUND",  # Numeric addresses too.

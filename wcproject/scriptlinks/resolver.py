@@ -123,7 +123,7 @@ class _Reader:
         sent = attempt and attempt.request
         link = sent.link(self._page) if sent else None
         if link and candidate.href and site_of(link.url) != site_of(candidate.href.url):
-            link = None  # A detour that counts the click.
+            link = None  # A redirect that only counts the click.
         if attempt and (attempt.question or attempt.printed):
             reason = Reason("asks_confirmation") if attempt.question else Reason("prints")
             self.withhold(item, code, candidate.href, Refusal(reason))

@@ -1,4 +1,4 @@
-"""Refuse requests that may change a site. No one sign decides: see docs/script-links.md."""
+"""Refuse requests that may change a site. It weighs several signs: see docs/script-links.md."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -107,7 +107,7 @@ class RequestFilter:
     def request(
         self, link: Link, item: LinkItem | None = None, code: str = "", background: bool = False
     ) -> Refusal | None:
-        """Judge `link`. Without a `item`, it is a request that a page makes by itself."""
+        """Judge `link`. Without an `item`, it is a request that a page makes by itself."""
         if denied := self._denied(item, code, link):
             return denied
         if _listed(self.allow, item, code, link):

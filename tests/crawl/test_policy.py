@@ -1,4 +1,4 @@
-"""The promises of conduct and safety, each against a real crawl."""
+"""Politeness, robots.txt and the address guard, each against a real crawl."""
 
 import gzip
 import socket

@@ -1,4 +1,4 @@
-"""Where a page sends its reader by itself, by a refresh or a frame, is judged like a link."""
+"""The target of a meta refresh or a frame passes the same safety filter as a link."""
 
 from tests.support.board import paragraphs_of
 
