@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from wcproject.boilerplate.known_texts import read_labels
 from wcproject.errors import InputError
-from wcproject.files.tables import read_table
+from wcproject.files.tables import read_json_rows, read_table
 from wcproject.files.text import read_text
 
 WORDS = "똠방각하\n햏자 word\n"
@@ -137,3 +138,18 @@ def test_any_table_with_headings_is_read_back(tmp_path, rows, separator):
     with (tmp_path / "a.csv").open("w", encoding="cp949", newline="") as file:
         csv.writer(file, delimiter=separator).writerows(rows)
     assert cells(tmp_path / "a.csv") == rows
+
+
+@pytest.mark.parametrize("text", ["{0}\n\n{1}", "[\n{0},\n{1}\n]"])
+def test_known_texts_are_read_from_json_lines_or_an_array(tmp_path, text):
+    pages = [tmp_path / "1.html", tmp_path / "2.html"]
+    rows = '{"id": 1, "text": "하나"}', '{"source": "2.html",\n "text": "둘"}'
+    (tmp_path / "texts.json").write_text(text.format(*rows), "cp949")
+    assert read_labels(tmp_path / "texts.json", pages) == {pages[0]: "하나", pages[1]: "둘"}
+
+
+@pytest.mark.parametrize("folder", ["pages", "users"])
+def test_a_single_backslash_in_json_is_explained(tmp_path, folder):
+    (tmp_path / "rows.jsonl").write_text(f'{{}}\n{{"source": "C:\\{folder}"}}')
+    with pytest.raises(InputError, match=r"line 2: not JSON .*; write \\ as"):
+        list(read_json_rows(tmp_path / "rows.jsonl", "{}"))

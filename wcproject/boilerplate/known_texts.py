@@ -1,17 +1,17 @@
 """Read known body texts from a folder of text files, a table, or JSON Lines."""
 
-import json
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PureWindowsPath
 
 from wcproject.errors import InputError
-from wcproject.files.tables import read_table
+from wcproject.files.tables import read_json_rows, read_table
 from wcproject.files.text import read_text
 from wcproject.pages.saved import PAGE_ENDINGS
 
 _NAME_COLUMNS = ("source", "file", "id")
+_FORM = '{"source": "page.html", "text": "The body."}'
 
 
 def _key(name: str) -> tuple[str, ...]:
@@ -46,20 +46,12 @@ def _entries(source: Path) -> Iterator[tuple[str, str]]:
             yield str(file.relative_to(source)), read_text(file)
         return
     is_json = source.suffix.lower() in (".jsonl", ".json")
-    for number, row in _json_rows(source) if is_json else _table_rows(source):
+    for number, value in read_json_rows(source, _FORM) if is_json else _table_rows(source):
+        row = value if isinstance(value, dict) else {}
         name = next((row[column] for column in _NAME_COLUMNS if row.get(column)), None)
         if name is None or "text" not in row:
             raise InputError(f"{source}, line {number}: expected 'source' (the page) and 'text'")
         yield str(name), str(row["text"] or "")
-
-
-def _json_rows(source: Path) -> Iterator[tuple[int, dict[str, object]]]:
-    for number, line in enumerate(read_text(source).split("\n"), 1):
-        if line.strip():
-            try:
-                yield number, dict(json.loads(line))
-            except (ValueError, TypeError):
-                raise InputError(f"{source}, line {number}: not a JSON object") from None
 
 
 def _table_rows(source: Path) -> Iterator[tuple[int, dict[str, object]]]:

@@ -1,7 +1,9 @@
-"""Read tables as people save them: CSV with any separator, or an Excel workbook."""
+"""Read tables as people save them: CSV with any separator, an Excel workbook, or rows in JSON."""
 
 import csv
 import datetime as dt
+import json
+import re
 import unicodedata
 import warnings
 import zipfile
@@ -9,13 +11,15 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from operator import length_hint
 from pathlib import Path
+from typing import Any
 
 from wcproject.errors import InputError
-from wcproject.files.text import open_text, unreadable
+from wcproject.files.text import open_text, read_text, unreadable
 
 _SEPARATORS = ",\t;|"
 _PADDING = " \t\r\n\0\x1a\u200b\u3000\ufeff"
 _SNIFFED_LINES = 50
+_BETWEEN_VALUES = re.compile(r"[\s,\ufeff\u200b]*")
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
@@ -37,6 +41,27 @@ def read_table(path: Path) -> Iterator[tuple[int, list[str]]]:
         ]
         if any(cells):
             yield number, cells
+
+
+def read_json_rows(path: Path, example: str) -> Iterator[tuple[int, Any]]:
+    """Yield (line, value) from JSON Lines, multi-line objects or an array. Numbers stay text."""
+    text = read_text(path)
+    decoder = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
+    offset, line = 0, 1
+    while (gap := _BETWEEN_VALUES.match(text, offset)) and gap.end() < len(text):
+        line += gap[0].count("\n")
+        try:
+            value, offset = decoder.raw_decode(text, gap.end())
+        except json.JSONDecodeError as error:
+            is_escape = "\\" in text[error.pos - 1 : error.pos + 1]
+            hint = r"write \ as \\ or /" if is_escape else f"a line looks like {example}"
+            raise InputError(
+                f"{path}, line {error.lineno}: not JSON ({error.msg}); {hint}"
+            ) from None
+        except RecursionError:
+            raise InputError(f"{path}, line {line}: nested too deeply") from None
+        yield from ((line, row) for row in (value if isinstance(value, list) else [value]))
+        line += text.count("\n", gap.end(), offset)
 
 
 def _csv_rows(path: Path) -> Iterator[tuple[int, list[str]]]:

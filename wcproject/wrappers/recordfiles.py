@@ -1,7 +1,5 @@
 """Read and write files of records: training examples and extraction results."""
 
-import json
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from wcproject.errors import InputError
 from wcproject.files.atomic import write_file
 from wcproject.files.rows import write_rows
-from wcproject.files.text import read_text
+from wcproject.files.tables import read_json_rows
 from wcproject.wrappers.mapping import records_as_xml
 from wcproject.wrappers.records import Record, Value
 
@@ -17,7 +15,6 @@ if TYPE_CHECKING:
     from wcproject.wrappers.wrapper import Wrapper
 
 _FORM = '{"source": "page.html", "fields": {"price": "$9"}}'
-_BETWEEN = re.compile(r"[\s,\ufeff\u200b]*")
 
 
 def write_records(
@@ -46,24 +43,9 @@ def write_records(
 
 
 def read_records(path: Path) -> Iterator[tuple[int, Record]]:
-    """Yield (line, record) from JSON Lines, multi-line JSON objects or a JSON array."""
-    text = read_text(path)
-    decoder = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
-    offset, line = 0, 1
-    while (gap := _BETWEEN.match(text, offset)) and gap.end() < len(text):
-        line += gap[0].count("\n")
-        try:
-            value, offset = decoder.raw_decode(text, gap.end())
-        except json.JSONDecodeError as error:
-            hint = r"write \ as \\ or /" if "escape" in error.msg else f"a line looks like {_FORM}"
-            raise InputError(
-                f"{path}, line {error.lineno}: not JSON ({error.msg}); {hint}"
-            ) from None
-        except RecursionError:
-            raise InputError(f"{path}, line {line}: nested too deeply") from None
-        for row in value if isinstance(value, list) else [value]:
-            yield line, _record(row, f"{path}, line {line}")
-        line += text.count("\n", gap.end(), offset)
+    """Yield each record with the number of its line."""
+    for line, row in read_json_rows(path, _FORM):
+        yield line, _record(row, f"{path}, line {line}")
 
 
 def _record(row: Any, where: str) -> Record:
