@@ -36,6 +36,15 @@ def test_ordinary_files(tmp_path, name, text, encoding):
     assert [url for url, _ in AddressList(tmp_path / name)] == [A, B]
 
 
+@pytest.mark.parametrize(
+    ("headings", "cells"),
+    [("게시일", "2021-03-01"), ("날짜", "44256"), ("일자,등록일", "2021-03-01,2024-05-06")],
+)
+def test_the_date_column_is_read_as_in_a_table_to_analyse(tmp_path, headings, cells):
+    (tmp_path / "list.csv").write_text(f"URL,{headings}\n{B},{cells}\n", "utf-8")
+    assert list(AddressList(tmp_path / "list.csv")) == [(B, {"published": "2021-03-01"})]
+
+
 def test_a_file_without_addresses_is_an_error(tmp_path):
     (tmp_path / "words.txt").write_text("just\nwords\n")
     with pytest.raises(InputError, match="holds no http"):

@@ -18,7 +18,7 @@ from wcproject.analysis.normalise import clean, fold
 from wcproject.analysis.nouns import NounExtractor
 from wcproject.console import progress
 from wcproject.errors import InputError
-from wcproject.files.tables import read_table
+from wcproject.files.tables import DATE_HEADINGS, date_cell, read_table
 from wcproject.files.text import read_text
 from wcproject.pages.dates import day_of, parse_published
 from wcproject.pages.similarity import DuplicateIndex, sketch
@@ -29,8 +29,7 @@ _HEADINGS = {
     "review comment abstract 초록 요약 description",
     "title": "title 제목",
     "nouns": "nouns 명사",
-    "date": "published date 일자 날짜 작성일 작성일자 작성일시 게시일 등록일 발행일 "
-    "일시 pubdate datetime",
+    "date": " ".join(DATE_HEADINGS),
     "channel": "channel 채널 언론사 outlet 매체 출처 source",
     "duplicate": "duplicate_of 분석제외여부",
 }
@@ -42,8 +41,6 @@ _CONTINUED = re.compile(r"\[(.{1,40}), continued\] ")  # As write_workbook marks
 _TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|font|mark|img)\b[^<>]*>")
 _BREAK = re.compile(r"</?(?:br|p|div)\b[^<>]*>")
 _WORD = re.compile(r"[^\W\d]{2,}")
-_EXCEL_DAY = re.compile(r"[2-6]\d{4}(?:\.\d+)?")
-_EXCEL_EPOCH = dt.date(1899, 12, 30)
 
 
 @dataclass(frozen=True)
@@ -155,9 +152,7 @@ class Table:
             yield line, cells
 
     def _day(self, line: int, written: str) -> dt.date | None:
-        if _EXCEL_DAY.fullmatch(written):
-            return _EXCEL_EPOCH + dt.timedelta(int(written[:5]))
-        day = day_of(parse_published(written, self.zone), self.zone) if written else None
+        day = day_of(parse_published(date_cell(written), self.zone), self.zone) if written else None
         if day is None and re.search(r"\d", written):
             raise InputError(
                 f"{self.path}, line {line}: cannot tell which day {written[:40]!r} is; "

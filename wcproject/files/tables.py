@@ -16,6 +16,13 @@ from typing import Any
 from wcproject.errors import InputError
 from wcproject.files.text import open_text, read_text, unreadable
 
+DATE_HEADINGS = (
+    "published", "date", "일자", "날짜", "작성일", "작성일자", "작성일시", "게시일", "등록일",
+    "발행일", "일시", "pubdate", "datetime",
+)  # fmt: skip
+"""The headings of a column of publication dates, the likeliest first."""
+_EXCEL_DAY = re.compile(r"[2-6]\d{4}(?:\.\d+)?")
+_EXCEL_EPOCH = dt.date(1899, 12, 30)
 _SEPARATORS = ",\t;|"
 _PADDING = " \t\r\n\0\x1a\u200b\u3000\ufeff"
 _SNIFFED_LINES = 50
@@ -41,6 +48,11 @@ def read_table(path: Path) -> Iterator[tuple[int, list[str]]]:
         ]
         if any(cells):
             yield number, cells
+
+
+def date_cell(cell: str) -> str:
+    """Return a cell of a date column, with Excel's serial number of a day turned into that day."""
+    return str(_EXCEL_EPOCH + dt.timedelta(int(cell[:5]))) if _EXCEL_DAY.fullmatch(cell) else cell
 
 
 def read_json_rows(path: Path, example: str) -> Iterator[tuple[int, Any]]:

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from wcproject.errors import InputError
-from wcproject.files.tables import read_table
+from wcproject.files.tables import DATE_HEADINGS, date_cell, read_table
 from wcproject.files.text import open_text
 from wcproject.pages.urls import site_of, typed_url
 from wcproject.reasons import NO_REASON, Reason
@@ -21,7 +21,7 @@ _KNOWN_HEADINGS = {
     "title": ("title", "제목"),
     "author": ("author", "기고자", "작성자"),
     "outlet": ("outlet", "언론사"),
-    "published": ("published", "date", "일자", "날짜", "작성일"),
+    "published": DATE_HEADINGS,
 }
 _WHOLE = re.compile(r"https?://\S.*|(www\.\S+|(localhost|[\w-]+(\.[\w-]+)+)(:\d+)?/\S*)", re.I)
 _BARE_HOST = re.compile(r"([a-z0-9-]+\.)+[a-z]{2,}", re.I)
@@ -70,6 +70,8 @@ class AddressList:
             known = {
                 name: cells[at] for name, at in self._known.items() if cells[at:] and cells[at]
             }
+            if "published" in known:
+                known["published"] = date_cell(known["published"])
             for url in self._addresses(cells):
                 yield url, known
 
@@ -88,10 +90,10 @@ class AddressList:
                 self._heading_row = number
                 self._column = max(headed, key=counts.__getitem__, default=None)
                 self._known = {
-                    field: at
+                    field: names.index(heading)
                     for field, headings in _KNOWN_HEADINGS.items()
-                    for at, name in enumerate(names)
-                    if name in headings
+                    for heading in reversed(headings)  # The likeliest heading wins.
+                    if heading in names
                 }
         if self._column is None and self._heading_row and counts:
             self._column = counts.most_common(1)[0][0]
