@@ -35,6 +35,8 @@ EXTENSIONS = {
     "wcproject.crawling.attachment_downloads.AttachmentDownloads": 300,
 }
 
+FEED_EXPORT_ENCODING = "utf-8"  # Or a plain spider's JSON has \uXXXX for Hangul.
+
 # Politeness
 USER_AGENT = policy.USER_AGENT
 DEFAULT_REQUEST_HEADERS = {
@@ -45,6 +47,7 @@ ROBOTSTXT_OBEY = True
 DOWNLOAD_DELAY = 1.0
 DOWNLOAD_DELAY_JITTER = 0.0  # Jitter would undercut Crawl-delay.
 AUTOTHROTTLE_ENABLED = True
+AUTOTHROTTLE_START_DELAY = DOWNLOAD_DELAY
 CONCURRENT_REQUESTS = 32
 CONCURRENT_REQUESTS_PER_DOMAIN = 2
 RETRY_TIMES = 3

@@ -25,8 +25,20 @@ class Quotes(scrapy.Spider):
 
     def parse(self, response):
         referer = response.request.headers.get("Referer", b"").decode()
-        yield {{"url": response.url, "referer": referer}}
+        yield {{"url": response.url, "referer": referer, "word": "공지"}}
         yield from response.follow_all(css="a.on")
+"""
+OWN_STORAGE = """
+from pathlib import Path
+from scrapy.extensions.feedexport import BlockingFeedStorage
+
+class Shelf(BlockingFeedStorage):
+    def __init__(self, uri, *, feed_options=None):
+        self.name = uri.removeprefix("shelf://")
+
+    def _store_in_thread(self, file):
+        file.seek(0)
+        Path("received-" + self.name).write_bytes(file.read())
 """
 
 
@@ -79,6 +91,7 @@ def test_a_plain_spider_has_scrapys_feeds_and_middlewares(wc, site, command):
     rows = wc.rows("quotes.jsonl")
     assert [row["url"] for row in rows] == [f"{site.url}/chain/{n}" for n in range(3)]
     assert rows[2]["referer"] == f"{site.url}/chain/1"
+    assert "공지" in (wc.folder / "quotes.jsonl").read_text("utf-8")
     for stat in ("offsite/filtered", "httperror/response_ignored_count", "robotstxt/forbidden"):
         assert stat in done.stderr
     assert not (wc.home / "store.sqlite").exists()
@@ -150,6 +163,13 @@ def test_exports_reach_s3_and_ftp(wc, site, s3, ftp):
     assert all(url in (ftp.folder / "study.csv").read_text("utf-8-sig") for url in urls)
     assert ftp.password not in done.stdout + done.stderr
     assert not list(wc.folder.glob("*:"))
+
+
+def test_an_export_reaches_a_users_own_storage(wc, site):
+    wc.write("own.py", OWN_STORAGE)
+    target = ("-O", "shelf://%(name)s.jsonl", "-s", 'FEED_STORAGES={"shelf": "own.Shelf"}')
+    wc.crawl("urls", *target, file="addresses.txt", nouns="off")
+    assert len(wc.rows("received-urls.jsonl")) == 3
 
 
 def test_a_failed_upload_costs_no_other_export(wc, site, ftp):
