@@ -153,3 +153,9 @@ def test_a_single_backslash_in_json_is_explained(tmp_path, folder):
     (tmp_path / "rows.jsonl").write_text(f'{{}}\n{{"source": "C:\\{folder}"}}')
     with pytest.raises(InputError, match=r"line 2: not JSON .*; write \\ as"):
         list(read_json_rows(tmp_path / "rows.jsonl", "{}"))
+
+
+@pytest.mark.parametrize("top", ["", "source,text\n", "정답 본문\n\n만든 날,3월\nSource,Text\n"])
+def test_a_table_of_known_texts_may_have_a_title_or_no_headings(tmp_path, top):
+    (tmp_path / "texts.csv").write_text(f"{top}1.html,하나\n", "cp949")
+    assert [*read_labels(tmp_path / "texts.csv", [tmp_path / "1.html"]).values()] == ["하나"]

@@ -56,9 +56,9 @@ def _entries(source: Path) -> Iterator[tuple[str, str]]:
 
 def _table_rows(source: Path) -> Iterator[tuple[int, dict[str, object]]]:
     rows = read_table(source)
-    _, first = next(rows, (0, []))
-    headings = [cell.lower() for cell in first]
-    if "text" not in headings and len(first) == 2:
-        headings, rows = ["source", "text"], read_table(source)
+    headings = next((each for _, row in rows if "text" in (each := [*map(str.lower, row)])), None)
+    if headings is None:  # Two columns need no headings.
+        rows = read_table(source)
+        headings = ["source", "text"] if len(next(read_table(source), (0, []))[1]) == 2 else []
     for number, cells in rows:
         yield number, dict(zip(headings, cells + [""] * len(headings), strict=False))

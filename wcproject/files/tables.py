@@ -15,6 +15,7 @@ from typing import Any
 
 from wcproject.errors import InputError
 from wcproject.files.text import open_text, read_text, unreadable
+from wcproject.reasons import message
 
 DATE_HEADINGS = (
     "published", "date", "일자", "날짜", "작성일", "작성일자", "작성일시", "게시일", "등록일",
@@ -65,13 +66,21 @@ def read_json_rows(path: Path, example: str) -> Iterator[tuple[int, Any]]:
         try:
             value, offset = decoder.raw_decode(text, gap.end())
         except json.JSONDecodeError as error:
-            is_escape = "\\" in text[error.pos - 1 : error.pos + 1]
-            hint = r"write \ as \\ or /" if is_escape else f"a line looks like {example}"
+            if "\\" in text[error.pos - 1 : error.pos + 1]:
+                hint = message(r"write \ as \\ or /")
+            else:
+                hint = message("a line looks like {example}", example=example)
             raise InputError(
-                f"{path}, line {error.lineno}: not JSON ({error.msg}); {hint}"
+                "{path}, line {line}: not JSON ({cause}); {hint}",
+                path=path,
+                line=error.lineno,
+                cause=error.msg,
+                hint=hint,
             ) from None
         except RecursionError:
-            raise InputError(f"{path}, line {line}: nested too deeply") from None
+            raise InputError(
+                "{path}, line {line}: nested too deeply", path=path, line=line
+            ) from None
         yield from ((line, row) for row in (value if isinstance(value, list) else [value]))
         line += text.count("\n", gap.end(), offset)
 
