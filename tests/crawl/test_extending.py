@@ -182,7 +182,12 @@ def test_a_failed_upload_costs_no_other_export(wc, site, ftp):
 
 
 @pytest.mark.parametrize(
-    ("target", "cause"), [("nosuch://a/b.csv", "FEED_STORAGES"), ("ftp://127.0.0.1/b.doc", ".csv")]
+    ("target", "cause"),
+    [
+        ("nosuch://a/b.csv", "FEED_STORAGES"),
+        ("ftp://127.0.0.1/b.doc", ".csv"),
+        ("%(batch_id)d.csv", "%(time)s"),
+    ],
 )
 def test_a_wrong_target_is_refused_before_the_crawl(wc, site, target, cause):
     assert cause in wc.crawl("urls", "-O", target, file="addresses.txt", status=2).stderr

@@ -1,5 +1,6 @@
 """Export a job to one of Scrapy's FEEDS: a local file, or a backend in FEED_STORAGES."""
 
+import datetime as dt
 import re
 import shutil
 from collections.abc import Mapping
@@ -9,6 +10,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from scrapy.exceptions import NotConfigured
+from scrapy.extensions.feedexport import apply_uri_params
 from scrapy.utils.defer import ensure_awaitable
 from scrapy.utils.misc import build_from_crawler, load_object
 from w3lib.url import file_uri_to_path
@@ -31,6 +33,13 @@ class Feed:
         settings = run.crawler.settings
         self._columns = list(options.get("fields") or settings.getlist("FEED_EXPORT_FIELDS"))
         check_columns(self._columns)
+        now = dt.datetime.now(dt.UTC).isoformat(timespec="seconds").replace(":", "-")
+        try:
+            uri = apply_uri_params(uri, {"name": run.crawler.spidercls.name, "time": now})
+        except (KeyError, TypeError, ValueError):
+            raise InputError(
+                "-O of a job takes only the parameters %(name)s and %(time)s"
+            ) from None
         self._storage = None
         self.path = Path(file_uri_to_path(uri) if uri.startswith("file:") else uri)
         self._label = str(self.path)
