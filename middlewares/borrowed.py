@@ -16,6 +16,7 @@ from wcproject.crawling.run import Run
 from wcproject.errors import RefusedError
 from wcproject.pages.page import Page
 from wcproject.reasons import Reason
+from wcproject.signals import download_spared
 
 if TYPE_CHECKING:
     from wcproject.store.borrowed import Borrowed
@@ -29,8 +30,7 @@ _GONE = (404, 410)
 
 class BorrowedMiddleware:
     """A request to borrow a page has the meta key `borrow`: a function that pays for a download,
-    or returns False if the budget cannot. A task's request may have `refund`, which is called if
-    it needs no download after all."""
+    or returns False if the budget cannot."""
 
     def __init__(self, run: Run, timeout: float) -> None:
         self._run = run
@@ -69,8 +69,7 @@ class BorrowedMiddleware:
             return None
         if "task" in meta:
             self._remember(key, page)
-            if refund := meta.get("refund"):
-                refund()
+            self._run.crawler.signals.send_catch_log(download_spared, task=meta["task"])
         if page.url != request.url:
             meta["redirect_urls"] = [request.url]
         headers = {"Content-Type": page.content_type}

@@ -6,7 +6,6 @@ from functools import cached_property, partial
 from typing import Any, Self
 
 from pydantic import Field
-from scrapy import Request
 from scrapy.crawler import Crawler
 
 from spiders.base import JobSpider
@@ -81,6 +80,7 @@ class FocusedSpider(JobSpider):
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
         crawler.signals.connect(spider._stored, signals.results_stored)
+        crawler.signals.connect(spider._refund, signals.download_spared)
         crawler.signals.connect(spider._finish, signals.run_finishing)
         return spider
 
@@ -115,11 +115,6 @@ class FocusedSpider(JobSpider):
             return task.link
         self._is_spent, self.run.leasing = True, False
         return Result(task, outcome=Outcome.WAITING)
-
-    def request_for(self, task: Task) -> Request:
-        request = super().request_for(task)
-        request.meta["refund"] = partial(self._refund, task)
-        return request
 
     async def visit(self, task: Task, page: Page) -> Result:
         self._visits += 1

@@ -1,6 +1,6 @@
 """The signals of a job's run. Connect a handler with `crawler.signals.connect`, as for Scrapy's.
 
-An error in a handler fails the run, except in one for `session_page_read`.
+An error in a handler fails the run, except for `download_spared` and `session_page_read`.
 """
 
 run_started = object()
@@ -14,5 +14,7 @@ run_finished = object()
 
 pipelines_closing = object()
 """Internal: the last moment at which an item can be sent through the pipelines."""
+download_spared = object()
+"""Internal: `task` is answered with a page that the classifier has already fetched."""
 session_page_read = object()
 """Internal: the links of `page` are about to be followed, with its session's tokens."""
