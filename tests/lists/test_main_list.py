@@ -1,5 +1,7 @@
 """A board's rows, their fields and its pager are read with no keyword and no selector."""
 
+import datetime as dt
+
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
@@ -7,16 +9,20 @@ from hypothesis import strategies as st
 from benchmarks.list_rows import anchors_of, followed_by_channel, followed_by_site
 from tests.channels.pages import read, urls
 from tests.lists.boards import SIDES, STYLES, URL, Post, page, posts, rows
-from wcproject.lists.list_page import read_list_page
 from wcproject.pages.page import Page
-from wcproject.scriptlinks.clickables import Clickables, page_shape
+from wcproject.scriptlinks.clickables import page_shape
+from wcproject.sitecrawl.list_page import ListPage
 
 PAGER = "".join(f'<a href="?id=free&page={n}">{n}</a>' for n in (2, 3))
 
 
-def listed(html, number=1):
+def listed(html):
     shown = Page.from_html(html, URL)
-    return read_list_page(Clickables.of(shown).index, shown.tree.body, number)
+    return ListPage(page_shape(shown), anchors_of(shown), {}, dt.UTC)
+
+
+def main_list(html):
+    return listed(html).shape.index.main_list
 
 
 def assert_followed(html, expected):
@@ -58,7 +64,7 @@ def test_an_empty_board_says_so_and_gives_no_row(style, side):
 def test_the_boxes_of_a_home_page_are_no_rows():
     box = '<div class="box"><h2><a href="/board/list?id=b{0}">{0}번 게시판</a></h2>{1}</div>'.format
     lists = (rows("gallery", posts(20)[at : at + 4]) for at in range(0, 16, 4))
-    main = listed("".join(box(n, each) for n, each in enumerate(lists)) + PAGER).main
+    main = main_list("".join(box(n, each) for n, each in enumerate(lists)) + PAGER)
     assert main.rows
     assert all("view" in row.main.link.url for row in main.rows)
 
@@ -68,7 +74,7 @@ def test_notices_in_a_list_of_their_own_are_rows():
     links = "".join(f'<li><b>공지</b><a href="{post.url}">{post.title}</a>' for post in notices)
     html = page(f"<ul>{links}</ul>{rows('gallery', others)}", "heading")
     assert_followed(html, [post.url for post in notices + others])
-    assert [row.pinned for row in listed(html).main.fields] == [True] * 2 + [False] * 10
+    assert [row.pinned for row in main_list(html).fields] == [True] * 2 + [False] * 10
 
 
 def test_the_lines_of_a_grid_are_one_list():
@@ -97,7 +103,7 @@ def test_a_short_post_with_links_to_its_neighbours_is_no_board(url):
 
 def test_a_row_whose_link_says_read_more_has_its_heading_for_a_title():
     row = "<article><h2>{0.title}</h2>{0.date} <a href='{0.url}'>Continue reading</a></article>"
-    fields = listed("".join(map(row.format, posts(3)))).main.fields
+    fields = main_list("".join(map(row.format, posts(3)))).fields
     assert [each.title for each in fields] == [post.title for post in posts(3)]
 
 
@@ -132,7 +138,7 @@ NAMES = st.sampled_from(["김하늘", "hana77", "관리자", "문화 체육과"]
 )
 def test_any_board_gives_back_its_fields(style, side, drawn, pinned):
     shown = [Post(50 - at, *fields, pinned=at < pinned) for at, fields in enumerate(drawn)]
-    main = listed(page(rows(style, shown), side, pager=PAGER)).main
+    main = main_list(page(rows(style, shown), side, pager=PAGER))
     is_numbered = STYLES[style][2]
     assert main.is_sure
     assert [(f.title, f.writer, f.date, f.pinned, f.number) for f in main.fields] == [
@@ -168,7 +174,7 @@ PIECES += [f'<a href="/n/{n}">' for n in range(3)] + ['<a onclick="go(1)">', '<a
 @seed(15)
 @given(st.lists(st.sampled_from(PIECES), max_size=60))
 def test_any_markup_gives_fields_for_each_row(pieces):
-    main = listed("".join(pieces)).main
+    main = main_list("".join(pieces))
     assert len(main.fields) == len(main.rows)
 
 
@@ -187,31 +193,26 @@ def test_any_markup_gives_fields_for_each_row(pieces):
 )
 def test_a_heading_says_what_a_cell_is(heading, cell, expected):
     body = "".join(f'<tr><td>{cell}<td><a href="{p.url}">{p.title}</a>' for p in posts(3))
-    fields = listed(f"<table><tr><th>{heading}<th>제목{body}</table>").main.fields[0]
+    fields = main_list(f"<table><tr><th>{heading}<th>제목{body}</table>").fields[0]
     assert {name: getattr(fields, name) for name in expected} == expected
 
 
 def test_rows_that_open_by_script_have_fields_too():
     html = rows("table", posts(3, 1)).replace('href="/board/view', 'href="#" onclick="go(1)" x="')
-    fields = listed(page(html)).main.fields
+    fields = main_list(page(html)).fields
     assert [(f.title, f.pinned) for f in fields] == [(p.title, p.pinned) for p in posts(3, 1)]
 
 
 @pytest.mark.parametrize(
-    ("words", "total", "pages"),
+    ("words", "total"),
     [
-        ("전체 125건 (1/13 페이지)", 125, 13),
-        ("총 게시물 : 1,250 현재 페이지 1 / 125", 1250, 125),
-        ("Total : 125, Page 1/13", 125, 13),
-        ("Page 1 of 13", None, 13),
-        ("Today 12 Total 34567", None, None),
+        ("전체 125건 (1/13 페이지)", 125),
+        ("총 게시물 : 1,250 현재 페이지 1 / 125", 1250),
+        ("Total : 125, Page 1/13", 125),
+        ("Page 1 of 13", None),
+        ("Today 12 Total 34567", None),
     ],
 )
-def test_the_pager_and_the_stated_size_are_read(words, total, pages):
-    slides = '<div><a href="?slide=2">다음</a></div>'
-    pager = f'{PAGER}<a href="?id=free&page=13" class="btn last"></a>'
-    found = listed(slides + page(f"<p>{words}</p>{rows('table', posts(10))}", pager=pager))
-    assert (found.total, found.pages, found.says_none) == (total, pages, False)
-    assert list(found.numbered) == [2, 3]
-    assert found.next is found.numbered[2]
-    assert found.last.node.attrs["href"].endswith("page=13")
+def test_the_stated_total_is_read(words, total):
+    found = listed(page(f"<p>{words}</p>{rows('table', posts(10))}", pager=PAGER))
+    assert (found.snapshot(1).total, found.says_none) == (total, False)

@@ -22,11 +22,6 @@ _TOTAL = re.compile(
     rf"|total[\s:]*{_NUMBER}(?=\s*(?:articles|posts|records)|[\s,(\[|]+(?:page\W*)?\d+\s*/\s*\d)",
     re.IGNORECASE,
 )
-_PAGE_OF = re.compile(
-    rf"(?:페이지|\bpages?)[\s:(\[]*{_NUMBER}\s*(?:/|of)\s*{_NUMBER}(?![\d/])"
-    rf"|(?<![\d/,]){_NUMBER}\s*/\s*(?:총|전체)?\s*{_NUMBER}[\s)\]]*(?:페이지|쪽|pages?\b)",
-    re.IGNORECASE,
-)
 _NONE = re.compile(
     r"(결과|기사|뉴스|게시[물글]|(?<!댓)글|자료|문서|내용|데이터|항목|정보|목록|것)[이가은는을를]?\s*(하나도\s*)?"
     r"(없[습어음다네]|존재하지\s*않|찾을\s*수\s*없|찾지\s*못)|검색되지\s*않|찾을\s*수\s*없음"
@@ -51,15 +46,6 @@ def stated_total(text: str) -> int | None:
     """The number of hits that `text` claims. Of several, the least is the safest to act on."""
     claims = (next(filter(None, groups)) for groups in _TOTAL.findall(text))
     return min((int(claim.replace(",", "")) for claim in claims), default=None)
-
-
-def stated_page(text: str) -> tuple[int, int] | None:
-    """The page's number and the number of pages, as in "1/13 페이지" or "Page 1 of 13"."""
-    for groups in _PAGE_OF.findall(text):
-        number, pages = (int(each.replace(",", "")) for each in groups if each)
-        if 0 < number <= pages:
-            return number, pages
-    return None
 
 
 def says_none(text: str) -> bool:

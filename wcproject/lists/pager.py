@@ -42,7 +42,6 @@ _OTHER_POST = re.compile(
 )
 _TURN_NAME = re.compile(r"(?<![a-z])(next|prev|first|last)(?![a-z])", re.I)
 _NEXT_NAME = re.compile(r"다음|next|(?<![a-z])older|下一|次へ", re.I)
-_LAST = re.compile(r"마지막|끝|맨 ?뒤|제일 ?뒤|[末尾][页頁]|(?<![a-z])(last|end)(?![a-z])", re.I)
 _LONGEST_LABEL = 30
 
 
@@ -141,22 +140,6 @@ def next_control(controls: Collection[LinkItem], number: int) -> LinkItem | None
         [each for each in unnumbered if _asks_for_more(each) and each not in buttons],
     )
     return next((found[0] for found in ranked if found), None)
-
-
-def last_control(controls: Collection[LinkItem]) -> LinkItem | None:
-    """Return which of a pager's `controls` says that it leads to the last page."""
-    for each in controls:
-        if page_number(each.label) is None:
-            names = (each.node.attrs.sget(name) for name in ("class", "rel", "aria-label", "title"))
-            worded = any(map(str.isalnum, each.label))
-            if _LAST.search(each.label if worded else " ".join(names)):
-                return each
-    return None
-
-
-def numbered_controls(controls: Iterable[LinkItem]) -> dict[int, LinkItem]:
-    """Return a pager's controls by the numbers that they show."""
-    return {number: each for each in controls if (number := page_number(each.label)) is not None}
 
 
 def last_offered(controls: Collection[LinkItem], number: int) -> int | None:
