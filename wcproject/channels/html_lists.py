@@ -25,14 +25,14 @@ from wcproject.pages.dom import lineage
 from wcproject.pages.fields import fields_of
 from wcproject.pages.keywords import fold, terms
 from wcproject.pages.links import Anchor, Link
-from wcproject.pagetypes.notices import says_busy
+from wcproject.pages.urls import site_of
+from wcproject.pagetypes.wordings import says_busy
 from wcproject.reasons import NO_REASON, Reason
 
 _LITTLE_TEXT = 40
 _DATE_LENGTH = 20
 _DATELINE_LENGTH = 60
 _WORD = re.compile(r"[^\W\d_]+")
-_REPLY = re.compile(r"\W*(re\s*:|\[(re|답변|답글)\]|답변\s*:)|\s*[└↳ㄴ]\s", re.IGNORECASE)
 _THE_END = re.compile(
     r"마지막\s*(페이지|쪽|글|결과)(입니다|이에요|예요)|(목록|결과)의\s*끝|더\s*이상\s*(\S+\s+){0,3}없"
     r"|\bend\s+of\s+(the\s+)?(list|results)|reached\s+the\s+(end|last\s+page)|没有更多",
@@ -163,8 +163,19 @@ def _hit(parser: ResultParser, row: Row, shown: RowFields) -> Hit | None:
         return None
     hit = replace(hit, label=hit.label or (row.main.label if row.links else ""))
     hit = replace(hit, number=shown.number, pinned=shown.pinned, days=_days(parser, shown))
-    hit = replace(hit, is_reply=_REPLY.match(hit.label) is not None)
-    return hit if hit.shown_day else replace(hit, shown_day=_shown_day(parser, row))
+    hit = replace(hit, is_reply=shown.is_reply)
+    if hit.text is None:
+        # A portal's row for another site's article names the outlet where a board names the writer.
+        is_own = site_of(hit.link.url) == site_of(parser.page.url)
+        hit = replace(hit, title=hit.title or shown.title)
+        hit = replace(hit, author=hit.author or (shown.writer if is_own else ""))
+    if hit.shown_day:
+        return hit
+    zone = parser.channel.zone
+    written = parse_published(shown.stamp or shown.date, zone, parser.page.fetched_at)
+    if day := day_of(written, zone):
+        return replace(hit, shown_day=day)
+    return replace(hit, shown_day=_shown_day(parser, row), is_day_doubted=True)
 
 
 def _days(parser: ResultParser, shown: RowFields) -> Days | None:

@@ -27,7 +27,9 @@ class Hit:
     changed: str = ""
     """When it was last changed, so no later than that was it published."""
     shown_day: dt.date | None = None
-    """A date in its row, good enough to see how a list is sorted but not to describe it."""
+    """A date in its row, good enough to see how a list is sorted but not to leave it out."""
+    is_day_doubted: bool = False
+    """Whether `shown_day` may be another day than that of writing, such as a deadline."""
     days: Days | None = None
     """The days on which its row says that it can have been published."""
     number: int | None = None

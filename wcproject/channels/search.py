@@ -217,7 +217,8 @@ class Search:
 
     def _result_task(self, hit: Hit, keyword: str) -> Task:
         data = {name: getattr(hit, name) for name in (*_DESCRIPTION, "changed", "label")}
-        data |= {"dated": hit.published, "published": hit.published or str(hit.shown_day or "")}
+        day = "" if hit.is_day_doubted else str(hit.shown_day or "")
+        data |= {"dated": hit.published, "published": hit.published or day}
         data = {name: value for name, value in data.items() if value}
         if hit.text is not None:
             data["text"] = hit.text

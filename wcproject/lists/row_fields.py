@@ -23,6 +23,8 @@ _BADGE = re.compile(r"[\[(+]? ?\d{1,5}(/\d+)? ?[\])]?|new|hot|n|새 ?글|비밀�
 _COUNT = re.compile(r"\d{1,3}(,\d{3}){1,3}|\d{1,12}", re.ASCII)
 _RANGE = re.compile(r"[~\uff5e\u223c]|부터|까지")
 _READ_ON = re.compile(r"read more\b|continue reading\b|full (story|article)$", re.IGNORECASE)
+_REPLY = re.compile(r"\W*(re|답변|답글)\s*[:\]]|\s*([└↳⤷]|ㄴ(?![ㄱ-ㅣ]))", re.IGNORECASE)
+_REPLY_ICONS = "img[alt=답변], img[alt=답변글], img[alt=답글], img[src*=icon_re\\. i], .icon_reply"
 _CUT = re.compile(r"\s*(…|\.{2,})$")
 _INLINE_TAGS = frozenset(("a", "span"))
 _LONGEST_DATELINE = 60
@@ -45,6 +47,8 @@ class RowFields:
     number: int | None = None
     """Its number in the list's own count, which need not be the id in its address."""
     pinned: bool = False
+    is_reply: bool = False
+    """Whether it answers a post, under which it then stands whatever its date."""
     views: int | None = None
     likes: int | None = None
     category: str = ""
@@ -128,10 +132,15 @@ def _fields(row: Row, pieces: list[Piece]) -> RowFields:
         changed=changed,
         writer=_name(rest, Column.WRITER) or _name(rest, Column.OFFICE),
         number=_number(before),
+        is_reply=_is_reply(row),
         views=_count(rest, Column.VIEWS),
         likes=_count(rest, Column.LIKES),
         category=_name(rest, Column.CATEGORY).strip("[]"),
     )
+
+
+def _is_reply(row: Row) -> bool:
+    return bool((row.links and _REPLY.match(row.main.label)) or row.node.css_first(_REPLY_ICONS))
 
 
 def _title_pieces(row: Row, pieces: list[Piece]) -> list[Piece]:

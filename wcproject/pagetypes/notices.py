@@ -21,12 +21,6 @@ from wcproject.pagetypes.wordings import first_kind, kinds_of, says, sentences
 MOST_TEXT = 900
 """Bytes. A page with more text than this beside a notice is a document."""
 
-_BUSY = re.compile(
-    r"잠시\s*(후|뒤)|요청이\s*(너무\s*)?많|과도한|비정상적|일시적으로|(서비스|시스템|서버)\s*점검|점검\s*중|오류가\s*발생|일시적인"
-    r"|too\s+many\s+requests|rate.?limit|try\s+again\s+later|temporarily\s+unavailable|maintenance"
-    r"|an\s+error\s+(has\s+)?occurred",
-    re.IGNORECASE,
-)
 _NOTICE_BOX = re.compile(
     r"(?<![a-z])(err(or)?|alert|warning|not.?found|denied|forbidden|restricted|locked|secret"
     r"|protected|private|members?.?only|no.?(auth|access|permission)|permission|login|maintenance"
@@ -60,10 +54,6 @@ class _Said:
     line: Line
     sentence: str
     kinds: frozenset[str]
-
-
-def says_busy(text: str) -> bool:
-    return _BUSY.search(text) is not None
 
 
 def alerted_notice(own: OwnText, *, is_list: bool) -> Notice | None:

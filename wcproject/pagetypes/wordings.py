@@ -42,6 +42,12 @@ def kinds_of(sentence: str) -> tuple[str, ...]:
     return () if found and says("no_notice", said) else tuple(found)
 
 
+def says_busy(text: str) -> bool:
+    """Return whether the words of a result page without results speak of a passing fault."""
+    kinds = {kind for sentence in sentences(text) for kind in kinds_of(sentence)}
+    return says("trouble", text) or not kinds.isdisjoint(("site_busy", "site_error"))
+
+
 def first_kind(kinds: set[str]) -> str:
     """Return the most telling of a notice's kinds, or "" if there is none."""
     named = (name for name in _patterns("kinds") if name in kinds)

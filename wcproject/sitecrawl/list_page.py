@@ -1,7 +1,6 @@
 """Gather what one page of a site's list shows: its rows, its pager and its stated total."""
 
 import datetime as dt
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,9 +14,6 @@ from wcproject.pages.calendar import order_for
 from wcproject.pages.links import Anchor, Link
 from wcproject.pagetypes.list_or_post import PageShape
 from wcproject.pagetypes.redirects import is_home
-
-_REPLY = re.compile(r"\W*(re\s*[:\]]|(답변|답글)\s*[:\]])|\s*[└↳ㄴ⤷]\s?", re.IGNORECASE)
-_REPLY_ICONS = "img[alt=답변], img[alt=답변글], img[alt=답글], img[src*=icon_re\\. i], .icon_reply"
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,9 +47,8 @@ class ListPage:
             if link := next(filter(None, map(links.get, nodes)), None):
                 written = days_of(fields.stamp or fields.date, self.zone, now, order)
                 changed = days_of(fields.changed, self.zone, now, order)
-                is_reply = bool(_REPLY.match(row.main.label) or row.node.css_first(_REPLY_ICONS))
                 rows.pop(link.key, None)  # A notice may stand in its own place too.
-                rows[link.key] = PostRow(link, fields, written, changed, is_reply)
+                rows[link.key] = PostRow(link, fields, written, changed, fields.is_reply)
         return list(rows.values())
 
     @property
