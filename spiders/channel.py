@@ -62,7 +62,7 @@ class _ListFetcher:
         channel, fetcher = self._channel, Run.of(self._crawler).fetcher
         if channel.more or not (channel.next or channel.is_counted):
             page = await fetcher.expand(task, page, channel.more)
-        return page, await fetcher.anchors(task, page, _may_lead_to_results)
+        return page, await fetcher.anchors(task, page, _may_lead_to_results, only_rows=True)
 
     async def fetch(self, task: Task, link: Link) -> Page:
         fetcher = Run.of(self._crawler).fetcher

@@ -52,6 +52,11 @@ def test_each_post_of_a_board_is_listed_once(boards, board):
     assert reports[board]["complete"] == (not any(post["secret"] for post in gold))
 
 
+def test_a_boards_own_controls_get_no_note(boards):
+    notes = [note for report in boards[1].values() for note in report["notes"]]
+    assert [note["text"] for note in notes if note["kind_code"] == "withheld"] == []
+
+
 @pytest.mark.parametrize("paging", ["", "&page={page}"])
 def test_a_search_goes_on_through_every_block(replay, tmp_path, paging):
     site = replay("gnuboard5")

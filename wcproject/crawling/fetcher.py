@@ -85,10 +85,15 @@ class Fetcher:
         return await self._rendering.expand(task, page, more)
 
     async def anchors(
-        self, task: Task, page: Page, wanted: Callable[[LinkItem], bool] = lambda item: True
+        self,
+        task: Task,
+        page: Page,
+        wanted: Callable[[LinkItem], bool] = lambda item: True,
+        *,
+        only_rows: bool = False,
     ) -> list[Anchor]:
         """Return the `wanted` links of a page, script links included, without harmful ones."""
-        return await self._links.anchors(task, page, wanted)
+        return await self._links.anchors(task, page, wanted, only_rows=only_rows)
 
     async def note_controls(self, task: Task, page: Page) -> None:
         """Report the harmful controls of a page whose links are not followed anyway."""

@@ -53,13 +53,17 @@ async def resolve(
     runner: Runner | None,
     safety: RequestFilter,
     wanted: Callable[[LinkItem], bool] = lambda item: True,
+    *,
+    only_rows: bool = False,
 ) -> Resolution:
     """The links of the `wanted` elements of `page`, which the request `own` brought.
 
     Without a `runner` no script is run, but what the markup gives away is still reported.
+    With `only_rows` the caller follows nothing but rows and the pager, so a control that is
+    withheld gets no note.
     """
     clickables = Clickables.of(page)
-    reader = _Reader(page, own, safety)
+    reader = _Reader(page, own, safety, only_rows)
     todo = []
     for candidate in clickables.candidates:
         if not wanted(item := clickables.item(candidate)):
@@ -90,8 +94,9 @@ async def resolve(
 
 
 class _Reader:
-    def __init__(self, page: Page, own: Link, safety: RequestFilter) -> None:
+    def __init__(self, page: Page, own: Link, safety: RequestFilter, only_rows: bool) -> None:
         self._page, self._own, self._safety = page, own, safety
+        self._only_rows = only_rows
         self._clickables = Clickables.of(page)
         self._doubted: dict[str, Note] = {}
         self._harmful: set[str] = set()
@@ -106,7 +111,8 @@ class _Reader:
         if link and refusal.doubt:
             self._doubted.setdefault(link.key, note)
             return
-        if not refusal.is_routine:
+        is_needless = refusal.is_routine or (self._only_rows and not _may_be_listed(item))
+        if not is_needless or note.gap:
             self.resolution.notes.append(note)
         if link:
             self._harmful.add(link.key)
@@ -219,6 +225,12 @@ class _Reader:
 
 def _is_title_or_pager(item: LinkItem) -> bool:
     return item.is_title or item.is_pager
+
+
+def _may_be_listed(item: LinkItem) -> bool:
+    """Whether a link may be a row or turn the page, unlike a menu's or a button beside the list."""
+    is_command = labels.control_act(item.label) and not item.among_titles
+    return _is_title_or_pager(item) and not (item.in_landmark or is_command)
 
 
 def _in_order(anchors: list[Anchor], page: Page) -> list[Anchor]:

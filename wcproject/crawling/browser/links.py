@@ -22,11 +22,12 @@ class LinkResolver:
         session.run.crawler.signals.connect(self._count_left, signals.run_finishing)
 
     async def anchors(
-        self, task: Task, page: Page, wanted: Callable[[LinkItem], bool]
+        self, task: Task, page: Page, wanted: Callable[[LinkItem], bool], *, only_rows: bool = False
     ) -> list[Anchor]:
         session = self._session
         runner = session.runner if session.options(task).scripts else None
-        found = await resolve(page, task.link, runner, session.request_filter(task), wanted)
+        safety = session.request_filter(task)
+        found = await resolve(page, task.link, runner, safety, wanted, only_rows=only_rows)
         session.browser_error = session.browser_error or Reason.of(found.trouble)
         if found.left and (found.trouble or runner is None):
             self._left[task.channel] += found.left
