@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from tests.channels.pages import toml
 from tests.store.test_version_1 import load_dump
 from tests.support import paper
 from tests.support.notices import LOGIN_FORM, bare, marked
@@ -40,8 +41,10 @@ def test_what_passes_is_tried_again_and_what_is_closed_is_not(wc, serve):
     assert "1 page cannot be had" in out
     assert "1 page failed for a cause that may pass" in out
     assert "비밀글이거나" in wc("report", "j", "--lang", "ko").stdout
+    assert "The same command tries again" in out
     del shown["/a/2"]
-    wc.crawl("paper", *QUICK, job="j", nouns="off", **SEARCH)
+    out = wc.crawl("paper", *QUICK, job="j", nouns="off", **SEARCH).stdout
+    assert "Incomplete: see above." in out.splitlines()
     report = wc.report("j")
     assert (report["complete"], report["missed"]) == (False, {"lasting": 1, "passing": 0})
     assert report["total"]["stored"] == 24
@@ -118,8 +121,11 @@ def test_extract_on_a_store_of_version_1(wc):
         ("points", 0, {"too_few_points": 12, "secret_post": 2}),
     ],
 )
-def test_the_closed_posts_of_a_recorded_board(wc, replay, board, stored, codes):
+@pytest.mark.parametrize("way", ["site", "c"])
+def test_the_closed_posts_of_a_recorded_board(wc, replay, board, stored, codes, way):
     url = f"{replay('gnuboard5').url}/bbs/board.php?bo_table={board}"
-    wc.crawl("site", *QUICK, job="j", nouns="off", url=url, scripts="off", status=int(not stored))
+    wc.write("wcdata/channels/c.toml", toml(url, "c"))
+    start = {"url": url} if way == "site" else {}
+    wc.crawl(way, *QUICK, job="j", nouns="off", scripts="off", status=int(not stored), **start)
     assert wc.report("j")["total"]["stored"] == stored
     assert missed(wc) == codes

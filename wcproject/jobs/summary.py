@@ -118,6 +118,8 @@ def _conclusion(report: dict[str, Any]) -> Reason:
         return message("Complete: every link that was found is accounted for, and none failed.")
     if total["waiting"] and report["status"] == "finished":
         return message("The job reached its limit; the waiting links were not fetched.")
+    if report["missed"]["lasting"] and not report["missed"]["passing"]:
+        return message("Incomplete: see above.")
     return message("Incomplete: see above. The same command tries again whatever failed.")
 
 
