@@ -74,6 +74,8 @@ def test_a_run_fails_by_codes_and_not_by_words():
     assert failure(challenge) == Reason("blocked", cause=challenge)
     assert failure(Reason("site_halted", cause=challenge)) == Reason("blocked", cause=challenge)
     assert failure(Reason.of(str(challenge))) == NO_REASON
+    login = Reason("login_required")
+    assert failure(login) == Reason("mostly_closed", cause=login)
 
 
 def test_the_report_gives_codes_and_korean(wc, tmp_path):

@@ -22,11 +22,12 @@ def run_failure(tallies: Sequence[Tally], *, roams: bool = False) -> Reason:
     blocked = [each for each in tallies if each.reason.code in _BLOCKED]
     logins = sum(each.count for each in blocked if each.reason.code == "login_required")
     lost = sum(each.count for each in blocked) - logins
-    is_many = lost >= found * _BLOCKED_SHARE or logins >= found * _LOGIN_SHARE
     halted = any(each.role == Role.LIST or each.reason.code == "site_halted" for each in blocked)
-    if blocked and not roams and (halted or is_many):
+    if blocked and not roams and (halted or lost >= found * _BLOCKED_SHARE):
         commonest = blocked[0].reason
         return Reason("blocked", cause=commonest.params.get("cause", commonest))
+    if logins and not roams and logins >= found * _LOGIN_SHARE:
+        return Reason("mostly_closed", cause=Reason("login_required"))
     missed = [each for each in (pages or tallies) if each.outcome in _MISSED]
     if missed and len(missed) == len(pages or tallies):
         return Reason("nothing_collected", cause=max(missed, key=lambda each: each.count).reason)
