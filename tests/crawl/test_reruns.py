@@ -88,3 +88,16 @@ def test_scrapys_own_fetch_works_and_obeys_robots(wc, serve):
     assert "hello" in wc("fetch", f"{site.url}/a").stdout
     wc("fetch", f"{site.url}/b", status=None)
     assert "/b" not in site.targets()
+
+
+@pytest.mark.parametrize("page", ["", paper.frame("", "<div id='app'></div>")])
+def test_a_listed_post_without_text_is_a_gap_until_a_later_run_gets_it(wc, serve, page):
+    faults = {"/a/2": Answer(page)}
+    site = serve(Paper(5, lambda asked: faults.get(asked.path)))
+    wc.write("wcdata/channels/paper.toml", paper.channel(site.url))
+    done = wc.crawl("paper", *QUICK, **JOB, **SEARCH)
+    assert not wc.report("j")["complete"], done.stdout
+    faults.clear()
+    wc.crawl("paper", *QUICK, **JOB, **SEARCH)
+    assert numbers(wc.rows("out.jsonl")) == [*range(5)]
+    assert wc.report("j")["complete"]

@@ -7,8 +7,9 @@ from urllib.parse import quote_from_bytes
 from wcproject.pages.dates import days_of, parse_published
 from wcproject.pages.metadata import Metadata
 from wcproject.pages.urls import lasting_fields, without_session
+from wcproject.pagetypes.classify import row_title
 from wcproject.reasons import Reason
-from wcproject.store.values import Document, Outcome, Result, Task
+from wcproject.store.values import LISTED_WITHOUT_TEXT, Document, Outcome, Result, Task
 
 if TYPE_CHECKING:
     from wcproject.boilerplate.extractor import Article
@@ -88,6 +89,8 @@ def decide_outcome(
         result.end(Outcome.STORED, _ONLY_PICTURES)
     elif is_file:
         result.end(Outcome.EMPTY, Reason("file_not_page"))
+    elif row_title(result.task):
+        result.end(Outcome.EMPTY, LISTED_WITHOUT_TEXT)
     else:
         blank = result.page is not None and not result.page.body.strip()
         result.end(Outcome.EMPTY, Reason("blank_answer") if blank else Reason("no_body_text"))

@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 from wcproject.pagetypes.statuses import TWIN_STATUS
 from wcproject.reasons import Reason, note_heading
-from wcproject.store.values import Job, Note, Outcome, Part, Role, Status, Tally
+from wcproject.store.values import (
+    LISTED_WITHOUT_TEXT,
+    Job,
+    Note,
+    Outcome,
+    Part,
+    Role,
+    Status,
+    Tally,
+)
 
 if TYPE_CHECKING:
     from wcproject.store.store import Store
@@ -90,7 +99,8 @@ def _channel(part: Part, tallies: Sequence[Tally], notes: Sequence[Note]) -> dic
     for each in tallies:
         if each.role == Role.LIST:
             lists[each.outcome.value] += each.count
-    gaps = any(each.outcome in _GAPS for each in tallies) or any(note.gap for note in notes)
+    missed = any(each.outcome in _GAPS or each.reason == LISTED_WITHOUT_TEXT for each in tallies)
+    gaps = missed or any(note.gap for note in notes)
     return {
         "channel": part.channel,
         "spider": part.spider,

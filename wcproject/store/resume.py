@@ -11,7 +11,7 @@ from wcproject.store.database import Database
 from wcproject.store.notes import write_notes
 from wcproject.store.schema import Stage, notes, pages, requests
 from wcproject.store.tasks import READY_AGAIN
-from wcproject.store.values import Job, Note, Outcome, Part, Role, Status
+from wcproject.store.values import LISTED_WITHOUT_TEXT, Job, Note, Outcome, Part, Role, Status
 
 _HARMLESS = frozenset(
     [
@@ -43,6 +43,7 @@ def reopen(database: Database, connection: sa.Connection, job: Job, last: Part, 
     old = {**last.options, **last.arguments}
     changed = differences(old, {**part.options, **part.arguments})
     again: sa.ColumnElement[bool] = requests.c.outcome.in_((Outcome.FAILED, Outcome.REFUSED))
+    again |= requests.c.reason == LISTED_WITHOUT_TEXT
     if changed:
         again |= requests.c.outcome.in_((Outcome.OUT_OF_PERIOD, Outcome.FILTERED, Outcome.EMPTY))
         shown = ", ".join(_shown(name, old.get(name)) for name in changed)

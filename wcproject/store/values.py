@@ -11,6 +11,9 @@ from wcproject.pages.page import Page
 from wcproject.pages.urls import digest
 from wcproject.reasons import NO_REASON, Reason
 
+LISTED_WITHOUT_TEXT = Reason("listed_without_text")
+"""An empty page with this reason is a missed post: a gap, which the next run asks for again."""
+
 
 class Role(StrEnum):
     PAGE = "page"
