@@ -1,0 +1,48 @@
+"""The quick part of the simulation, and that its oracle can fail."""
+
+import subprocess
+import sys
+
+import pytest
+
+from benchmarks.simulation.oracle import differences
+from benchmarks.simulation.site import SimulatedSite
+from tests.support.program import ROOT
+
+
+@pytest.mark.slow
+def test_no_report_is_false():
+    command = [sys.executable, "-m", "benchmarks.simulation", "--runs", "60", "--processes", "2"]
+    run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+    assert run.returncode == 0, run.stdout + run.stderr
+    assert "runs: 60," in run.stdout
+    assert "Traceback" not in run.stderr
+
+
+def row_of(site, post):
+    return {"url": site.design.post_address.format(id=post.id), "text": "\n".join(post.paragraphs)}
+
+
+def test_the_oracle_names_each_kind_of_wrong_row():
+    for site in map(SimulatedSite, range(100)):
+        wanted = [post for post in site.posts if site.is_wanted(post)]
+        if site.keyword and len(wanted) > 2 and not site.faults.closed:
+            break
+    first, second, *rest = rows = [row_of(site, post) for post in wanted]
+    unwanted = row_of(site, next(post for post in site.posts if post not in wanted))
+    assert differences(site, rows) == []
+    for kind, wrong in {
+        "missing": [second, *rest],
+        "stored twice": [first, *rows],
+        "not asked for": [unwanted, *rows],
+        "not a post": [{"url": "/login", "text": "Sign in"}, *rows],
+        "without its text": [first | {"text": "Sign in"}, second, *rest],
+        "with another's text": [first | {"text": first["text"] + second["text"]}, second, *rest],
+    }.items():
+        assert [each.partition(":")[0] for each in differences(site, wrong)] == [kind]
+
+
+def test_a_seed_gives_the_same_site_again():
+    for seed in range(300):
+        one, other = SimulatedSite(seed), SimulatedSite(seed)
+        assert (one.design, one.faults, one.posts) == (other.design, other.faults, other.posts)
