@@ -1,11 +1,12 @@
 """Run many real crawls in one process, which saves the start of each."""
 
 import asyncio
+import gc
 import json
 import threading
 from functools import cache
 
-from scrapy.crawler import AsyncCrawlerRunner
+from scrapy.crawler import Crawler
 from scrapy.settings import Settings
 from scrapy.spiderloader import get_spider_loader
 from scrapy.utils.reactor import install_reactor
@@ -25,6 +26,8 @@ _SETTINGS = {
 
 @cache
 def _event_loop():
+    gc.freeze()
+    gc.set_threshold(100_000)
     loop = asyncio.new_event_loop()
     asyncio.set_event_loop(loop)
     install_reactor("twisted.internet.asyncioreactor.AsyncioSelectorReactor")
@@ -45,10 +48,9 @@ def crawl(folder, spider, arguments, site):
     settings.setdict(_SETTINGS | {"WC_HOME": str(folder), "FEEDS": {str(output): {}}}, "cmdline")
 
     async def run():
-        runner = AsyncCrawlerRunner(settings)
-        crawler = runner.create_crawler(get_spider_loader(settings).load(spider))
-        site.stop = lambda: asyncio.run_coroutine_threadsafe(runner.stop(), loop)
-        await runner.crawl(crawler, **arguments)
+        crawler = Crawler(get_spider_loader(settings).load(spider), settings)
+        site.stop = lambda: asyncio.run_coroutine_threadsafe(crawler.stop_async(), loop)
+        await crawler.crawl_async(**arguments)
         ended = Run.of(crawler)
         with ended.store as store:
             return build_report(store, ended.job)

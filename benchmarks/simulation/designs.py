@@ -24,6 +24,8 @@ class Design:
     first_page: int
     pager: str
     past_end: str
+    offers_next_when_full: bool
+    """Whether a full page leads on, by a lone "next" or a cursor, even if it is the last."""
     has_total: bool
     takes_period: bool
     list_address: str
@@ -50,11 +52,6 @@ class Design:
     is_described: bool
     """Whether the channel file has the optional keys, beyond those that it needs."""
 
-    @property
-    def shows_more(self):
-        """Whether a page tells that another one follows."""
-        return self.pager != "none" or self.paging in ("cursor", "link")
-
 
 def draw_design(chance):
     def pick(options):
@@ -73,12 +70,13 @@ def draw_design(chance):
     return Design(
         kind=kind,
         language=language,
-        page_size=chance.choice((5, 5, 6, 8, 10, 10)),
+        page_size=chance.choice((5, 5, 5, 5, 6, 6, 10)),
         order=pick("newest " * 9 + "oldest" if is_board else "newest newest newest relevance"),
         paging=paging,
         first_page=0 if paging != "page" or maybe(0.2) else 1,
         pager="none" if is_api else pick(pagers),
         past_end=pick("words words 400 404" if is_api else "words words silent last first 404"),
+        offers_next_when_full=maybe(0.25),
         has_total=maybe(0.5),
         takes_period=not is_board and maybe(0.6),
         list_address={"search": "/search", "api": "/api/search"}.get(kind, list_address),

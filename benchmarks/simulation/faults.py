@@ -94,9 +94,10 @@ def draw_faults(design, listed, chance):
         faults.total_is_capped = design.takes_period and chance.random() < 0.3
     if "empty cursor pages" in kinds:
         faults.empty_cursor_pages = set(chance.sample(range(pages), min(pages, 2)))
+    shows_more = design.pager == "numbers" or (design.has_total and faults.total_error >= 0)
     for _ in range(chance.randint(1, 2) * ("list faults" in kinds)):
         place, fault = chance.randrange(pages), _list_fault(design, chance)
-        if fault.answer in _LOOK_LIKE_THE_END and not (place and design.shows_more):
+        if fault.answer in _LOOK_LIKE_THE_END and not (place and shows_more):
             fault.times = 1  # Otherwise no client could tell it from a shorter list.
         faults.lists[place] = fault
     if "post faults" in kinds:

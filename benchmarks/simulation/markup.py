@@ -87,10 +87,12 @@ def rows(design, pinned, listed):
     return f'<div class="grid">{inner}</div>'
 
 
-def pager(design, place, pages, address_of):
+def pager(design, place, pages, is_full, address_of):
     """`place` counts from 0, and the labels from 1."""
     if design.pager == "none" or place >= pages:
         return ""
+    if is_full and design.offers_next_when_full and design.pager in ("next", "rel"):
+        pages = max(pages, place + 2)
     start, end = {
         "numbers": (0, pages),
         "blocks": (place // 3 * 3, place // 3 * 3 + 3),

@@ -30,7 +30,7 @@ class SimulatedSite:
         self.keyword = "" if design.kind == "board" else design.language.keyword
         self.writer = Writer(design.language, chance)
         size = design.page_size
-        count = chance.choice((chance.randint(1, 34), chance.randint(size, 34), 2 * size, 3 * size))
+        count = chance.choice((chance.randint(1, 12), chance.randint(size, 23), 2 * size, 15))
         words = [self.keyword] * count + [""] * (6 if self.keyword else 0)
         chance.shuffle(words)
         times = moments(len(words), chance)
@@ -240,7 +240,8 @@ class SimulatedSite:
         self._remark = f"-> {[post.id for post in shown]}"
         stated = stated if design.has_total else None
         if design.kind == "api":
-            return self._api_page(query, shown, start, start + size < len(reachable), stated)
+            has_more = start + size - design.offers_next_when_full < len(reachable)
+            return self._api_page(query, shown, start, has_more, stated)
 
         def value_of(place):
             return place + design.first_page if design.paging == "page" else place * size
@@ -264,7 +265,10 @@ class SimulatedSite:
         content += markup.rows(design, pinned, rows)
         if not rows and (design.past_end != "silent" or not posts):
             content += f"<p>{design.no_results}</p>"
-        content += markup.pager(design, place, pages, lambda p: self._address(query, value_of(p)))
+        is_full = len(shown) == size
+        content += markup.pager(
+            design, place, pages, is_full, lambda p: self._address(query, value_of(p))
+        )
         return Answer(self._framed(title, content))
 
     def _api_page(self, query, shown, start, has_more, total):
