@@ -118,3 +118,15 @@ def test_a_quoted_article_keeps_its_reporter():
     article = extract_site(enumerate(pages), Extractor())[0][0]
     assert article.text.splitlines() == lines
     assert article.author in WRITERS
+
+
+def test_the_captioned_links_to_its_neighbours_are_not_a_short_post():
+    html = (
+        "<title>Neue Brücke am Hafen</title><main><table><tr><th>Titel</th>"
+        "<td>Neue Brücke am Hafen</td></tr><tr><th>Datum</th><td>03.04.2021 10:30</td></tr>"
+        "<tr><td colspan='2'><p>Ab Montag ist sie für Räder frei.</p></td></tr></table><ul>"
+        "<li>Vorheriger Beitrag <a href='/1'>Bericht über Schule und Klinik</a></li>"
+        "<li>Nächster Beitrag <a href='/3'>Die Werft sucht dreißig Helfer</a></li></ul></main>"
+    )
+    text = Extractor().extract(Page.from_html(html, "http://a.test/2")).text
+    assert text == "Ab Montag ist sie für Räder frei."

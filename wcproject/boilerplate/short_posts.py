@@ -61,7 +61,9 @@ def post_lines(page: Page, blocks: Sequence[Block], ruled_out: Sequence[bool]) -
         is_reply = reader.byline and _dates_reply(blocks, at, dateline)
         if is_reply or _ends_post(block, around, is_begun=bool(lines)):
             break
-        if at in credited or ruled_out[at] or block.linked > 0.7 or _is_label(blocks, at):
+        # An item such as "Previous post: TITLE" has a caption beside its link.
+        is_link = block.linked > (0.4 if block.element.cues & cues.ITEM else 0.7)
+        if at in credited or ruled_out[at] or is_link or _is_label(blocks, at):
             continue
         if _own_cues(block, blocks[head]) & _AROUND_POST:
             passed_over = max(passed_over, len(block.text))
