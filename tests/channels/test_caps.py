@@ -112,10 +112,11 @@ def test_a_cap_is_got_round_by_shorter_periods(cap, total):
     assert {fields["q"] for fields in done.asked} == {"백신"}
 
 
-def test_a_total_that_stops_at_the_cap_is_not_believed():
+@pytest.mark.parametrize("cap", [50, 30])
+def test_a_total_that_stops_at_the_cap_is_not_believed(cap):
     class Modest(Newsroom):
         def matches(self, fields):
-            return super().matches(fields)[:50]
+            return super().matches(fields)[:cap]
 
     done = run(Modest(stories(62, 2), shows_total=True))
     assert (len(done.ids), done.notes) == (62, [])

@@ -69,10 +69,11 @@ class Caps:
             return True
         if end.seen < (end.ceiling or self._channel.result_cap or _LEAST_CAP):
             return False  # The site can list more than this.
-        if (
-            end.total is not None or self._queries.has_cursor
-        ):  # These end at a cap too, but at a large one.
-            return not end.seen % _ROUND_NUMBER and (end.total or end.seen) == end.seen
+        if end.total is not None or self._queries.has_cursor:
+            # A total or a cursor may stop at a cap too. Shorter periods are a cheap test of that.
+            is_cheap = self._channel.step is not None and not self._queries.requests.secrets
+            is_suspect = not end.seen % _ROUND_NUMBER or (is_cheap and end.was_full)
+            return is_suspect and (end.total or end.seen) <= end.seen
         return end.looks_cut or end.seen == end.ceiling
 
     def _rest_of(self, end: Position) -> Window | None:
