@@ -15,6 +15,11 @@ _TRACKING = re.compile(
     r"|(cur(rent)?|now)?_?page_?(no|num|index)?|s?pg|sid_?search|search_?(id|word|keyword)",
     re.IGNORECASE,
 )
+_COUNTER = re.compile(
+    r"[?&;](page(?:d|_?(?:no|num|index))?|start|offset|skip|p)=(\d{1,9})(?![^&#])"
+    r"|/(page)/(\d{1,9})/?(?![^?#])",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -76,6 +81,16 @@ class ListAddress:
             return False
         return all(self.fields.get(name) == value for name, value in naming_fields(link))
 
+    def advance(self, link: Link) -> int:
+        """By how much `link` raises this list's page or offset. 0 if it asks for anything else."""
+        if not (asked := _COUNTER.search(link.url)):
+            return 0
+        own = _COUNTER.search(self.link.url)
+        step = int(asked[2] or asked[4]) - (int(own[2] or own[4]) if own else 0)
+        if step <= 0 or (asked[1] == "p" and step > (1 if own else 2)):  # `p` may name a post.
+            return 0
+        return step if _without_counter(link) == _without_counter(self.link) else 0
+
     def keeps_keyword(self, link: Link) -> bool:
         """Whether `link` leaves the keyword as it is."""
         fields = dict(fields_of(link))
@@ -115,6 +130,11 @@ class ListAddress:
         if not has_id(f"{path}?{'&'.join(kept)}"):
             kept += counters
         return replace(link, url=f"{path}?{'&'.join(kept)}") if kept or has_id(path) else link
+
+
+def _without_counter(link: Link) -> tuple[bytes, set[tuple[str, str]]]:
+    url = _COUNTER.sub(lambda match: match[0][0], link.url, count=1)
+    return place_of(url).rstrip(b"/"), set(naming_fields(Link(url)))
 
 
 def has_id(url: str) -> bool:

@@ -97,6 +97,11 @@ class LinkItem:
         return pager.is_pager(self)
 
     @property
+    def advance(self) -> int:
+        """By how much its address raises the list's page or offset."""
+        return self._index.advances.get(self.node.mem_id, 0)
+
+    @property
     def is_more(self) -> bool:
         return pager.is_more(self)
 
@@ -171,6 +176,10 @@ class LinkIndex:
     def main_list(self) -> MainList:
         """The list that the page is there to show, as far as its markup tells."""
         return find_main_list(self.groups, [item.node for item in self.turning])
+
+    @cached_property
+    def advances(self) -> dict[int, int]:
+        return {each.node.mem_id: self._address.advance(each.link) for each in self.anchors}
 
     @cached_property
     def turning(self) -> list[LinkItem]:

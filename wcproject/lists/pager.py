@@ -87,7 +87,7 @@ def is_pager(control: LinkItem) -> bool:
             not label and _TURN_NAME.search(node.attrs.sget("class"))
         )
     if page_number(label) is None:
-        return False
+        return _advances_in_other_words(control)
     # A post's number or its count of comments has the title beside it; a page's has numbers.
     if control.row.tag in ("tr", "li", "article"):
         return not (control.dated or _is_beside_words(control.row_text))
@@ -138,6 +138,7 @@ def next_control(controls: Collection[LinkItem], number: int) -> LinkItem | None
         [each for each in unnumbered if _is_named_next(each.node)],
         [each for each in unnumbered if each.label.strip("[] ") in _DOUBLE_ARROWS],
         [each for each in unnumbered if _asks_for_more(each) and each not in buttons],
+        sorted(filter(_advances_in_other_words, unnumbered), key=lambda each: each.advance),
     )
     return next((found[0] for found in ranked if found), None)
 
@@ -155,6 +156,14 @@ def counts_from_zero(links: Mapping[LinkItem, Link], address: ListAddress) -> bo
     ones = [name for name in address.varying if address.fields.get(name) == "1"]
     firsts = (dict(fields_of(link)) for e, link in links.items() if page_number(e.label) == 1)
     return any(fields.get(name) == "0" for fields in firsts for name in ones)
+
+
+def _advances_in_other_words(control: LinkItem) -> bool:
+    """Return whether a short label in any language leads to a later page of the same address."""
+    label = control.label
+    if not control.advance or len(label) >= _LONGEST_LABEL or label.count(" ") > 2:
+        return False
+    return not (says_turn(label) or says_more(label) or _OTHER_POST.match(label) or control.dated)
 
 
 def _asks_for_more(control: LinkItem) -> bool:
