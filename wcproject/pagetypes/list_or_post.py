@@ -25,6 +25,7 @@ _SENTENCE_BYTES = 70
 _NOTICE_BYTES = 300
 _THIN = 200
 _BARE = 20
+_MOST_SNIPPETS = 3000
 
 
 def _size(text: str) -> int:
@@ -145,7 +146,7 @@ class PageShape:
     @property
     def _is_short_board(self) -> bool:
         """Whether one or two rows, or rows that are whole cards, are all that it shows."""
-        if self.prose >= 2 * _THIN or self.page.tree.css_first(_PUBLISHED_TIME):
+        if self.prose >= _MOST_SNIPPETS or self.page.tree.css_first(_PUBLISHED_TIME):
             return False
         main, own = self.index.main_list, shape_of(Link(self.page.url))
         # A short post links to the posts before and after it.
@@ -153,7 +154,21 @@ class PageShape:
         shapes = (shape_of(row.main.link) for row in main.rows if row.main.link)
         if any(each == own or ("#" in path and each.startswith(f"{path}?")) for each in shapes):
             return False
-        return main.is_framed or (main.is_sure and self.prose < _THIN / 4)
+        if self.prose < 2 * _THIN and main.is_framed:
+            return True
+        return (main.is_sure and self.prose < _THIN / 4) or self._is_only_cards
+
+    @property
+    def _is_only_cards(self) -> bool:
+        """Whether all its text is in cards that lead to numbered posts, though they lack dates."""
+        rows, body = self.index.main_list.rows, self.page.tree.body
+        links = [row.main.link for row in rows]
+        if not (body and rows and all(link and "#" in shape_of(link) for link in links)):
+            return False
+        cards = {row.node.mem_id for row in rows}
+        outside = texts_outside(body, lambda node: node.mem_id in cards or self._is_not_own(node))
+        rest = sum(map(_size, outside))
+        return rest < min(_THIN / 3, self.prose / 2)
 
     @cached_property
     def is_empty_board(self) -> bool:
