@@ -4,7 +4,8 @@ import json
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from urllib.parse import quote_plus, unquote_plus, urlsplit
 
 from wcproject.pages.links import Link
@@ -25,6 +26,9 @@ _SEARCH = re.compile(
     r"|gubun|option)|key_?(word|field)|sfl|stx|sst|sod|sop|spt|sort\w*|order(_?by)?",
     re.IGNORECASE,
 )
+_COUNTER = re.compile(r"(?<=[?&])(?:p|paged|start|skip)=\d+(?![^&#])")
+"""Fields that page a list on some sites, and name a post on others."""
+_NUMBERED_PATH = re.compile(r"/\d+(\.\w+|/)?\?")
 _PART = re.compile(r'name="([^"]*)"\r\n\r\n(.*?)\r\n--', re.DOTALL)
 _DIGIT = re.compile(r"\d")
 
@@ -102,18 +106,35 @@ def shape_of(link: Link) -> str:
     return f"{'/'.join(path)}?{'&'.join(sorted(pairs))}"
 
 
-def post_keys(labelled: Iterable[tuple[Link, str]], own: Link) -> dict[str, str]:
+def _without_counters(links: Sequence[Link], own: Link) -> Iterator[Link]:
+    """Yield each link without a field such as `p=2`, where that only tells the list's page."""
+    sharing = defaultdict(set)
+    for link in links:
+        for field in _COUNTER.findall(link.url):
+            sharing[field, shape_of(link)].add(link.key)
+    for link in links:
+        url = link.url
+        for field in _COUNTER.findall(url):
+            is_echo = field in _COUNTER.findall(own.url) and not field.startswith("p=")
+            is_shared = len(sharing[field, shape_of(link)]) > 1
+            if is_echo or is_shared or field.endswith("=0") or _NUMBERED_PATH.search(url):
+                url = re.sub(rf"(?<=[?&]){field}(?!\d)", "", url)
+        yield replace(link, url=url)
+
+
+def post_keys(labelled: Sequence[tuple[Link, str]], own: Link) -> dict[str, str]:
     """By a link's key, the key without its list context, wherever that still names one post.
 
     A pinned post is then one request, although each page of the list adds its own number to it.
     `own` is the request of the page that the links are on.
     """
     groups: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    for link, label in labelled:
+    bare_links = _without_counters([link for link, _ in labelled], own)
+    for (link, label), bare in zip(labelled, bare_links, strict=True):
         if link.body or "?" in link.url:
-            values = [urlsplit(link.url).path, *(value for _, value in naming_fields(link))]
+            values = [urlsplit(link.url).path, *(value for _, value in naming_fields(bare))]
             if any(map(_DIGIT.search, values)):
-                groups[key_of(link)].setdefault(link.key, label)
+                groups[key_of(bare)].setdefault(link.key, label)
     groups.pop(key_of(own), None)
     return {
         full: short
