@@ -23,6 +23,7 @@ from wcproject.pages.urls import site_of
 from wcproject.pagetypes.classify import check_alerts, check_content, check_page, own_text
 from wcproject.pagetypes.redirects import refresh_target
 from wcproject.policy.network_errors import as_fetch_error
+from wcproject.reasons import Reason
 from wcproject.store.values import Result, Role, Task
 
 _MOST_REFRESHES = 3
@@ -50,6 +51,8 @@ class Fetcher:
                 break
             page = await self.fetch(Link(target), task.channel)
             self._check(page, task.link, is_post=is_post)
+        if task.role == Role.PAGE and not page.body.strip():  # What a crashed script sends.
+            raise FetchError(Reason("blank_answer"), passing=True)
         if own := own_text(page, task):
             check_alerts(own, task)
         page = await self.render(task, page)
