@@ -2,12 +2,15 @@
 
 import datetime as dt
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
+from urllib.parse import urljoin
 
 from spiders.base import JobSpider
 from wcproject.attachments.links import offers_file
 from wcproject.crawling import arguments
 from wcproject.errors import FetchError, PageError
+from wcproject.lists.counts import says_none
 from wcproject.lists.period import Period
 from wcproject.pages.dates import day_of
 from wcproject.pages.links import Link
@@ -22,6 +25,7 @@ from wcproject.scriptlinks.clickables import page_shape
 from wcproject.scriptlinks.json_posts import is_json, read_json_post
 from wcproject.sitecrawl.list_page import ListPage
 from wcproject.sitecrawl.page_links import PageLinks, first_page, number_in
+from wcproject.sitecrawl.start_page import has_own_links, is_section, says_little
 from wcproject.sitecrawl.steps import Step
 from wcproject.sitecrawl.walk import Progress, Walker, first_step
 from wcproject.store.values import Outcome, Result, Role, Task
@@ -88,6 +92,11 @@ class SiteSpider(JobSpider):
         follower = Follower(task, shape, scope, as_list)
         result.found = list(follower.tasks(anchors))
         result.notes = follower.notes
+        if task.data.get("as") == "start" and step is None and not task.depth:
+            if as_list and not task.attempts and says_none(" ".join(shape.own_text)):
+                return self._once_more(task)
+            if not follower.page_links:
+                await self._check_start(result, shape, scope)
         if as_list:
             listed = ListPage(shape, anchors, follower.page_links, self._zone)
             shown = follower.fingerprint(anchors)
@@ -97,6 +106,27 @@ class SiteSpider(JobSpider):
             await self._turn_pages(result, listed, scope, is_new=is_new)
             self._shown.add(shown)
         return result
+
+    def _once_more(self, task: Task) -> Result:
+        """Ask again for a list that says it is empty, as a site under load may say so of any."""
+        wait = dt.timedelta(seconds=self.settings.getfloat("WC_RETRY_DELAY"))
+        result = Result(task, retry_at=dt.datetime.now(dt.UTC) + wait)
+        return result.end(Outcome.WAITING, Reason("retrying"))
+
+    async def _check_start(self, result: Result, shape: PageShape, scope: BoardScope) -> None:
+        """Raise FetchError if the start page has nothing but the site's frame and a few words."""
+        link, followed = result.task.link, [each.link for each in result.found]
+        if not says_little(shape, link) or is_section(link, scope, followed):
+            return
+        if result.outcome == Outcome.READ and says_none(" ".join(shape.own_text)):
+            return
+        home = None
+        if followed:
+            with suppress(FetchError):
+                address = Link(urljoin(shape.page.url, "/"))
+                home = await self.fetcher.fetch(address, self.name, dont_retry=True)
+        if not has_own_links(shape.page, home if home and home.is_text else None, followed):
+            raise FetchError(Reason("start_page_without_posts"), passing=True)
 
     @property
     def _zone(self) -> dt.tzinfo:

@@ -1,0 +1,74 @@
+"""Boards in other languages and forms, and faults of the start page, under `crawl site`."""
+
+from collections import Counter
+
+import pytest
+
+from tests.sites.forum import Forum
+from tests.sites.test_lists import JOB, QUICK, crawl, newest_first
+from tests.support.board import page, paragraphs_of, title_of
+from wcproject.pages.fields import post_keys
+from wcproject.pages.links import Link
+
+ALL = list(range(1, 13))
+NOTICES = {
+    "bare": "<h1>Ojoj</h1><p>Någon har dragit ur sladden.</p>",
+    "framed": page("<h2>Ojoj</h2><p>Någon har dragit ur sladden till vår dator.</p>"),
+    "no posts": page("<p>No posts were found.</p>"),
+}
+
+
+@pytest.mark.parametrize("notice", NOTICES)
+def test_a_start_page_that_is_a_notice_is_asked_for_again(wc, serve, notice):
+    forum = Forum(newest_first(12))
+    forum.instead = lambda *asked: NOTICES[notice] if asked == (1, 0) else None
+    assert crawl(wc, f"{serve(forum).url}/forum/") == (ALL, True)
+
+
+def test_a_start_page_that_stays_a_notice_is_no_document(wc, serve):
+    site = serve({"/list.php": NOTICES["framed"], "/": page("<p>Välkommen</p>")})
+    done = wc.crawl("site", *QUICK, url=f"{site.url}/list.php?board=a", status=1, **JOB)
+    assert "may be an error notice" in done.stderr
+    assert not site.targets("/about")
+
+
+def test_a_blank_answer_for_a_post_is_retried_and_then_a_gap(wc, serve):
+    forum, asked_for = Forum(newest_first(12)), Counter()
+
+    def app(asked):
+        asked_for[asked.path] += 1
+        blanks = {"/forum/topic/3": 99, "/forum/topic/7": 1}.get(asked.path, 0)
+        return "" if asked_for[asked.path] <= blanks else forum(asked)
+
+    assert crawl(wc, f"{serve(app).url}/forum/") == ([n for n in ALL if n != 3], False)
+
+
+def test_undated_cards_with_a_pager_in_unknown_words(wc, serve):
+    def cards(number, _):
+        shown = "".join(
+            f'<div class="card"><h3><a href="/forum/topic/{each}">{title_of(each)}</a></h3>'
+            f"<p>{paragraphs_of(each)[0][:80]}</p></div>"
+            for each in newest_first(12)[5 * number - 5 : 5 * number]
+        )
+        onward = f'<a href="?start={5 * number}">Nästa sida</a>' * (number < 3)
+        return page(f"<div>{shown}</div><p>{onward}</p>")
+
+    assert crawl(wc, f"{serve(Forum([], instead=cards)).url}/forum/") == (ALL, True)
+
+
+def keys(own, *addresses):
+    links = [Link(f"http://a.test/{each}") for each in addresses]
+    found = post_keys([(link, link.url) for link in links], Link(f"http://a.test/{own}"))
+    return [found.get(link.key, link.key) for link in links]
+
+
+def test_the_page_that_a_row_carries_on_does_not_name_its_post():
+    first = keys("list", "view?no=7&p=1", "view?no=8&p=1")
+    assert keys("list?p=2", "view?no=7&p=2", "view?no=6&p=2")[0] == first[0] != first[1]
+    assert keys("list?start=20", "view?no=7&start=20") == first[:1]
+    assert keys("list?p=3", "read/7?p=3") == keys("list", "read/7")
+
+
+def test_a_field_p_that_names_a_post_is_kept():
+    assert keys("topic?f=2&p=7", "topic?f=2&p=8") != keys("topic?f=2&p=8", "topic?f=2&p=9")
+    assert len(set(keys("forum?f=2", "topic?f=2&p=8", "topic?f=2&p=9"))) == 2
