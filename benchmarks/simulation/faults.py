@@ -91,13 +91,19 @@ def draw_faults(design, listed, chance):
         faults.total_error = chance.choice((-design.page_size - 1, -2, 1, 3, 40))
     if "cap" in kinds:
         faults.cap = design.page_size * chance.randint(2, pages - 1)
+        if not design.takes_period:  # The total is then all that shows the cap.
+            faults.total_error = abs(faults.total_error)
         faults.total_is_capped = design.takes_period and chance.random() < 0.3
     if "empty cursor pages" in kinds:
         faults.empty_cursor_pages = set(chance.sample(range(pages), min(pages, 2)))
     shows_more = design.pager == "numbers" or (design.has_total and faults.total_error >= 0)
     for _ in range(chance.randint(1, 2) * ("list faults" in kinds)):
         place, fault = chance.randrange(pages), _list_fault(design, chance)
-        if fault.answer in _LOOK_LIKE_THE_END and not (place and shows_more):
+        looks_like_the_end = fault.answer in _LOOK_LIKE_THE_END and not (place and shows_more)
+        is_page_0_a_guess = design.paging == "page" and not (
+            design.first_page or design.is_described
+        )
+        if looks_like_the_end or (design.kind != "board" and is_page_0_a_guess and not place):
             fault.times = 1  # Otherwise no client could tell it from a shorter list.
         faults.lists[place] = fault
     if "post faults" in kinds:
