@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
-from urllib.parse import unquote, unquote_plus, urlsplit
+from string import punctuation
+from urllib.parse import quote, unquote, unquote_plus, urlsplit
 
 from wcproject.pages.fields import fields_of, naming_fields
 from wcproject.pages.links import Link
@@ -133,7 +134,7 @@ class ListAddress:
 
 
 def _without_counter(link: Link) -> tuple[bytes, set[tuple[str, str]]]:
-    url = _COUNTER.sub(lambda match: match[0][0], link.url, count=1)
+    url = _COUNTER.sub(lambda match: match[0][0], quote(link.url, safe=punctuation), count=1)
     return place_of(url).rstrip(b"/"), set(naming_fields(Link(url)))
 
 

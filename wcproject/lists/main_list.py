@@ -147,7 +147,8 @@ def find_main_list(groups: Sequence[RowGroup], paging: Sequence[LexborNode]) -> 
     best = next((e for e in around if e.dated >= 0.5 and e.score > ranked[0].score - 1), ranked[0])
     chosen = [best]
     for each in ranked:
-        if _continues(each, best) and not any(_overlap(each, other) for other in chosen):
+        is_part = _continues(each, best, is_above=lists.index(each) < lists.index(best))
+        if is_part and not any(_overlap(each, other) for other in chosen):
             chosen.append(each)
     rivals = (each for each in ranked if not any(_overlap(each, other) for other in chosen))
     lead = best.score - max((each.score for each in rivals), default=0)
@@ -212,7 +213,7 @@ def _overlap(one: _Measured, other: _Measured) -> bool:
     return one is other or one.group.is_inside(other.group) or other.group.is_inside(one.group)
 
 
-def _continues(other: _Measured, best: _Measured) -> bool:
+def _continues(other: _Measured, best: _Measured, *, is_above: bool) -> bool:
     """Whether `other` is a further part of the list `best`."""
     apart = branch(other.first, best.first)
     is_far = max(len(apart), len(branch(best.first, other.first))) > _NEAR + 1
@@ -232,7 +233,9 @@ def _continues(other: _Measured, best: _Measured) -> bool:
         return False
     if as_described and (other.dated >= 0.5 or other.first.tag == best.first.tag):
         return True
-    return is_notices or read_fields([other.group.rows[0], best.group.rows[-1]])[0].pinned
+    # Rows without the list's numbers are notices above it, and a side box after it.
+    pair = [other.group.rows[0], best.group.rows[-1]]
+    return is_notices or (is_above and read_fields(pair)[0].pinned)
 
 
 def _posts(rows: Sequence[Row], best: _Measured) -> list[Row]:
