@@ -122,6 +122,27 @@ def test_a_total_that_stops_at_the_cap_is_not_believed(cap):
     assert (len(done.ids), done.notes) == (62, [])
 
 
+def test_a_total_in_unknown_words_shows_a_cap():
+    class Swedish(Newsroom):
+        def page(self, shown, words=""):
+            return super().page(shown).replace("<p></p>", "<p class='result-count'>33 träffar</p>")
+
+    assert run(Swedish(stories(33), cap=20), DATELESS).gaps == ["still_capped"]
+
+
+def test_a_passing_fault_of_page_0_loses_nothing():
+    class Flaky(Newsroom):
+        has_failed = False
+
+        def search(self, fields):
+            if fields["page"] == "0" and not self.has_failed:
+                self.has_failed = True
+                return self.page([])
+            return super().search(fields)
+
+    assert len(run(Flaky(stories(23), first_page=0)).ids) == 23
+
+
 @pytest.mark.parametrize(("query", "others"), [(QUERY, EARLIER), (DATELESS, COMMON)])
 def test_a_wider_search_settles_what_shorter_periods_cannot(query, others):
     whole = run(Newsroom(stories(50, 50) + others), query)

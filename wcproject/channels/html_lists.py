@@ -63,6 +63,7 @@ def read_html(parser: ResultParser, anchors: Sequence[Anchor]) -> ResultPage:
     if parser.hints.for_any_keyword and not guess.is_marked and _has_empty_list(root):
         guess = Found()
     found = found or guess
+    total = counts.marked_total([row.node for row in found.rows]) if total is None else total
     described = zip(found.rows, read_fields(found.rows), strict=True)
     hits = tuple(filter(None, (_hit(parser, row, fields) for row, fields in described)))
     if parser.number > 1 and not (hits or none):  # A page past the end may still show the total.

@@ -86,7 +86,10 @@ class ListEnd:
             after = position.after(results, channel.page_size)
             if results.hits and after.total == after.seen:
                 return False
-            zero = await self._reader.read_at(replace(after.at_first_page(), from_zero=True))
+            at_zero = replace(after.at_first_page(), from_zero=True)
+            zero = await self._reader.read_at(at_zero)
+            if not (zero and zero.hits):  # A passing fault must not cost the whole first page.
+                zero = await self._reader.read_at(at_zero)
             if not results.hits:  # That settles nothing for the other queries.
                 return bool(zero and zero.hits)
             if zero and (zero.hits or zero.says_none):
