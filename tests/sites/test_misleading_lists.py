@@ -9,6 +9,8 @@ from tests.sites.test_lists import JOB, QUICK, crawl, newest_first
 from tests.support.board import page, paragraphs_of, title_of
 from wcproject.pages.fields import post_keys
 from wcproject.pages.links import Link
+from wcproject.pages.page import Page
+from wcproject.pagetypes.list_or_post import PageShape
 
 ALL = list(range(1, 13))
 NOTICES = {
@@ -43,17 +45,20 @@ def test_a_blank_answer_for_a_post_is_retried_and_then_a_gap(wc, serve):
     assert crawl(wc, f"{serve(app).url}/forum/") == ([n for n in ALL if n != 3], False)
 
 
-def test_undated_cards_with_a_pager_in_unknown_words(wc, serve):
+@pytest.mark.parametrize("label", ["Nästa sida", "2"])
+def test_undated_cards_with_a_lone_one_on_the_last_page(wc, serve, label):
+    count = 6
+
     def cards(number, _):
         shown = "".join(
             f'<div class="card"><h3><a href="/forum/topic/{each}">{title_of(each)}</a></h3>'
             f"<p>{paragraphs_of(each)[0][:80]}</p></div>"
-            for each in newest_first(12)[5 * number - 5 : 5 * number]
+            for each in newest_first(count)[5 * number - 5 : 5 * number]
         )
-        onward = f'<a href="?start={5 * number}">Nästa sida</a>' * (number < 3)
+        onward = f'<a href="?start=5">{label}</a>' * (number == 1)
         return page(f"<div>{shown}</div><p>{onward}</p>")
 
-    assert crawl(wc, f"{serve(Forum([], instead=cards)).url}/forum/") == (ALL, True)
+    assert crawl(wc, f"{serve(Forum([], instead=cards)).url}/forum/") == (ALL[:count], True)
 
 
 def keys(own, *addresses):
@@ -72,3 +77,14 @@ def test_the_page_that_a_row_carries_on_does_not_name_its_post():
 def test_a_field_p_that_names_a_post_is_kept():
     assert keys("topic?f=2&p=7", "topic?f=2&p=8") != keys("topic?f=2&p=8", "topic?f=2&p=9")
     assert len(set(keys("forum?f=2", "topic?f=2&p=8", "topic?f=2&p=9"))) == 2
+
+
+def test_a_box_of_titles_after_numbered_rows_is_not_part_of_the_list():
+    def items(numbers, row):
+        links = ((n, f'<a href="/view?no={n}">{title_of(n)}</a>') for n in numbers)
+        return "".join(f"<li>{row.format(n=n, link=link)}</li>" for n, link in links)
+
+    rows = items(newest_first(5), "<span>{n}</span> <b>{link}</b><div>2024-03-0{n}</div>")
+    html = f"<div><ul>{rows}</ul></div><div><h3>Mest läst</h3><ol>{items((9, 7, 8), '{link}')}</ol>"
+    shape = PageShape.of_plain_links(Page.from_html(html, "http://a.test/list"))
+    assert len(shape.index.main_list.rows) == 5

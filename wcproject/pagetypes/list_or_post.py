@@ -130,7 +130,9 @@ class PageShape:
             return self.prose < 100
         is_long_list = self.is_paged and self.dated_rows >= 5
         room = max(_NOTICE_BYTES, min(self.listed, 1_000) if is_long_list else 0)
-        return self._sentences < room and self.prose < max(400, self.listed)
+        return (
+            self._sentences < room and self.prose < max(400, self.listed)
+        ) or self._is_only_cards
 
     @cached_property
     def is_archive(self) -> bool:
@@ -162,8 +164,9 @@ class PageShape:
     def _is_only_cards(self) -> bool:
         """Whether all its text is in cards that lead to numbered posts, though they lack dates."""
         rows, body = self.index.main_list.rows, self.page.tree.body
-        links = [row.main.link for row in rows]
-        if not (body and rows and all(link and "#" in shape_of(link) for link in links)):
+        shapes = {shape_of(row.main.link) if row.main.link else "" for row in rows}
+        is_numbered = all("#" in each for each in shapes)
+        if not (body and rows and is_numbered) or shape_of(Link(self.page.url)) in shapes:
             return False
         cards = {row.node.mem_id for row in rows}
         outside = texts_outside(body, lambda node: node.mem_id in cards or self._is_not_own(node))

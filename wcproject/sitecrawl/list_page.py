@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from wcproject.lists.counts import says_none, stated_total, surrounding_text
+from wcproject.lists.counts import marked_total, says_none, stated_total, surrounding_text
 from wcproject.lists.items import LinkItem
 from wcproject.lists.movement import Listed, Snapshot
 from wcproject.lists.row_days import Days, days_of
@@ -56,6 +56,11 @@ class ListPage:
         groups = self.shape.index.main_list.groups
         return groups[0].layout if groups else ""
 
+    def fits(self, layout: str) -> bool:
+        """Whether its rows stand where those of another page did. A lone row is hard to outline."""
+        groups = self.shape.index.main_list.groups
+        return any(group.fitted(layout).layout == layout for group in groups)
+
     @cached_property
     def _words(self) -> str:
         rows, body = self.shape.index.main_list.rows, self.shape.page.tree.body
@@ -79,7 +84,9 @@ class ListPage:
             for row in self.rows
         )
         others = len(self.shape.index.main_list.rows) - len(self.rows)
-        return Snapshot(tuple(rows), stated_total(self._words), reading, others)
+        nodes = [row.node for row in self.shape.index.main_list.rows]
+        total = stated_total(self._words) or marked_total(nodes)
+        return Snapshot(tuple(rows), total, reading, others)
 
 
 def _exact_day(days: Days | None) -> str:

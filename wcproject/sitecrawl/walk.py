@@ -67,7 +67,7 @@ class Walker:
         progress, shown = Progress(), page.snapshot(step.reading)
         before = set(step.previous.keys if step.previous else ())
         # An error page may have a box of posts, but has not the list's layout or a pager.
-        is_list = bool(links) or step.layout in ("", page.layout)
+        is_list = bool(links) or not step.layout or page.fits(step.layout)
         has_rows = is_list and not _has_only_notices(shown, step.previous)
         is_repeat = has_rows and self._is_repeat(step, shown)
         if step.serial and (is_repeat or not has_rows):
