@@ -6,6 +6,8 @@ import pytest
 
 from tests.boilerplate.websites import FOOT, MENU, paragraphs, phrase
 from wcproject.boilerplate.extractor import Extractor
+from wcproject.boilerplate.model import shipped_model
+from wcproject.boilerplate.scored_page import ScoredPage
 from wcproject.boilerplate.sites import extract_site
 from wcproject.pages.metadata import Metadata
 from wcproject.pages.page import Page
@@ -121,12 +123,12 @@ def test_a_quoted_article_keeps_its_reporter():
 
 
 def test_the_captioned_links_to_its_neighbours_are_not_a_short_post():
+    title, text = "Neuer Plan für Brücke und Hafen", "Ab Montag ist sie für Räder frei."
     html = (
-        "<title>Neue Brücke am Hafen</title><main><table><tr><th>Titel</th>"
-        "<td>Neue Brücke am Hafen</td></tr><tr><th>Datum</th><td>03.04.2021 10:30</td></tr>"
-        "<tr><td colspan='2'><p>Ab Montag ist sie für Räder frei.</p></td></tr></table><ul>"
+        f"<title>{title} | Hafenblatt</title><main><h1>{title}</h1><time>2021-04-03 10:30</time>"
+        f"<table><tr><td><p>{text}</p></td></tr></table><ul>"
         "<li>Vorheriger Beitrag <a href='/1'>Bericht über Schule und Klinik</a></li>"
         "<li>Nächster Beitrag <a href='/3'>Die Werft sucht dreißig Helfer</a></li></ul></main>"
     )
-    text = Extractor().extract(Page.from_html(html, "http://a.test/2")).text
-    assert text == "Ab Montag ist sie für Räder frei."
+    scored = ScoredPage.of(Page.from_html(html, "http://a.test/2"), shipped_model())
+    assert scored.short_post == [text]

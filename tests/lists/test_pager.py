@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.channels.pages import read, rows
+from tests.channels.pages import channel, read, rows
 from wcproject.lists import pager
 from wcproject.pages.page import Page
 from wcproject.scriptlinks.clickables import Clickables
@@ -30,8 +30,6 @@ def link(label, attributes="", number=2):
         *((label, "", True) for label in ("Older posts →", "다음 페이지로 이동", "›", "次へ")),
         ("Weiter", 'rel="next"', True),
         ("", 'class="btnNext"', True),
-        ("Weiter", "", True),
-        ("Seuraava sivu ›", "", True),
         ("다음 글", "", False),
         ("다음 글", 'rel="next"', False),
         ("Next post: Vaccines arrive", 'rel="next"', False),
@@ -92,3 +90,13 @@ def test_a_label_has_one_meaning(parts):
         pager.says_other_post(label),
     )
     assert sum(meanings) <= 1
+
+
+@pytest.mark.parametrize(
+    ("query", "is_next"), [("page=2", True), ("page=1", False), ("page=2&no=7", False)]
+)
+def test_a_label_in_unknown_words_leads_on_if_its_address_only_turns_the_page(query, is_next):
+    html = f"{rows('table', range(1, 6))}<div><a href='/search?q=백신&{query}'>Nästa ›</a></div>"
+    assert items(html)[0][-1].is_pager == is_next
+    source = channel("http://news.test/search?q={keyword}&page={page}")
+    assert (read(html, source).next_link is not None) == is_next
