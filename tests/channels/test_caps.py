@@ -130,6 +130,19 @@ def test_a_total_in_unknown_words_shows_a_cap():
     assert run(Swedish(stories(33), cap=20), DATELESS).gaps == ["still_capped"]
 
 
+def test_notices_that_stand_alone_past_the_last_page_are_no_results():
+    class Pinning(Newsroom):
+        def page(self, shown, words=""):
+            rows = "".join(
+                f"<li{' class=notice' * (each not in shown)}><a href='/news/{each.id}'>"
+                f"{each.title}</a> <i>{each.day}</i></li>"
+                for each in (*COMMON[:2], *shown)
+            )
+            return f"<h2>Sökning</h2><ul>{rows}</ul>"
+
+    assert run(Pinning(stories(13)), DATELESS).ids == set(range(1, 14))
+
+
 def test_a_passing_fault_of_page_0_loses_nothing():
     class Flaky(Newsroom):
         has_failed = False

@@ -102,6 +102,9 @@ def find_results(index: LinkIndex, hints: Hints) -> Found:
     ]
     layouts = {each.group.layout for each in others} - {each.group.layout for each in chosen}
     contents = {each.group.contents for each in others}
+    # The pinned notices are all that a page past the last one shows.
+    if notices := [row for row in best.group.rows if row.main.key not in rows]:
+        contents.add(RowGroup(notices).contents)
     is_marked = best.matching >= 0.5 or best.placement > 0 or not words
     has_changed = hints.constant is not None and not best.is_constant
     has_rival = any(
