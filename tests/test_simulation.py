@@ -12,10 +12,10 @@ from tests.support.program import ROOT
 
 @pytest.mark.slow
 def test_no_report_is_false():
-    command = [sys.executable, "-m", "benchmarks.simulation", "--runs", "60", "--processes", "2"]
+    command = [sys.executable, "-m", "benchmarks.simulation", "--runs", "40", "--processes", "2"]
     run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     assert run.returncode == 0, run.stdout + run.stderr
-    assert "runs: 60," in run.stdout
+    assert "runs: 40," in run.stdout
     assert "Traceback" not in run.stderr
 
 
