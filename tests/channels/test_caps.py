@@ -143,6 +143,10 @@ def test_notices_that_stand_alone_past_the_last_page_are_no_results():
     assert run(Pinning(stories(13)), DATELESS).ids == set(range(1, 14))
 
 
+def test_results_that_all_fit_on_page_0_are_found():
+    assert len(run(Newsroom(stories(7), first_page=0, shows_total=True)).ids) == 7
+
+
 def test_a_passing_fault_of_page_0_loses_nothing():
     class Flaky(Newsroom):
         has_failed = False

@@ -29,6 +29,7 @@ from wcproject.store.values import Document, Note, Outcome, Result, Role, Task
 
 _LEGACY = ("cp949", "gb18030", "cp932", "euc_jp")
 _PASSING = ("site_busy", "no_sign_of_the_end")
+_HITS_ELSEWHERE = ("hits_without_links", "hits_not_listed")
 _RETRIES = 3
 _MAX_SITEMAP_DEPTH = 4
 _DESCRIPTION = ("title", "published", "author", "outlet")
@@ -114,7 +115,8 @@ class Search:
         fault = NO_REASON
         if not results.hits:
             results, fault = await self._end.judge(task, results)
-        if not fault and await self._end.counts_from_zero(position, results):
+        may_be_second = not fault or fault.code in _HITS_ELSEWHERE
+        if may_be_second and await self._end.counts_from_zero(position, results):
             result.found.append(self._queries.task(replace(position, from_zero=True)))
             return result
         self.latest = results
