@@ -158,3 +158,9 @@ def test_a_listed_date_excludes_only_what_is_surely_outside(published, changed, 
 def test_many_comments_before_a_page_are_read_in_linear_time():
     comments = "<!-- a file that the template includes -->\n" * 200
     assert len(read(comments + page(rows("cards", range(3)))).hits) == 3
+
+
+@pytest.mark.parametrize("name", ["numFound", "totalElements", "total_hits"])
+def test_a_search_engines_name_for_its_total_is_known(name):
+    answer = {"response": {name: 21, "docs": [{"url": "http://news.test/news/1"}]}}
+    assert read(json.dumps(answer)).total == 21

@@ -25,7 +25,19 @@ _LINK_NAME = re.compile(r"url|link|href|uri", re.IGNORECASE)
 _OTHER_LINK = re.compile(r"thumb|im(a?g)|photo|icon|avatar|profile|author|logo|next|prev", re.I)
 _TITLES = "title.rendered|title|headline|subject"
 _DATES = "published|published_at|publishedAt|pubDate|pub_date|datePublished|date|created_at"
-_TOTALS = ("total", "totalcount", "total_count", "totalresults", "total_results", "totalhits")
+_TOTALS = (
+    "total",
+    "totalcount",
+    "total_count",
+    "totalresults",
+    "total_results",
+    "totalhits",
+    "total_hits",
+    "numfound",
+    "totalelements",
+    "totalitems",
+    "total_items",
+)
 _NEXTS = "next|next_url|nextUrl|next_page_url|links.next|paging.next"
 _MAX_DEPTH = 6
 
