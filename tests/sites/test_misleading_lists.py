@@ -45,6 +45,12 @@ def test_a_blank_answer_for_a_post_is_retried_and_then_a_gap(wc, serve):
     assert crawl(wc, f"{serve(app).url}/forum/") == ([n for n in ALL if n != 3], False)
 
 
+def test_a_notice_in_place_of_one_of_two_posts_is_no_document(wc, serve):
+    forum = Forum(newest_first(2))
+    site = serve(lambda asked: NOTICES["framed"] if asked.path.endswith("/2") else forum(asked))
+    assert crawl(wc, f"{site.url}/forum/") == ([1], False)
+
+
 @pytest.mark.parametrize("label", ["Nästa sida", "2"])
 def test_undated_cards_with_a_lone_one_on_the_last_page(wc, serve, label):
     count = 6

@@ -25,6 +25,7 @@ class NoticeCheck:
         self._probed: set[str] = set()
         self._saved = 0
         run.crawler.signals.connect(self._withdraw, signals.results_stored)
+        run.crawler.signals.connect(self._fail_unsettled, signals.run_finishing)
 
     @cached_property
     def _doubts(self) -> Doubts:
@@ -83,3 +84,9 @@ class NoticeCheck:
         if len(doubts.known) > self._saved:
             run.store.jobs.set_state(run.job, _STATE, doubts.known)
             self._saved = len(doubts.known)
+
+    def _fail_unsettled(self) -> None:
+        """Fail the likely notices that the run had too few other pages to compare with."""
+        if requests := self._doubts.unsettled():
+            reasons = dict.fromkeys(requests, Reason("not_the_listed_page"))
+            self._run.store.result_writer(self._run.job).withdraw(reasons)

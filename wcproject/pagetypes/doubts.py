@@ -38,6 +38,7 @@ class Doubt:
     """A digest of what it shows."""
     lacks_title: bool
     has_password: bool
+    has_heading: bool
 
 
 @dataclass
@@ -66,7 +67,8 @@ class Doubts:
             return None
         lacks_title = own.shows_row_title is False
         content = content_of(own, task.link, lacks_title=lacks_title)
-        doubt = Doubt(task.id, site, shape, content, lacks_title, bool(own.passwords))
+        has_heading = any(line.is_heading for line in own.lines)
+        doubt = Doubt(task.id, site, shape, content, lacks_title, bool(own.passwords), has_heading)
         if len(self._open) >= _MOST_DOUBTS:
             self._askers.pop(self._open.pop(next(iter(self._open))).content, None)
         self._open[task.id] = doubt
@@ -104,6 +106,15 @@ class Doubts:
     def settled(self) -> dict[int, str]:
         """Return the requests in doubt that later pages have shown to be no documents."""
         return {key: code for key, doubt in self._open.items() if (code := self.verdict(doubt))}
+
+    def unsettled(self) -> list[int]:
+        """Return the pages under another heading than their row's, where a site gave few posts.
+
+        Several such pages with different texts show that the site heads its posts so.
+        """
+        doubts = [each for each in self._open.values() if each.lacks_title and each.has_heading]
+        counts = Counter(each.site for each in doubts)
+        return [each.request for each in doubts if counts[each.site] < _ADDRESSES]
 
 
 def _is_in_doubt(task: Task, own: OwnText) -> bool:
