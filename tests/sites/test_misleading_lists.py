@@ -51,6 +51,16 @@ def test_a_notice_in_place_of_one_of_two_posts_is_no_document(wc, serve):
     assert crawl(wc, f"{site.url}/forum/") == ([1], False)
 
 
+def test_one_line_and_a_login_form_under_a_posts_title(wc, serve):
+    forum = Forum(newest_first(3))
+    wall = page(
+        f"<h1>{title_of(2)}</h1><time>2022-01-03</time><div class='entry'><p>Bara för medlemmar."
+        "</p><form><input name='u'><input type='password' name='p'></form></div>"
+    )
+    site = serve(lambda asked: wall if asked.path.endswith("/2") else forum(asked))
+    assert crawl(wc, f"{site.url}/forum/") == ([1, 3], False)
+
+
 @pytest.mark.parametrize("label", ["Nästa sida", "2"])
 def test_undated_cards_with_a_lone_one_on_the_last_page(wc, serve, label):
     count = 6

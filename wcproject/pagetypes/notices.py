@@ -165,6 +165,8 @@ def _in_post(own: OwnText, said: list[_Said], rest: list[Line]) -> str:
         is_secret = any("secret_post" in kinds for kinds in (*labels, *(e.kinds for e in said)))
         if is_lock and (is_secret or (not rest and _is_whole_body(own, form))):
             return "secret_post"
+        if not said and _stands_for_the_text(own, form, rest):
+            return "login_required"
     headings = [own.row_title, own.title, *(line.text for line in own.lines if line.is_heading)]
     may_quote = any(says("about_notices", each) and not kinds_of(each) for each in headings)
     is_sole = all(says("courtesy", line.text) for line in rest)
@@ -181,6 +183,18 @@ def _in_post(own: OwnText, said: list[_Said], rest: list[Line]) -> str:
         if holds and not _in_login_box(own, each, whole=True):
             kinds |= each.kinds
     return first_kind(kinds)
+
+
+def _stands_for_the_text(own: OwnText, form: LexborNode, rest: list[Line]) -> bool:
+    """Return whether the post's body is one line, in whatever language, and a login form."""
+    box = form.parent
+    if box is None or own.media or not _asks_for_name(form) or _EDITING.search(form.html or ""):
+        return False
+    is_body = _BODY.search(descriptive_names(box)) or "colspan" in box.attrs
+    inside = [e for e in own.lines if contains(box, e.node) and not contains(form, e.node)]
+    if not is_body or len(inside) != 1 or size_of(inside[0].text) > _LITTLE_TEXT:
+        return False
+    return all(contains(box, line.node) for line in rest)
 
 
 def offers_way_in(node: LexborNode) -> bool:
