@@ -97,6 +97,7 @@ def test_a_label_has_one_meaning(parts):
 )
 def test_a_label_in_unknown_words_leads_on_if_its_address_only_turns_the_page(query, is_next):
     html = f"{rows('table', range(1, 6))}<div><a href='/search?q=백신&{query}'>Nästa ›</a></div>"
-    assert items(html)[0][-1].is_pager == is_next
+    found, _page = items(html)
+    assert found[-1].is_pager == is_next
     source = channel("http://news.test/search?q={keyword}&page={page}")
     assert (read(html, source).next_link is not None) == is_next
