@@ -129,6 +129,7 @@ def test_the_captioned_links_to_its_neighbours_are_not_a_short_post():
         f"<table><tr><td><p>{text}</p></td></tr></table><ul>"
         "<li>Vorheriger Beitrag <a href='/1'>Bericht über Schule und Klinik</a></li>"
         "<li>Nächster Beitrag <a href='/3'>Die Werft sucht dreißig Helfer</a></li></ul></main>"
+        "<footer><p>Hafenblatt, Am Kai 1</p></footer>"
     )
     scored = ScoredPage.of(Page.from_html(html, "http://a.test/2"), shipped_model())
     assert scored.short_post == [text]

@@ -165,8 +165,6 @@ def _in_post(own: OwnText, said: list[_Said], rest: list[Line]) -> str:
         is_secret = any("secret_post" in kinds for kinds in (*labels, *(e.kinds for e in said)))
         if is_lock and (is_secret or (not rest and _is_whole_body(own, form))):
             return "secret_post"
-        if not said and _stands_for_the_text(own, form, rest):
-            return "login_required"
     headings = [own.row_title, own.title, *(line.text for line in own.lines if line.is_heading)]
     may_quote = any(says("about_notices", each) and not kinds_of(each) for each in headings)
     is_sole = all(says("courtesy", line.text) for line in rest)
@@ -182,6 +180,8 @@ def _in_post(own: OwnText, said: list[_Said], rest: list[Line]) -> str:
             holds = is_marked and is_sole and not may_quote and _is_whole_body(own, node)
         if holds and not _in_login_box(own, each, whole=True):
             kinds |= each.kinds
+    if not kinds and any(_stands_for_the_text(own, form, rest) for form in own.passwords):
+        return "login_required"
     return first_kind(kinds)
 
 
