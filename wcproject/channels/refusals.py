@@ -38,10 +38,15 @@ def add_api_message(error: FetchError, conceal: Callable[[str], str]) -> None:
         error.args = (error.reason,)
 
 
+def speaks_of_paging(error: FetchError) -> bool:
+    """Whether an API has explained its error status by paging too far."""
+    cause = error.reason
+    return cause.code == "api_message" and bool(_ABOUT_PAGING.search(cause.params["words"]))
+
+
 def names_another_cause(error: FetchError) -> bool:
     """Whether an API has explained its error status, and by something other than paging too far."""
-    cause = error.reason
-    return cause.code == "api_message" and not _ABOUT_PAGING.search(cause.params["words"])
+    return error.reason.code == "api_message" and not speaks_of_paging(error)
 
 
 def explain_refusal(channel: Channel, error: FetchError) -> Reason:

@@ -15,7 +15,7 @@ from wcproject.channels.parsing import parse_data
 from wcproject.channels.period_pages import PeriodPages, days_to_json, is_in_order
 from wcproject.channels.position import Position, link_to_json
 from wcproject.channels.queries import Queries
-from wcproject.channels.refusals import explain_refusal, names_another_cause
+from wcproject.channels.refusals import explain_refusal, names_another_cause, speaks_of_paging
 from wcproject.channels.requests import Requests, read_secrets
 from wcproject.channels.results import Hit, ResultPage
 from wcproject.channels.schema import Channel
@@ -175,7 +175,7 @@ class Search:
         is_refusal = (
             self.requests.secrets and not self.channel.step and self._expects_more(position)
         )
-        if self._end.may_be_end(position, status) and not is_refusal:
+        if self._end.may_be_end(position, status) and (not is_refusal or speaks_of_paging(error)):
             if self._expects_more(position) and result.task.attempts < _RETRIES - 1:
                 return self._postponed(read)
             # The first page shows whether the site now answers so to everything.
