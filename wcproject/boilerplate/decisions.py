@@ -33,6 +33,7 @@ class Why(Enum):
     HEADS_LINKS = False, "it heads links that are left out"
     REPEAT = False, "it repeats what the body says"
     BOARD_LABEL = False, "it is one of a board's labels, attachments or neighbouring posts"
+    REPLY = False, "it is in a reply to the first message of a thread"
     BYLINE = False, "it is a byline"
 
     def __init__(self, kept: bool, reason: str) -> None:

@@ -10,6 +10,7 @@ from wcproject.boilerplate.pins import Pins
 from wcproject.boilerplate.regions import SUBSTANTIAL, Fit, fit_of, layout_if_empty
 from wcproject.boilerplate.short_posts import shows_pictures
 from wcproject.boilerplate.template import Layout, Template
+from wcproject.boilerplate.threads import drop_replies
 from wcproject.boilerplate.to_text import render
 from wcproject.boilerplate.trimming import drop_headline_and_date, trim
 from wcproject.options import Options
@@ -40,7 +41,11 @@ class Article:
 
 
 class Extractor:
-    def __init__(self, options: Options | None = None, *, model: "Model | None" = None) -> None:
+    def __init__(
+        self, options: Options | None = None, *, model: "Model | None" = None, replies: bool = True
+    ) -> None:
+        """Without `replies`, the text of a forum's thread is its first message, as in a crawl."""
+        self._replies = replies
         options = options or Options()
         self._zone = options.zone
         self._pins = Pins.of(options)
@@ -75,7 +80,7 @@ class Extractor:
             found.outlet,
             found.published,
             fitted=bool(fit),
-            only_pictures=headline is not None and shows_pictures(headline.element),
+            only_pictures=headline is not None and shows_pictures(headline.element, fit),
         )
 
     def body(self, page: Page, template: Template | None = None) -> str:
@@ -128,6 +133,8 @@ class Extractor:
             elif pins.paths:
                 whys[at] = Why.NOT_PINNED
         self._drop_recurring(selection, fit.layout if fit else _NO_LAYOUT)
+        if not self._replies:
+            drop_replies(selection)
         for at, path in enumerate(selection.paths if template.corrections else ()):
             if (keep := template.correction(path)) is not None:
                 whys[at] = Why.KEPT_BY_USER if keep else Why.DROPPED_BY_USER

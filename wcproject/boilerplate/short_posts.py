@@ -14,7 +14,7 @@ from selectolax.lexbor import LexborNode
 from wcproject.boilerplate import cues
 from wcproject.boilerplate.blocks import Block, Element, common_ancestor
 from wcproject.boilerplate.board_labels import is_board_label
-from wcproject.boilerplate.regions import SUSPECT
+from wcproject.boilerplate.regions import SUSPECT, Fit
 from wcproject.pages.datelines import has_date
 from wcproject.pages.dom import contains, lineage, names_of
 from wcproject.pages.landmarks import Landmark, is_aside, likely_landmark
@@ -137,9 +137,10 @@ def _worth(run: list[int], blocks: Sequence[Block], headline: Block) -> float:
     return math.sqrt(sum(len(blocks[at].text) for at in run)) * (4 if is_named else 1)
 
 
-def shows_pictures(headline: LexborNode) -> bool:
+def shows_pictures(headline: LexborNode, fit: Fit | None = None) -> bool:
     """Whether a picture or a player stands between the headline and the end of its post."""
-    for node in _elements_after(headline):
+    is_bare = fit is not None and not fit.parts[0].blocks
+    for node in fit.container.traverse() if fit and is_bare else _elements_after(headline):
         if node.tag in _MEDIA:
             source = node.attrs.sget("src")
             sides = (node.attrs.sget(side) for side in ("width", "height"))
@@ -150,6 +151,10 @@ def shows_pictures(headline: LexborNode) -> bool:
         elif node.tag in ("h2", "h3", "h4") and HEADS_COMMENTS.fullmatch(node.text().strip()):
             break
     return False
+
+
+def _is_in_article(node: LexborNode) -> bool:
+    return any(each.tag == "article" for each in lineage(node))
 
 
 def _elements_after(headline: LexborNode) -> Iterator[LexborNode]:
@@ -164,7 +169,7 @@ def _elements_after(headline: LexborNode) -> Iterator[LexborNode]:
             pending.append(node.next)
             if not node.is_element_node:
                 continue
-            if likely_landmark(node) is Landmark.FOOTER:
+            if likely_landmark(node) is Landmark.FOOTER and not _is_in_article(node):
                 return
             if not (is_aside(node) or node.tag == "button" or _DECORATION.search(names_of(node))):
                 yield node

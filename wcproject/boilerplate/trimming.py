@@ -51,6 +51,7 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 _UPDATED = re.compile(
     r"(?:last )?(?:updated|modified)\W{1,2}(?:at |on )?\w{0,9} ?\d", re.IGNORECASE
 )
+_SIGNING = re.compile(r"(?:\W|by|on|at|posted|written|wrote|작성[자일]?|글쓴이|님이?)*+", re.I)
 _EDGE = 4
 _PROBE = 24
 _LABEL = 40
@@ -199,6 +200,10 @@ def _take_byline(selection: Selection, kept: list[int]) -> str:
 def drop_headline_and_date(selection: Selection, found: Metadata) -> None:
     """Drop the headline and the dateline, where they open the text."""
     blocks, whys, kept = selection.blocks, selection.whys, selection.kept()
+    for at in kept[:3]:
+        if whys[at] not in (Why.KEPT_BY_USER, Why.PINNED) and _is_signature(blocks[at].text, found):
+            whys[at] = Why.BYLINE
+    kept = selection.kept()
     title = "".join(found.title.split())
     for at in kept[:3] if len(kept) > 1 else ():
         if whys[at] is Why.KEPT_BY_USER:
@@ -209,6 +214,17 @@ def drop_headline_and_date(selection: Selection, found: Metadata) -> None:
             following = blocks[kept[kept.index(at) + 1]]
             if _is_dateline(blocks[at], following, found.published):
                 whys[at] = Why.DATELINE
+
+
+def _is_signature(text: str, found: Metadata) -> bool:
+    """Whether a line has only the author and the time: "By: kim on May 3, 2021, 8:07 a.m."."""
+    if not found.author or found.author not in text or len(text) > 2 * _DATELINE:
+        return False
+    for date in find_dates(text, dt.UTC):
+        if date.value[:10] == found.published[:10]:
+            rest = f"{text[: date.start]} {text[date.end :]}".replace(found.author, " ")
+            return _SIGNING.fullmatch(rest) is not None
+    return False
 
 
 def _is_dateline(block: Block, following: Block, published: str) -> bool:

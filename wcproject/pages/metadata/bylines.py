@@ -70,7 +70,7 @@ def shown_author(
         if len(text) > _LONGEST or _BY.fullmatch(text):
             continue
         own = branch(element, headline.element)
-        if (index in below or not body) and own and _is_within_article(own[-1]):
+        if own and _is_within_article(own[-1]):
             own = [node for node in own if likely_landmark(node) is not Landmark.FOOTER]
         labelled = not text.isascii() and bool(_LABEL.match(text) or _REPORTERS.match(text))
         if label := _LABEL.match(text):

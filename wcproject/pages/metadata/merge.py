@@ -13,6 +13,7 @@ from wcproject.pages.metadata.bylines import author_at, clean_author, shown_auth
 from wcproject.pages.metadata.declared import read_declared
 from wcproject.pages.metadata.element_paths import element_at
 from wcproject.pages.metadata.headline import Headline, find_headline, story_of
+from wcproject.pages.metadata.last_edit import editor_in, last_edit_line
 from wcproject.pages.metadata.profile import DECLARED, NOWHERE, Profile
 from wcproject.pages.metadata.shown_date import ShownDate, shown_dates
 from wcproject.pages.metadata.titles import (
@@ -108,6 +109,8 @@ class MetadataReader:
 
     def published(self) -> str:
         found, day = self._published(), self._listed.published[:10]
+        if not found and self._last_edit:
+            return next((each.value for each in self.calendar.dates(text_of(self._last_edit))), "")
         # A comment's date is later than the row's. A row with the later date may give a reply's.
         if day and found[:10] > day and not self._stated:
             return next((each.value for each in self.dates if each.value[:10] == day), found)
@@ -135,6 +138,8 @@ class MetadataReader:
 
     def author(self) -> str:
         found, listed = self._author(), self._listed.author
+        if not found and self._last_edit:
+            return editor_in(self._last_edit)
         if listed and key_of(listed) not in key_of(found) and self._shows_by_headline(listed):
             return listed
         return found
@@ -188,6 +193,10 @@ class MetadataReader:
         if self.headline is None:
             return None
         return shown_author(self._visible_text, self.headline, self._site_names)
+
+    @cached_property
+    def _last_edit(self) -> LexborNode | None:
+        return last_edit_line(self.page)
 
     @cached_property
     def _stated(self) -> str:

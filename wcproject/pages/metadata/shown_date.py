@@ -18,7 +18,10 @@ _BEFORE, _BESIDE, _AFTER, _AFTER_BODY = 8, 8, 45, 15
 """Distances from the headline or the body, in pieces of text."""
 _LONGEST_LINE = 160
 _MAX_MARKED = 60
-_STAMPED = "time[datetime], [itemprop~=datePublished], abbr[title], [data-date-time]"
+_STAMPED = (
+    "time[datetime], [itemprop~=datePublished], abbr[title], [data-date-time],"
+    " [class*=date][title], [class*=date] > [title]"
+)
 _DATE_NAME = re.compile(r"(?<!up)date|time|publish|posted|byline|author|meta|info|regd")
 _PUBLISHED_NAME = re.compile(r"publish|(?:entry|post).date")
 _CHANGE_NAME = re.compile(r"updat|modif")
@@ -140,6 +143,8 @@ def _score(visible: VisibleText, mention: _Mention, headline: Headline | None) -
         return 0.0
     if any(map(is_aside, own if headline else own[:4])):
         in_comment = Landmark.COMMENTS in map(likely_landmark, own[:3])
+        if in_comment and headline and 0 <= piece - span.stop <= 3:
+            return _ENOUGH  # Some forums mark up a thread's first message as a comment too.
         if in_comment or distance > (_AFTER - 1 if mention.role else _BESIDE):
             return 0.0
         score -= 1
