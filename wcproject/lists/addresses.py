@@ -11,6 +11,7 @@ from wcproject.pages.links import Link
 from wcproject.pages.urls import place_of, site_of
 
 _SEARCH_PLACE = re.compile(r"search|find|검색", re.IGNORECASE)
+_NAMES_A_PAGE = frozenset(("id", "slug", "title", "pagename"))
 _TRACKING = re.compile(
     r"ref|referr?er|from|src|source|via|rank|pos|position|r?click\w*|highlight|hl|trk|track\w*"
     r"|(cur(rent)?|now)?_?page_?(no|num|index)?|s?pg|sid_?search|search_?(id|word|keyword)",
@@ -102,6 +103,8 @@ class ListAddress:
         fields = dict(fields_of(link)) if link.body or "?" in link.url else {}
         if self.spellings.isdisjoint(fields.values()) or link.identity:
             return False
+        if self.keyword_fields.isdisjoint(fields) and not _NAMES_A_PAGE.isdisjoint(fields):
+            return False  # A result that is to be shown with the keyword highlighted.
         own = [
             v for name, v in fields.items() if name not in self.fields and v not in self.spellings
         ]

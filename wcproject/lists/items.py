@@ -94,7 +94,12 @@ class LinkItem:
 
     @cached_property
     def is_pager(self) -> bool:
-        return pager.is_pager(self)
+        return pager.is_pager(self) and not self.is_part_of_row
+
+    @cached_property
+    def is_part_of_row(self) -> bool:
+        """Whether it leads further into the post of its row, as a long thread's "2" does."""
+        return self._index.extends_its_row(self.node)
 
     @property
     def advance(self) -> int:
@@ -189,6 +194,27 @@ class LinkIndex:
     @cached_property
     def _rows(self) -> set[int]:
         return {r.node.mem_id for g in self.groups for r in g.rows if g.rows[1:] or r.is_item}
+
+    @cached_property
+    def _titled_rows(self) -> dict[int, RowLink]:
+        rows = (row for group in self.groups if group.rows[2:] for row in group.rows)
+        return {row.node.mem_id: row.main for row in rows if row.main.target.has_id}
+
+    @cached_property
+    def _urls(self) -> dict[int, str]:
+        return {anchor.node.mem_id: anchor.link.url for anchor in self.anchors}
+
+    def extends_its_row(self, node: LexborNode) -> bool:
+        """Return whether the link's address begins with that of the title in its row."""
+        url = self._urls.get(node.mem_id)
+        for step in islice(lineage(node), 1, _ROW_DEPTH) if url else ():
+            main = self._titled_rows.get(step.mem_id)
+            if url and main and main.link and main.node.mem_id != node.mem_id:
+                start = main.link.url.rstrip("/")
+                is_longer = url.startswith(start) and url[len(start) :].strip("/") != ""
+                if is_longer and url[len(start)] in "/?&":
+                    return has_date(lines_of(step))
+        return False
 
     def is_in_landmark(self, node: LexborNode) -> bool:
         known = self.landmark_cache

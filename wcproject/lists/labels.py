@@ -25,7 +25,7 @@ _OBJECT = (
 )
 _TAIL = (
     r"(하기|합니다|취소|해제|추가|버튼|새 ?창|열림|요청|this|the|a|an|my|all|selected|new|post|page"
-    r"|article|comment|item|account|abuse|spam|now|up|down|to cart|it)"
+    r"|topic|thread|article|comment|item|account|abuse|spam|now|up|down|to cart|it)"
 )
 _CONTROLS = {
     act: re.compile(rf"({_OBJECT} ?)*({words})( ?{_TAIL})*", re.IGNORECASE)

@@ -215,6 +215,8 @@ def _overlap(one: _Measured, other: _Measured) -> bool:
 
 def _continues(other: _Measured, best: _Measured, *, is_above: bool) -> bool:
     """Whether `other` is a further part of the list `best`."""
+    if _is_lead(other, best):
+        return True
     apart = branch(other.first, best.first)
     is_far = max(len(apart), len(branch(best.first, other.first))) > _NEAR + 1
     # A magazine's index has a lead story and sections, each in markup of its own.
@@ -236,6 +238,15 @@ def _continues(other: _Measured, best: _Measured, *, is_above: bool) -> bool:
     # Rows without the list's numbers are notices above it, and a side box after it.
     pair = [other.group.rows[0], best.group.rows[-1]]
     return is_notices or (is_above and read_fields(pair)[0].pinned)
+
+
+def _is_lead(other: _Measured, best: _Measured) -> bool:
+    """Whether `other` is the newest post, which a blog shows in full and apart from the rest."""
+    if other.group.rows[1:] or other.first.tag != "article" or other.dated < 1:
+        return False
+    headings = [(each.group.rows[0].main.node.parent or each.first).tag for each in (other, best)]
+    is_alike = headings[0] == headings[1] and headings[0] in ("h1", "h2")
+    return is_alike and other.shapes <= best.shapes and other.first.css_first("p") is not None
 
 
 def _posts(rows: Sequence[Row], best: _Measured) -> list[Row]:

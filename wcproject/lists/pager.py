@@ -17,9 +17,9 @@ from wcproject.pages.urls import place_of
 if TYPE_CHECKING:
     from wcproject.lists.items import LinkItem
 
-_ARROWS = r"[\s<>‹›«»◀▶◁▷←→〈〉＜＞|\[\]().…]*"
-_FORWARD_ARROWS = ("›", ">", "▶", "▷", "→", "〉", "＞")
-_DOUBLE_ARROWS = ("»", ">>")
+_ARROWS = r"[\s<>‹›«»◀▶◁▷←→〈〉＜＞⟨⟩⟪⟫❮❯《》≪≫⟵⟶|\[\]().…]*"
+_FORWARD_ARROWS = ("›", ">", "▶", "▷", "→", "〉", "＞", "⟩", "❯", "⟶")
+_DOUBLE_ARROWS = ("»", ">>", "⟫", "》", "≫")
 _UNIT = r"( ?\d* ?(페이지|쪽|목록|결과|[개건]|블[록럭]|pages?|posts|entries|results)| ?\d+)?"
 _MOVE = r"( ?으?로)?( ?(이동|가기|보기))?"
 _ONWARD = rf"(다음|뒤|next|older){_UNIT}{_MOVE}|下一?[页頁]|次へ|次のページ"
@@ -42,6 +42,7 @@ _OTHER_POST = re.compile(
 )
 _TURN_NAME = re.compile(r"(?<![a-z])(next|prev|first|last)(?![a-z])", re.I)
 _NEXT_NAME = re.compile(r"다음|next|(?<![a-z])older|下一|次へ", re.I)
+_PAGE_ENDING = re.compile(rb"([/_-](page|p)?[/_-]?\d+|(?<=[a-z])\d+(?=\.html?$))?/?(\.\w+)?$")
 _LONGEST_LABEL = 30
 
 
@@ -103,7 +104,7 @@ def pager_links(
     controls: Iterable[tuple[LinkItem, Link]], address: ListAddress
 ) -> dict[LinkItem, Link]:
     """Return the controls whose links ask for another page of the list at `address`."""
-    folder = re.sub(rb"([/_-](page|p)?[/_-]?\d+)?/?(\.\w+)?$", b"", address.place, count=1)
+    folder = _PAGE_ENDING.sub(b"", address.place, count=1)
     return {
         each: link
         for each, link in controls

@@ -16,14 +16,16 @@ from wcproject.pages.urls import place_of, site_of
 
 _ABOUT_A_RESULT = re.compile(
     r"/(tags?|authors?|reporters?|journalists?|writers?|categor(y|ies)|profiles?|users?|members?"
-    r"|memberlist|login|share|sharer|comments?|sections?|cate|menu|list|topics?)"
+    r"|memberlist|login|share|sharer|comments?|sections?|cate|menu|list)"
     r"(\.\w+)?(/[^/]*/?)?(\?|$)"
-    r"|[?&](tag|author|cat)=[^&]*$",
+    r"|[?&](tag|author|cat)=[^&]*$"
+    # A newspaper's topic is a section, and a forum's is a post.
+    r"|^(?!.*forum).*/topics?(\.\w+)?(/[^/\d]*/?)?(\?|$)",
     re.IGNORECASE,
 )
 _SIDE_CLASS = re.compile(
-    r"author|writer|byline|reporter|(?<![a-z])(tags?|cat|cate|category|press|source|nick|name)"
-    r"(?![a-z])|comment|reply|share|download|last[-_]?post",
+    r"author|writer|byline|reporter|(?<![a-z])(tags?|cat|cate|category|press|source|nick"
+    r"|(?<!topic.)(?<!thread.)(?<!post.)name)(?![a-z])|comment|reply|share|download|last[-_]?post",
     re.IGNORECASE,
 )
 _SIDE_LABEL = re.compile(
