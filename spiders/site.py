@@ -144,6 +144,8 @@ class SiteSpider(JobSpider):
         result = Result(replace(task, role=Role.PAGE), page)
         if task.data.get("as") in ("post", "start"):
             return result
+        if (number_in(page.url) or 1) > 1 and page_shape(page).is_thread:
+            return result.end(Outcome.FILTERED, Reason("replies_page"))
         if is_member_page(page):
             return result.end(Outcome.FILTERED, Reason("member_page"))
         if task.data.get("as") == "menu" and not read_metadata(page, self._zone).published:

@@ -6,7 +6,7 @@ from functools import cached_property
 from wcproject import signals
 from wcproject.crawling.run import Run
 from wcproject.errors import FetchError, PageError
-from wcproject.pages.urls import site_of
+from wcproject.pages.urls import place_of, site_of
 from wcproject.pagetypes.classify import check_content, notice_error, own_text
 from wcproject.pagetypes.doubts import Doubt, Doubts, content_of, impossible_link
 from wcproject.pagetypes.notices import Notice
@@ -68,6 +68,8 @@ class NoticeCheck:
         self._probes[doubt.site] += 1
         try:
             page = await self._run.fetcher.fetch(link, task.channel, dont_retry=True)
+            if place_of(page.url) == place_of(task.link.url) != place_of(link.url):
+                return  # The number was part of a slug, which the site has put right.
             if own := own_text(page, task):
                 content = content_of(own, link, lacks_title=doubt.lacks_title)
                 self._doubts.missing[doubt.shape] = content

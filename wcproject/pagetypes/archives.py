@@ -11,7 +11,7 @@ from wcproject.pages.dom import lineage, lines_of, texts_outside
 from wcproject.pages.landmarks import is_aside, landmark_of
 from wcproject.pages.page import Page
 from wcproject.pages.twins import canonical_of, plain_view
-from wcproject.pages.urls import request_key, site_of
+from wcproject.pages.urls import place_of, request_key, site_of
 from wcproject.pagetypes.redirects import is_home
 
 _ARCHIVE = re.compile(
@@ -33,6 +33,7 @@ _MEMBERSHIP = re.compile(
 )
 _UNREAD = ("script", "style", "noscript", "template", "select")
 _DECLARED_POST = 'meta[property="article:published_time"]'
+_LOGO = ":is(.logo a, a.logo, #logo a, a[rel=home]):is([href^='/'], [href^=http])"
 _MOST_INTRODUCTION = 150
 _MOST_DESCRIPTION = 600
 _ENTRY_HEIGHT = 6
@@ -41,7 +42,8 @@ _ENTRY_HEIGHT = 6
 def is_home_page(page: Page) -> bool:
     """Return whether the page is a site's home, and not the whole site."""
     if not (is_home(page.url.partition("?")[0]) and is_home(plain_view(page.url))):
-        return False
+        logo = page.tree.css_first(_LOGO)
+        return bool(logo and page.resolve(logo.attrs.sget("href")) == page.url)
     targets = (page.resolve(link.attrs.sget("href")) for link in page.tree.css("a[href]"))
     site = site_of(page.url)
     return any(url and site_of(url) == site and not is_home(url) for url in targets)
@@ -55,6 +57,10 @@ def is_member_page(page: Page) -> bool:
     texts = _texts_outside(page, _entries(page))
     is_worded = is_declared or any(map(_MEMBERSHIP.search, texts))
     return is_worded and _size(texts) < _MOST_DESCRIPTION
+
+
+def has_archive_address(page: Page) -> bool:
+    return _ARCHIVE.search(_target(page)) is not None
 
 
 def is_archive(page: Page) -> bool:
@@ -87,6 +93,8 @@ def _entries(page: Page) -> list[LexborNode]:
         url = page.resolve(link.attrs.sget("href"))
         if not url or site_of(url) != site or is_home(url) or any(map(_is_margin, lineage(link))):
             continue
+        if "#" in link.attrs.sget("href") and place_of(url) == place_of(page.url):
+            continue  # It marks a section, or a message of a thread.
         if request_key(url) not in own:
             links.append(link)
         elif "#" not in link.attrs.sget("href") and not _ARCHIVE.search(_target(page)):

@@ -1,6 +1,6 @@
 """Tell a list from a post, by how much of a page's text is rows of links."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,12 +11,16 @@ from wcproject.lists.addresses import ListAddress
 from wcproject.lists.columns import headings_over
 from wcproject.lists.counts import says_none
 from wcproject.lists.items import LinkIndex, LinkItem
+from wcproject.pages.datelines import has_date
 from wcproject.pages.dom import lineage, texts_outside
 from wcproject.pages.fields import naming_fields, shape_of
 from wcproject.pages.landmarks import landmark_of
 from wcproject.pages.links import Link, plain_anchors
+from wcproject.pages.members import is_member_link, messages_around
+from wcproject.pages.metadata.last_edit import last_edit_line
 from wcproject.pages.page import Page
-from wcproject.pagetypes.archives import is_archive, is_home_page
+from wcproject.pages.urls import place_of
+from wcproject.pagetypes.archives import has_archive_address, is_archive, is_home_page
 from wcproject.store.values import Task
 
 _UNCOUNTED_TAGS = ("script", "style", "noscript", "template", "select", "thead", "th")
@@ -61,7 +65,47 @@ class PageShape:
 
     @cached_property
     def titles(self) -> list[LinkItem]:
-        return [item for item in self._content if item.is_title]
+        return [item for item in self._content if item.is_title and not self._is_in_post(item)]
+
+    def _is_in_post(self, item: LinkItem) -> bool:
+        """Whether a link with a date beside it belongs to the page's own post, or to a reply."""
+        href = item.node.attrs.sget("href")
+        if "#" in href[1:] and place_of(self.page.resolve(href) or "") == place_of(self.page.url):
+            return "?" not in self.page.url or shape_of(Link(self.page.url)).count("#") > 0
+        headline = item.row.css_first("h1") if item.row.tag == "article" else None
+        return is_member_link(item.node) or bool(headline and not headline.css_first("a"))
+
+    @cached_property
+    def _lists_titles(self) -> bool:
+        """Whether the main list's rows are posts, and not the messages of one thread."""
+        mains = (self.index.item(row.main.node) for row in self.index.main_list.rows)
+        return 2 * sum(map(self._is_in_post, mains)) < len(self.index.main_list.rows)
+
+    @cached_property
+    def is_thread(self) -> bool:
+        """Whether it shows several signed messages, and little else."""
+        links = (item.node for item in self._content if is_member_link(item.node))
+        first = next(links, None)
+        messages, body = messages_around(first) if first else [], self.page.tree.body
+        if not (messages and body) or (self.index.main_list.is_sure and self._lists_titles):
+            return False
+        return sum(map(_size, self._texts_around(body, messages))) < _THIN
+
+    def _texts_around(self, body: LexborNode, parts: Iterable[LexborNode]) -> Iterator[str]:
+        skipped = {part.mem_id for part in parts}
+        return texts_outside(body, lambda node: node.mem_id in skipped or self._is_not_own(node))
+
+    @property
+    def is_bare_board(self) -> bool:
+        """Whether it has a sure list of titles, and beside it neither a date nor a sentence."""
+        main, body = self.index.main_list, self.page.tree.body
+        if not (body and self.is_board and main.is_sure and self._lists_titles) or self._sentences:
+            return False
+        around = self._texts_around(body, (row.node for row in main.rows))
+        is_long = main.is_framed or len(main.rows) > 2
+        return is_long and not (
+            self.page.tree.css_first(_PUBLISHED_TIME) or any(map(has_date, around))
+        )
 
     @cached_property
     def dated_rows(self) -> int:
@@ -82,7 +126,8 @@ class PageShape:
     @cached_property
     def _rows(self) -> dict[int, LexborNode]:
         """For each link, its whole row if that only describes the link, or else itself."""
-        rows = (item.row if _is_described(item) else item.node for item in self._content)
+        described = set(filter(_is_described, self.titles))
+        rows = (item.row if item in described else item.node for item in self._content)
         return {row.mem_id: row for row in rows}
 
     @cached_property
@@ -105,7 +150,14 @@ class PageShape:
         )
 
     def _is_not_own(self, node: LexborNode) -> bool:
-        return node.mem_id in self._rows or node.tag in _UNCOUNTED_TAGS or bool(landmark_of(node))
+        if node.mem_id in self._rows or node.mem_id == self._last_edit:
+            return True
+        return node.tag in _UNCOUNTED_TAGS or bool(landmark_of(node))
+
+    @cached_property
+    def _last_edit(self) -> int | None:
+        line = last_edit_line(self.page)
+        return line.mem_id if line else None
 
     @cached_property
     def prose(self) -> int:
@@ -156,6 +208,8 @@ class PageShape:
         shapes = (shape_of(row.main.link) for row in main.rows if row.main.link)
         if any(each == own or ("#" in path and each.startswith(f"{path}?")) for each in shapes):
             return False
+        if not self._lists_titles:
+            return False
         if self.prose < 2 * _THIN and main.is_framed:
             return True
         return (main.is_sure and self.prose < _THIN / 4) or self._is_only_cards
@@ -202,12 +256,12 @@ def is_list(task: Task, shape: PageShape, *, framed: bool) -> bool:
         is_thin = shape.prose < max(3 * _THIN, 3 * shape.listed)
         return is_thin or shape.is_board or shape.is_archive or is_home_page(shape.page)
     if came_as == "post":  # An index of boards has dates too.
-        return (
-            shape.is_board
-            and shape.is_paged
-            and shape.prose < 40
-            and (not _lists_its_like(task, shape))
-        )
+        if has_archive_address(shape.page) and shape.is_archive:
+            return True
+        is_paged_board = shape.is_board and shape.is_paged and shape.prose < 40
+        return (is_paged_board or shape.is_bare_board) and not _lists_its_like(task, shape)
+    if came_as == "site map":
+        return True
     if is_home_page(shape.page) or shape.is_archive:
         return True
     if framed and shape.prose < (_BARE if came_as == "entry" else _THIN):

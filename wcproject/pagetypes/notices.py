@@ -78,7 +78,7 @@ def shown_notice(own: OwnText, *, is_list: bool) -> Notice | None:
     """Return the notice that is all a page has to say."""
     if own.has_rows if is_list else own.is_empty_list:
         return None
-    is_post = not is_list and own.is_post
+    is_post = not is_list and own.is_post and not _is_headed_as_missing(own)
     said, rest = _sorted_out(own, is_post=is_post)
     if is_list:
         said = [each for each in said if not each.kinds <= _OF_ONE_POST]
@@ -91,6 +91,14 @@ def shown_notice(own: OwnText, *, is_list: bool) -> Notice | None:
     if kind := _in_post(own, said, rest) if is_post else _alone(own, said, rest):
         return Notice(kind)
     return None if is_post or is_list else _in_error_box(own)
+
+
+def _is_headed_as_missing(own: OwnText) -> bool:
+    """Whether an undated page's heading is a notice. A wiki shows any asked-for name as a title."""
+    heading = next((line.text for line in own.lines if line.is_heading), "")
+    is_title = key_of(heading) in key_of(f"{own.title} {own.row_title}")
+    is_missing = not {"page_not_found", "post_not_found"}.isdisjoint(kinds_of(heading))
+    return is_missing and not is_title and not own.is_dated
 
 
 def _in_error_box(own: OwnText) -> Notice | None:

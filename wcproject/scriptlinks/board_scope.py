@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from wcproject.attachments.links import is_media, offers_file
@@ -14,6 +14,7 @@ from wcproject.pages.dom import lineage
 from wcproject.pages.fields import naming_fields, shape_of
 from wcproject.pages.landmarks import Landmark, landmark_of
 from wcproject.pages.links import Anchor, Link
+from wcproject.pages.members import is_member_link
 from wcproject.pages.page import Page
 from wcproject.pages.twins import is_twin, plain_view
 from wcproject.pages.urls import digest, place_of, site_of
@@ -21,6 +22,7 @@ from wcproject.pagetypes.list_or_post import PageShape
 from wcproject.pagetypes.redirects import is_home
 from wcproject.reasons import Reason
 from wcproject.scriptlinks.clickables import Clickables
+from wcproject.scriptlinks.side_links import is_side_link, is_site_map, thread_of
 from wcproject.scriptlinks.sources import is_tracker, same_owner
 from wcproject.store.values import Note, Role, Task
 
@@ -144,13 +146,16 @@ class Follower:
         frames = {each.node.mem_id for each in frames_of(self._page)}
         shapes = self._post_shapes(anchors) if self._as_list else set()
         opened = {each.node.mem_id for each in anchors if self._is_main_row(each)}
-        for anchor in (each for each in anchors if not self._is_beside_the_rows(each, opened)):
-            item, link = self._clickables.index.item(anchor.node), anchor.link
+        for shown in (each for each in anchors if not self._is_beside_the_rows(each, opened)):
+            item = self._clickables.index.item(shown.node)
+            link = thread_of(item, shown.link)
+            anchor = replace(shown, link=link)
             if anchor.node.tag in ("frame", "iframe"):
                 if anchor.node.mem_id in frames and (self._as_list or not self._scope.board):
                     yield from self._frame(link)
             elif anchor.node.mem_id in opened:
-                yield self._entry(anchor, item)
+                if not is_member_link(item.node):
+                    yield self._entry(anchor, item)
             elif site_of(link.url) != self._site:
                 if self._as_list and item.dated and self._is_row(anchor) and item.among_titles:
                     reason = Reason("off_site_posts", site=site_of(link.url))
@@ -159,16 +164,36 @@ class Follower:
                 continue
             elif self._as_list and self._turns_page(anchor, item):
                 self.page_links[item] = link
-            elif is_twin(link, self._page.url):
-                continue
-            elif is_media(link) or offers_file(item):
-                if self._as_list and self._is_row(anchor) and self._stands_alone(item):
-                    yield self._entry(anchor, item)
-            elif self._as_list and self._is_entry(anchor, item, shapes):
+            elif self._opens_site_map(item, link):
+                yield Task(link, Role.LIST, data=self._carried | {"as": "site map"})
+            elif not self._adds_no_post(item, link):
+                yield from self._page_or_file(anchor, item, shapes)
+
+    def _page_or_file(self, anchor: Anchor, item: LinkItem, shapes: set[str]) -> Iterator[Task]:
+        if is_media(anchor.link) or offers_file(item):
+            if self._as_list and self._is_row(anchor) and self._stands_alone(item):
                 yield self._entry(anchor, item)
-            elif not self._scope.board and self._scope.holds(link):
-                is_post = item.is_title and item.dated
-                yield self._entry(anchor, item) if is_post else self._other_page(anchor)
+        elif self._as_list and self._is_entry(anchor, item, shapes):
+            yield self._entry(anchor, item)
+        elif not self._scope.board and self._scope.holds(anchor.link):
+            is_post = item.is_title and item.dated
+            yield self._entry(anchor, item) if is_post else self._other_page(anchor)
+
+    def _opens_site_map(self, item: LinkItem, link: Link) -> bool:
+        """Whether it is a wiki's index or a branch of that. Every page links to one of its own."""
+        came_as = self._task.data.get("as")
+        if came_as == "site map" and not (item.in_landmark or is_side_link(item, link)):
+            own, other = (set(naming_fields(each)) for each in (self._task.link, link))
+            return bool(own & other and other - own)
+        return came_as == "start" and not self._scope.board and is_site_map(item, link)
+
+    def _adds_no_post(self, item: LinkItem, link: Link) -> bool:
+        if is_twin(link, self._page.url) or is_side_link(item, link):
+            return True
+        if self._as_list:
+            return item.is_part_of_row and not offers_file(item)
+        is_own_page = _place(link.url) == _place(self._page.url) and pager.says_page(item.label)
+        return (item.is_pager or is_own_page) and self._shape.is_thread
 
     def _other_page(self, anchor: Anchor) -> Task:
         in_menu = self._scope.is_blog and any(
