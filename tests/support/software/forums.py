@@ -30,7 +30,6 @@ def running_machina(folder):
             board="/forum/동네-이야기-1/",
             search="/search/?q={keyword}",
             pattern=lambda post: f"/topic/[^/]*-{post.id}/",
-            links_to_closed=True,
         )
 
 
