@@ -73,6 +73,13 @@ def test_a_thread_is_no_list(came_as):
     assert not taken_for_list(thread(), came_as)
 
 
+def test_a_message_whose_date_is_its_link_is_no_row():
+    body = f"""<div><div><a href="/topic/1-x/">{title_of(1)}</a></div>
+        <div><h4><a href="/user/kim">kim</a></h4><div><a href="/post/6">Dec 8, 2023, 7:35 PM</a>
+        <p>{paragraphs_of(1)[0]}</p></div></div></div>"""
+    assert page_shape(page(body, "/topic/1-x/")).titles == []
+
+
 def test_a_crawl_keeps_the_first_message_without_its_signature():
     assert Extractor(replies=False).extract(thread()).text == "\n".join(paragraphs_of(1))
     assert paragraphs_of(2)[0] in Extractor().extract(thread()).text
@@ -98,6 +105,15 @@ def test_a_blog_with_its_newest_post_apart_and_a_pager_of_arrows():
     assert links[next_control(links, 2)].url == f"{SITE}/index3.html"
 
 
+def test_an_archive_whose_entries_have_no_element_of_their_own():
+    entries = "".join(
+        f'<h2><a href="/blog/{n}/">{title_of(n)}</a></h2><h6>2 months ago</h6>'
+        f"<p>{paragraphs_of(n)[0]}</p>"
+        for n in range(1, 9)
+    )
+    assert taken_for_list(page(f"<h1>Blog</h1><div>{entries}</div>", "/blog/"), "")
+
+
 def test_a_result_that_highlights_the_keyword_is_no_tab_of_the_search():
     search = ListAddress(Link(f"{SITE}/w.php?do=search&q=tea"), "tea")
     assert not search.is_variant(Link(f"{SITE}/w.php?id=drinks&mark=tea"))
@@ -112,6 +128,8 @@ def test_a_result_that_highlights_the_keyword_is_no_tab_of_the_search():
         ('<a href="/w.php?id=tea&do=media" rel="nofollow">Files</a>', True),
         ('<a href="/detail.php?media=cup.png"><img src="/cup.png"></a>', True),
         ('<nav><a href="/search/">Advanced search</a></nav>', True),
+        ('<a href="/auth/reset-password">Forgot it?</a>', True),
+        ('<a href="/notes/tea/index.md">Source</a>', True),
         ('<a href="/2021/feeding-cats">How I feed cats</a>', False),
         ('<a href="/user/board/42">공지</a>', False),
         ('<a href="/user/install">Installing</a>', False),

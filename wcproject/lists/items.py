@@ -14,7 +14,7 @@ from wcproject.lists.addresses import ListAddress
 from wcproject.lists.main_list import MainList, find_main_list
 from wcproject.lists.row_links import RowLink, row_links, scripted_row_links
 from wcproject.lists.rows import ITEM_TAGS, RowGroup, find_groups
-from wcproject.pages.datelines import has_date
+from wcproject.pages.datelines import date_texts, has_date
 from wcproject.pages.dom import lineage, lines_of
 from wcproject.pages.landmarks import in_landmark
 from wcproject.pages.links import Anchor, Link, label_of
@@ -91,6 +91,12 @@ class LinkItem:
         """Whether a date stands beside it, as one does beside a post on a board."""
         text = self.row_text
         return len(text) < _LONGEST_ROW and has_date(text)
+
+    @property
+    def is_date(self) -> bool:
+        """Whether its label is only a date, as that of a link to one message is."""
+        dates = date_texts(self.label[:_LONGEST_ROW])
+        return bool(dates) and not _LETTER.search(self.label.replace(dates[0], ""))
 
     @cached_property
     def is_pager(self) -> bool:

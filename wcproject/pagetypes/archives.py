@@ -34,6 +34,7 @@ _MEMBERSHIP = re.compile(
 _UNREAD = ("script", "style", "noscript", "template", "select")
 _DECLARED_POST = 'meta[property="article:published_time"]'
 _LOGO = ":is(.logo a, a.logo, #logo a, a[rel=home]):is([href^='/'], [href^=http])"
+_HEADING_LINK = ":is(h1, h2, h3, h4) a[href]"
 _MOST_INTRODUCTION = 150
 _MOST_DESCRIPTION = 600
 _ENTRY_HEIGHT = 6
@@ -102,7 +103,21 @@ def _entries(page: Page) -> list[LexborNode]:
     holding: dict[int, int] = {}
     for node in (each for link in links for each in lineage(link)):
         holding[node.mem_id] = holding.get(node.mem_id, 0) + 1
-    return [_entry_around(link, holding) for link in links]
+    entries = [_entry_around(link, holding) for link in links]
+    return entries + _between(entries)
+
+
+def _between(entries: list[LexborNode]) -> list[LexborNode]:
+    """Return what follows the headings of entries that have no element of their own."""
+    parents = {entry.parent.mem_id for entry in entries if entry.parent}
+    if len(entries) < 2 or len(parents) > 1 or any(e.css_first("p, time") for e in entries):
+        return []
+    found, node = [], entries[0].next
+    while node is not None:
+        if node.is_element_node and not node.css_first(_HEADING_LINK):
+            found.append(node)
+        node = node.next
+    return found
 
 
 def _entry_around(link: LexborNode, holding: dict[int, int]) -> LexborNode:

@@ -70,10 +70,18 @@ class PageShape:
     def _is_in_post(self, item: LinkItem) -> bool:
         """Whether a link with a date beside it belongs to the page's own post, or to a reply."""
         href = item.node.attrs.sget("href")
+        if self.page.resolve(href) == self.page.url and href[:1] not in ("", "#"):
+            return item.node.attrs.get("onclick") is None
+        if item.is_date and self._has_members:
+            return True
         if "#" in href[1:] and place_of(self.page.resolve(href) or "") == place_of(self.page.url):
             return "?" not in self.page.url or shape_of(Link(self.page.url)).count("#") > 0
         headline = item.row.css_first("h1") if item.row.tag == "article" else None
         return is_member_link(item.node) or bool(headline and not headline.css_first("a"))
+
+    @cached_property
+    def _has_members(self) -> bool:
+        return any(is_member_link(item.node) for item in self._content)
 
     @cached_property
     def _lists_titles(self) -> bool:

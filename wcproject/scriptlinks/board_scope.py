@@ -191,9 +191,11 @@ class Follower:
         if is_twin(link, self._page.url) or is_side_link(item, link):
             return True
         if self._as_list:
-            return item.is_part_of_row and not offers_file(item)
+            row = self._clickables.index.main_list.row_at(item.node)
+            is_last_reply = item.is_date and row and row.main.node.mem_id != item.node.mem_id
+            return bool(is_last_reply or item.is_part_of_row) and not offers_file(item)
         is_own_page = _place(link.url) == _place(self._page.url) and pager.says_page(item.label)
-        return (item.is_pager or is_own_page) and self._shape.is_thread
+        return (item.is_pager or is_own_page or item.is_date) and self._shape.is_thread
 
     def _other_page(self, anchor: Anchor) -> Task:
         in_menu = self._scope.is_blog and any(

@@ -12,6 +12,13 @@ _FEED_LABEL = re.compile(r"\b(rss|atom|feed)\b|피드", re.IGNORECASE)
 _FEED_ADDRESS = re.compile(r"(?<![a-z])(rss2?|atom|feeds?)(?![a-z])", re.IGNORECASE)
 _SEARCH_LABEL = re.compile(r"(advanced |상세 ?|통합 ?)?(search|검색)", re.IGNORECASE)
 _PICTURE_FIELD = re.compile(r"[?&]\w+=[^&]*\.(jpe?g|png|gif|webp|svg)(&|$)", re.IGNORECASE)
+_MEMBERS_PAGE = re.compile(
+    r"/(member_?list|who-?is-?online|viewonline|(reset|forgot|lost)[-_]password|password[-_]reset"
+    r"|(auth|accounts?|user)/(resend[-_])?activat(e|ion))(\.php)?/?(\?|$)",
+    re.IGNORECASE,
+)
+_SOURCE_LABEL = re.compile(r"^((show|view|page) )*(source|소스|원[문본])( ?보기)?$", re.IGNORECASE)
+_SOURCE_FILE = re.compile(r"\.(md|rst|adoc|ipynb)$")
 _ACTION = re.compile(r"[?&;](do|act|action)=", re.IGNORECASE)
 _SITE_MAP = re.compile(r"사이트 ?맵|site ?map|index|all pages|모든 문서|색인", re.IGNORECASE)
 _LONGEST_FEED_LABEL = 16
@@ -26,6 +33,10 @@ def is_side_link(item: LinkItem, link: Link) -> bool:
         return _FEED_ADDRESS.search(link.url.split("/", 3)[-1]) is not None
     if _SEARCH_LABEL.fullmatch(item.label) and "search" in link.url.split("/", 3)[-1].lower():
         return item.in_landmark
+    if _MEMBERS_PAGE.search(link.url) and not item.dated:
+        return True
+    if _SOURCE_LABEL.search(item.label) and _SOURCE_FILE.search(link.url):
+        return True
     if _PICTURE_FIELD.search(link.url) and not item.node.text().strip():
         return True
     is_tool = "nofollow" in item.node.attrs.sget("rel") or _SITE_MAP.fullmatch(item.label)
