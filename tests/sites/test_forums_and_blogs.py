@@ -50,7 +50,7 @@ def message(number, text):
 def thread():
     texts = ("".join(f"<p>{each}</p>" for each in paragraphs_of(n)) for n in (1, 2, 3))
     messages = "".join(message(number, text) for number, text in enumerate(texts, 1))
-    body = f'<h1>{title_of(1)}</h1><div>{messages}</div><a href="?page=2">2</a>'
+    body = f'<h1>{title_of(1)}</h1><div>{messages}<!-- end --></div><a href="?page=2">2</a>'
     return page(body, "/topic/1-x/", f"<title>{title_of(1)}</title>")
 
 

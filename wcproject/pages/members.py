@@ -40,7 +40,7 @@ def messages_around(node: LexborNode) -> list[LexborNode]:
     for own in islice(lineage(node), _MESSAGE_HEIGHT):
         if own.parent is not None and _is_signed(own):
             kind = _kind(own)
-            alike = [each for each in own.parent.iter() if _kind(each) == kind]
+            alike = [e for e in own.parent.iter() if e.is_element_node and _kind(e) == kind]
             if alike[1:] and len(signed := list(filter(_is_signed, alike))) > 1:
                 return signed
     return []
