@@ -154,7 +154,7 @@ class Follower:
                 if anchor.node.mem_id in frames and (self._as_list or not self._scope.board):
                     yield from self._frame(link)
             elif anchor.node.mem_id in opened:
-                if not is_member_link(item.node):
+                if not is_side_link(item, link) or (item.dated and not is_member_link(item.node)):
                     yield self._entry(anchor, item)
             elif site_of(link.url) != self._site:
                 if self._as_list and item.dated and self._is_row(anchor) and item.among_titles:
