@@ -11,11 +11,19 @@ from tests.support.program import ROOT
 
 
 @pytest.mark.slow
-def test_no_report_is_false():
-    command = [sys.executable, "-m", "benchmarks.simulation", "--runs", "40", "--processes", "2"]
+@pytest.mark.parametrize(
+    ("seeds", "runs"),
+    [
+        pytest.param(["--runs", "40"], 40, id="the first seeds"),
+        pytest.param(["--seed", "20146"], 1, id="a login form as a post's body"),
+        pytest.param(["--seed", "20318"], 1, id="a side box beside a notice, as a first page"),
+    ],
+)
+def test_no_report_is_false(seeds, runs):
+    command = [sys.executable, "-m", "benchmarks.simulation", *seeds, "--processes", "2"]
     run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     assert run.returncode == 0, run.stdout + run.stderr
-    assert "runs: 40," in run.stdout
+    assert f"runs: {runs}," in run.stdout
     assert "Traceback" not in run.stderr
 
 

@@ -285,6 +285,7 @@ def test_a_made_up_word_is_searched_for_only_when_nothing_else_shows_the_results
     assert keywords("plain") == keywords("end_repeat") == {"백신"}
     assert len(keywords("one_repeated")) == 2
     assert job["any_keyword"].notes("keyword ignored")
+    assert not job["any_keyword"].report["complete"]
 
 
 def test_a_cap_that_cannot_be_split_is_reported(job):

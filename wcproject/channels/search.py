@@ -139,11 +139,13 @@ class Search:
         return self._closed(result, end, ResultPage(says_none=True), fault)
 
     async def _with_hits(self, result: Result, position: Position, results: ResultPage) -> Result:
+        if results.for_any_keyword:
+            if position.number == 1 and result.task.attempts < _RETRIES:
+                return self._postponed(result)  # The links may be those beside a notice.
+            detail = Reason("keyword_ignored")
+            result.notes.append(self._queries.note("keyword_ignored", position, detail))
         if position.number == 1:
             self._end.known_good = result.task
-        if results.for_any_keyword:
-            detail = Reason("keyword_ignored")
-            result.notes.append(self._queries.note("keyword_ignored", position, detail, gap=False))
         place, trend = self._period.place_of(position, results)
         position = replace(position, trend=tuple(trend))
         result.found += self._new_tasks(results, result.task, in_order=is_in_order(trend))
