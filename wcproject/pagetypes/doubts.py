@@ -52,6 +52,8 @@ class Doubts:
     _open: dict[int, Doubt] = field(default_factory=dict)
     _askers: dict[str, set[str]] = field(default_factory=dict)
     _titled: Counter[str] = field(default_factory=Counter)
+    _retitled: Counter[str] = field(default_factory=Counter)
+    """By site, the posts beyond doubt that are headed otherwise than their rows."""
     _posts: set[str] = field(default_factory=set)
     """The shapes of address that have given a post."""
 
@@ -62,8 +64,9 @@ class Doubts:
         if not _is_in_doubt(task, own):
             if len(self._posts) < _MOST_SHAPES:
                 self._posts.add(shape)
-            if own.row_title and self._titled[site] < _TITLED_POSTS and own.shows_row_title:
-                self._titled[site] += 1
+            if own.row_title and self._titled[site] < _TITLED_POSTS:
+                self._titled[site] += own.shows_row_title is True
+                self._retitled[site] += own.shows_row_title is False
             return None
         lacks_title = own.shows_row_title is False
         content = content_of(own, task.link, lacks_title=lacks_title)
@@ -113,7 +116,7 @@ class Doubts:
         Several such pages with different texts show that the site heads its posts so.
         """
         doubts = [each for each in self._open.values() if each.lacks_title and each.has_heading]
-        counts = Counter(each.site for each in doubts)
+        counts = Counter(each.site for each in doubts) + self._retitled
         return [each.request for each in doubts if counts[each.site] < _ADDRESSES]
 
 
