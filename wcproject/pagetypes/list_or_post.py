@@ -6,6 +6,7 @@ from functools import cached_property
 
 from selectolax.lexbor import LexborNode
 
+from wcproject.attachments.links import offers_file
 from wcproject.lists import labels, pager
 from wcproject.lists.addresses import ListAddress
 from wcproject.lists.columns import headings_over
@@ -230,6 +231,8 @@ class PageShape:
         is_numbered = all("#" in each for each in shapes)
         if not (body and rows and is_numbered) or shape_of(Link(self.page.url)) in shapes:
             return False
+        if all(offers_file(self.index.item(row.main.node)) for row in rows):
+            return False  # A post's own files.
         cards = {row.node.mem_id for row in rows}
         outside = texts_outside(body, lambda node: node.mem_id in cards or self._is_not_own(node))
         rest = sum(map(_size, outside))
