@@ -35,6 +35,8 @@ class JobSpider(Spider):
     """The most tasks that may be out at once, where their order matters."""
     roams: ClassVar[bool] = False
     """Whether it goes from host to host, so that being blocked by some is not a failure."""
+    compares_pages: ClassVar[bool] = True
+    """Whether a short page is compared with its site's others, to tell a notice from a post."""
     can_hand_over: ClassVar[bool] = False
     """Whether WC_KAFKA_URLS may leave its pages to downloaders, as it needs nothing from them."""
 

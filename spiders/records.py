@@ -31,6 +31,7 @@ class RecordsArguments(arguments.Arguments):
 
 class RecordsSpider(JobSpider):
     name = "records"
+    compares_pages = False  # The wrapper tells whether a page has records.
     Arguments = RecordsArguments
     arguments: RecordsArguments
 

@@ -51,7 +51,8 @@ class NoticeCheck:
         finally:
             if not (task.attempts and notice):
                 self._run.blocked_sites.record_content(site_of(own.page.url), notice)
-        if task.role == Role.PAGE and (doubt := self._doubts.observe(task, own)):
+        compares = getattr(self._run.crawler.spidercls, "compares_pages", True)
+        if compares and task.role == Role.PAGE and (doubt := self._doubts.observe(task, own)):
             await self._probe(task, doubt)
             if code := self._doubts.verdict(doubt):
                 self._doubts.close(task.id)
