@@ -110,6 +110,8 @@ class PageShape:
         main, body = self.index.main_list, self.page.tree.body
         if not (body and self.is_board and main.is_sure and self._lists_titles) or self._sentences:
             return False
+        if len(main.rows) == 1 and not self.dated_rows and any(map(has_date, self.own_text)):
+            return False  # The table of a short post's own title and date.
         around = self._texts_around(body, (row.node for row in main.rows))
         is_long = main.is_framed or len(main.rows) > 2
         return is_long and not (
