@@ -3,8 +3,6 @@
 import argparse
 import gc
 import logging
-import subprocess
-import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -22,12 +20,11 @@ from benchmarks.body_model.examples import SETS as TRAINED_ON
 from benchmarks.body_model.examples import examples, fold_of
 from benchmarks.body_model.training import train
 from benchmarks.body_model.variations import scramble_names
-from benchmarks.measuring import QUIET, TURNS, cost_of
 from benchmarks.metric import score
 from tests.support.corpora import gold, page_bytes
 from wcproject.boilerplate.extractor import Extractor
 from wcproject.boilerplate.pins import ranks_json
-from wcproject.boilerplate.sites import SAMPLE, extract_site
+from wcproject.boilerplate.sites import extract_site
 from wcproject.boilerplate.supervised import learn_published
 from wcproject.options import Options
 from wcproject.pages.page import Page
@@ -52,7 +49,6 @@ PEERS = {
 }
 WITH_METADATA = "trafilatura, metadata"
 PARSING = "wcproject, parsing"
-SMALL_SITE = 100
 SPEEDS = (
     ("Learnt site, text against resiliparse's text", BOTH, "resiliparse"),
     ("Learnt site, text against turbohtml's text", BOTH, "turbohtml"),
@@ -163,20 +159,6 @@ def measure_sites(corpora, name, every):
     return results
 
 
-def measure_small_sites(corpora, name):
-    """Say how fast a site's first hundred pages are read, with learning and every field."""
-    results = Results()
-    for rows in sites_of(corpora, name):
-        if len(rows) >= SMALL_SITE:
-            htmls = [html_of(corpora, name, row) for row in rows[:SMALL_SITE]]
-            results.timed(BOTH, extract_site, enumerate(map(Page.from_html, htmls)), Extractor())
-            results.timed("trafilatura", list, map(PEERS["trafilatura"], htmls))
-            results.timed(WITH_METADATA, list, map(by_trafilatura_with_metadata, htmls))
-    for peer in ("trafilatura", WITH_METADATA) if results.seconds else ():
-        what = f"{SMALL_SITE} pages, learning included, against {peer}"
-        print(f"  {what:60}{results.speed(BOTH, peer):5.2f} times as fast", flush=True)
-
-
 def measure_published(results, rows, htmls, every):
     """The three pins, learnt from the labels of half of a site and tried on the other half."""
     found = learn_published(
@@ -204,41 +186,6 @@ def measure_singles(corpora, name, every, extractors):
     return results
 
 
-def save_pages(corpora, name, rows, folder):
-    for number, row in enumerate(rows):
-        path = Path(folder, row["site"], f"{number}.html")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(page_bytes(corpora, name, row))
-
-
-def cost_of_extract(folder):
-    line = [sys.executable, "-m", "wcproject", "extract", folder, "-O", f"{folder}.csv"]
-    return cost_of(subprocess.Popen([*line, "--workers", "1"], **QUIET)).cpu
-
-
-def measure_command(corpora, name, further):
-    """The CPU seconds of `extract`, and of trafilatura, for each page past a site's first."""
-    costs, peer, sites = [], Results(), sites_of(corpora, name)
-    first = [row for site in sites for row in site[:SAMPLE]]
-    rows = [row for site in sites for row in site]
-    more = rows * -(-further // len(rows))
-    with tempfile.TemporaryDirectory() as folder:
-        few, many = Path(folder, "few"), Path(folder, "many")
-        save_pages(corpora, name, first, few)
-        save_pages(corpora, name, first + more, many)
-        for turn in range(TURNS):
-            costs.append(cost_of_extract(many) - cost_of_extract(few))
-            for row in rows[turn::TURNS]:
-                html = html_of(corpora, name, row)
-                peer.timed(WITH_METADATA, by_trafilatura_with_metadata, html)
-                peer.timed("trafilatura", PEERS["trafilatura"], html)
-    ours = mean(costs) / len(more)
-    shares = "".join(
-        f"{mean(times) * 1e3:12.1f} ms: {ours / mean(times):.3f}" for times in peer.seconds.values()
-    )
-    print(f"  {name:12}{ours * 1e3:6.2f} ms{shares}", flush=True)
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
@@ -251,7 +198,6 @@ def main():
     )
     parser.add_argument("--every", type=int, default=1, help="score only every Nth page")
     parser.add_argument("--folds", type=int, default=2, help="for the sets that train the model")
-    parser.add_argument("--further", type=int, default=4000, help="pages to time the command on")
     options = parser.parse_args()
     logging.disable(logging.CRITICAL)
     corpora, done, held_out = options.corpora, {}, []
@@ -272,8 +218,6 @@ def main():
             extractors = held_out if name in TRAINED_ON else [Extractor()]
             done[name] = measure_singles(corpora, name, options.every, extractors)
         done[name].show(name)
-        if name in SITE_SETS:
-            measure_small_sites(corpora, name)
     if sets := [done[name] for name in HEADLINE_SETS if name in done]:
         theirs = sum(min(map(each.error, PEERS)) for each in sets)
         print(
@@ -282,11 +226,6 @@ def main():
         for method in (BOTH, ALONE, "frequency alone"):
             ours = sum(each.error(method) for each in sets)
             print(f"  {method:26}{ours:.3f}: {ours / theirs:.3f}")
-    if options.further:
-        print("\nThe whole extract command, CPU for each further page, against trafilatura's")
-        print(f"  {'':12}{'ours':>9}{'with metadata':>22}{'text only':>22}")
-        for name in (name for name in SITE_SETS if name in done):
-            measure_command(corpora, name, options.further)
     if left_out := [name for name in TRAINED_ON if name not in done]:
         print(f"\nTo cross-validate on the training sets: --sets {' '.join(left_out)}")
 
