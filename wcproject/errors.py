@@ -62,3 +62,9 @@ def missing_extra(feature: str, package: str) -> InputError:
         executable=sys.executable,
         package=package,
     )
+
+
+def check_version(found: int, known: int, name: object) -> None:
+    """Refuse a stored file or value, called `name`, whose format is later than the `known` one."""
+    if found > known:
+        raise InputError("{name} is from a newer wcproject; upgrade to use it", name=name)

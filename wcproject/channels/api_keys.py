@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Literal
 
-from wcproject.errors import InputError
+from wcproject.errors import InputError, check_version
 from wcproject.files.atomic import replacing
 from wcproject.files.text import read_text
 
@@ -67,8 +67,7 @@ def _saved() -> dict[str, str]:
     text = read_text(path)
     try:
         content = json.loads(text)
-        if content["version"] > VERSION:
-            raise InputError("{path} is from a newer wcproject; upgrade to use it", path=path)
+        check_version(content["version"], VERSION, path)
         return {name: value.strip() for name, value in content["keys"].items()}
     except (ValueError, LookupError, TypeError, AttributeError):
         raise InputError(

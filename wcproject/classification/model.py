@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from wcproject.classification.class_counts import ClassCounts
 from wcproject.classification.hosts import HostClassifier
 from wcproject.classification.naive_bayes import NaiveBayes
-from wcproject.errors import InputError
+from wcproject.errors import InputError, check_version
 from wcproject.files.atomic import write_file
 from wcproject.files.text import read_bytes
 
@@ -100,10 +100,8 @@ class Model:
         try:
             with np.lib.npyio.NpzFile(io.BytesIO(content), allow_pickle=False) as arrays:
                 header = _unpacked(arrays["header"])
-                if header["kind"] == _KIND and header["version"] > VERSION:
-                    raise InputError(
-                        "{path} was made by a newer wcproject; upgrade to use it", path=path
-                    )
+                if header["kind"] == _KIND:
+                    check_version(header["version"], VERSION, path)
                 return cls._from_arrays(header, arrays)
         except _LOAD_ERRORS:
             raise InputError(

@@ -7,7 +7,7 @@ from wcproject.boilerplate.corrections import Correction
 from wcproject.boilerplate.decisions import BlockDecision
 from wcproject.boilerplate.extractor import Extractor
 from wcproject.boilerplate.template import Template
-from wcproject.errors import WcError
+from wcproject.errors import check_version
 from wcproject.options import Options
 from wcproject.store.store import Store
 from wcproject.store.values import Document, Job, Outcome
@@ -20,10 +20,7 @@ _SAMPLED_PAGES = 40
 
 def corrections_of(store: Store, job: Job) -> list[Correction]:
     saved = store.jobs.state(job, _STATE, {"version": VERSION, "corrections": []})
-    if saved["version"] > VERSION:
-        raise WcError(
-            "the job {name!r} is from a newer wcproject; upgrade to open it", name=job.name
-        )
+    check_version(saved["version"], VERSION, job.name)
     return [Correction(**each) for each in saved["corrections"]]
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from wcproject.errors import WcError
+from wcproject.errors import WcError, check_version
 from wcproject.jobs.processes import Launch, Processes, wait_or_kill
 from wcproject.jobs.report import TIME_LEFT, build_report
 from wcproject.reasons import NO_REASON, Reason
@@ -120,10 +120,7 @@ class Crawls:
 
     def _record(self, job: Job) -> _LaunchRecord:
         saved = self._store.jobs.state(job, LAUNCH, {})
-        if saved.get("version", VERSION) > VERSION:
-            raise WcError(
-                "the job {name!r} is from a newer wcproject; upgrade to open it", name=job.name
-            )
+        check_version(saved.get("version", VERSION), VERSION, job.name)
         return _LaunchRecord(**saved)
 
     def _save(self, job: Job, record: _LaunchRecord) -> None:

@@ -23,7 +23,7 @@ from wcproject import __version__
 from wcproject.analysis.lexicon import FILE_KINDS
 from wcproject.channels.catalogue import ChannelFile, channel_files
 from wcproject.console import progress
-from wcproject.errors import InputError, StoreError, WcError
+from wcproject.errors import InputError, StoreError, WcError, check_version
 from wcproject.files.atomic import replacing, write_file
 from wcproject.files.names import safe_name
 from wcproject.jobs.launch import LAUNCH
@@ -191,8 +191,7 @@ def _read_manifest(archive: zipfile.ZipFile, path: Path) -> str:
     """Return the job's name."""
     with archive.open(_MANIFEST) as file:
         manifest = json.loads(file.read(_LARGEST_MANIFEST))
-    if manifest["version"] > VERSION:
-        raise InputError("{path} is from a newer wcproject; upgrade to use it", path=path.name)
+    check_version(manifest["version"], VERSION, path.name)
     archive.getinfo(_STORE)  # Or an empty one would be made.
     return str(manifest["job"])
 

@@ -16,7 +16,7 @@ from typing import Any
 import psutil
 
 from wcproject.console import ERROR_FILE
-from wcproject.errors import WcError, system_cause
+from wcproject.errors import WcError, check_version, system_cause
 from wcproject.files.atomic import write_file
 from wcproject.reasons import NO_REASON, Reason
 from wcproject.store.database import timestamp
@@ -100,10 +100,7 @@ class Processes:
             record: dict[str, Any] = json.loads(self._file(name, "json").read_bytes())
         except (OSError, ValueError):
             return None
-        if record["version"] > VERSION:
-            raise WcError(
-                "{folder} was written by a newer wcproject; upgrade to open it", folder=self._folder
-            )
+        check_version(record["version"], VERSION, self._folder)
         return record
 
     def get(self, name: str) -> Launch | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import sqlalchemy as sa
 
-from wcproject.errors import InputError, StoreError
+from wcproject.errors import InputError, StoreError, check_version
 from wcproject.store import schema
 from wcproject.store.database import Database
 from wcproject.store.version_1 import to_version_2
@@ -67,8 +67,5 @@ def _version(connection: sa.Connection, database: Database) -> int | None:
             database=database,
             name=schema.version.name,
         )
-    if found > current_version():
-        raise InputError(
-            "{database} was written by a newer wcproject; upgrade to open it", database=database
-        )
+    check_version(found, current_version(), database)
     return found

@@ -9,13 +9,12 @@ from fastapi import Request
 
 from wcproject.analysis.method import SPARSER, Method
 from wcproject.analysis.wordlists import read_list
-from wcproject.errors import InputError
+from wcproject.errors import InputError, check_version
 from wcproject.store.values import Job
 from wcproject.web.context import RequestContext
 from wcproject.web.fields import chosen_parts, whole_number
 from wcproject.web.filter_fields import FILTER_FIELDS
 from wcproject.web.further_form import with_further
-from wcproject.web.kept import saved_state
 
 STARTING_QUERY = urlencode(SPARSER)
 """The method of a job's first analysis."""
@@ -46,7 +45,8 @@ def with_kept_method(ctx: RequestContext) -> RequestContext:
     given = {name for name, _ in method_pairs(ctx)}
     if given - {*FILTER_FIELDS}:
         return ctx
-    kept = saved_state(ctx, _STATE, {"version": _VERSION, "query": STARTING_QUERY})
+    kept = ctx.store.jobs.state(ctx.job, _STATE, {"version": _VERSION, "query": STARTING_QUERY})
+    check_version(kept["version"], _VERSION, ctx.job.name)
     pairs = [pair for pair in parse_qsl(kept["query"]) if not (given and pair[0] in FILTER_FIELDS)]
     query = urlencode([*pairs, *ctx.request.query_params.multi_items()])
     return replace(ctx, request=Request({**ctx.request.scope, "query_string": query.encode()}))

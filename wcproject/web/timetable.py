@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from wcproject.errors import InputError
+from wcproject.errors import InputError, check_version
 from wcproject.files.atomic import write_file
 from wcproject.files.text import read_text
 
@@ -32,10 +32,7 @@ class Timetable:
             text = read_text(self._path)
         try:
             saved = json.loads(text)
-            if saved["version"] > VERSION:
-                raise InputError(
-                    "{path} is from a newer wcproject; upgrade to use it", path=self._path
-                )
+            check_version(saved["version"], VERSION, self._path)
             repeats = saved["repeats"].items()
             return {key: Repeat(float(each["hours"]), float(each["due"])) for key, each in repeats}
         except (ValueError, TypeError, LookupError, AttributeError):

@@ -10,8 +10,8 @@ from dataclasses import replace
 from wcproject.analysis.findings import Analysis
 from wcproject.analysis.further_method import check_names
 from wcproject.analysis.lda.results import Topics
+from wcproject.errors import check_version
 from wcproject.web.context import RequestContext
-from wcproject.web.kept import saved_state
 
 _STATE, _VERSION = "topic_names", 1
 
@@ -39,5 +39,6 @@ def keep(ctx: RequestContext, names: Mapping[str, str]) -> None:
 
 
 def _kept(ctx: RequestContext) -> dict[str, str]:
-    saved = saved_state(ctx, _STATE, {"version": _VERSION, "names": {}})
+    saved = ctx.store.jobs.state(ctx.job, _STATE, {"version": _VERSION, "names": {}})
+    check_version(saved["version"], _VERSION, ctx.job.name)
     return dict(saved["names"])

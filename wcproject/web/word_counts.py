@@ -10,8 +10,8 @@ from wcproject.analysis.normalise import fold
 from wcproject.jobs.analysis import analyze_job
 from wcproject.jobs.launch import job_key
 from wcproject.web.context import RequestContext
-from wcproject.web.kept import QUICK_SECONDS, up_to_date
 from wcproject.web.method_form import chosen_method, with_kept_method
+from wcproject.web.result_cache import QUICK_SECONDS, up_to_date
 
 
 def counting_method(ctx: RequestContext) -> Method:

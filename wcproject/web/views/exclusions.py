@@ -12,7 +12,7 @@ from wcproject.pages.query_parser import parse_query
 from wcproject.store.filters import NO_FILTERS, Filters
 from wcproject.web.context import Context, RequestContext, go
 from wcproject.web.filter_fields import typed_filters
-from wcproject.web.kept import QUICK_SECONDS, up_to_date
+from wcproject.web.result_cache import QUICK_SECONDS, up_to_date
 from wcproject.web.views.jobs import job_page
 
 router = APIRouter(prefix="/jobs/{job:int}/exclusions")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from wcproject.errors import InputError, WcError
+from wcproject.errors import WcError, check_version
 from wcproject.workspace import Workspace
 from wcproject.wrappers.watching.alerts import Alert, parse_alert
 
@@ -61,10 +61,7 @@ class WatchHistory:
             with closing(sqlite3.connect(self.path, timeout=60, isolation_level=None)) as database:
                 database.execute("BEGIN IMMEDIATE")
                 version = database.execute("PRAGMA user_version").fetchone()[0]
-                if version > VERSION:
-                    raise InputError(
-                        "{path} is from a newer wcproject; please upgrade", path=self.path
-                    )
+                check_version(version, VERSION, self.path)
                 for statement in () if version else _SCHEMA:
                     database.execute(statement)
                 yield database
