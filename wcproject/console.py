@@ -6,7 +6,7 @@ import shutil
 import stat
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -18,7 +18,7 @@ from wcproject.reasons import NO_REASON, Reason
 T = TypeVar("T")
 
 ERROR_FILE = "WC_ERROR_FILE"
-"""The name of an environment variable."""
+"""The environment variable that names a file for the error. See `one_line_errors`."""
 
 _INTERRUPTED = 130
 _KOREAN_CODE_PAGE = 949
@@ -86,6 +86,22 @@ def _encoding_for(stream: io.TextIOWrapper) -> str:
 def counted(count: int, one: str, many: str = "") -> str:
     """`count` with its noun, as in "1 row" and "1,200 rows". `many` is an irregular plural."""
     return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def printable(text: str) -> str:
+    """Return page text on one line, without control characters that a terminal would obey."""
+    return "".join(filter(str.isprintable, " ".join(text.split())))
+
+
+def aligned(rows: Sequence[Sequence[str]], *, numbers: bool = False) -> Iterator[str]:
+    """Yield a table's lines. With `numbers`, all columns but the first are flush right."""
+    from rich.cells import cell_len
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        pads = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        cells = enumerate(zip(row, pads, strict=True))
+        yield "  ".join(pad + c if numbers and at else c + pad for at, (c, pad) in cells).rstrip()
 
 
 class StatusLine:

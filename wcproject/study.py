@@ -16,11 +16,11 @@ from wcproject.errors import InputError, WcError, missing_extra
 from wcproject.files.names import safe_name
 from wcproject.jobs import exclusion
 from wcproject.jobs.export import COLUMNS, export_job
-from wcproject.jobs.launch import CrawlSpec
-from wcproject.jobs.likely import Suggestion, open_suggestions
+from wcproject.jobs.launch import CrawlSpec, crawls_of
 from wcproject.jobs.report import build_report
 from wcproject.jobs.sampling import USUAL_SEED, Sample
 from wcproject.jobs.selected import checked_filters, selected_documents
+from wcproject.jobs.suggestions import Suggestion, open_suggestions
 from wcproject.reasons import Reason
 from wcproject.store.filters import Filters, FilterValues
 from wcproject.store.store import Store
@@ -176,7 +176,7 @@ class Study:
         others = [also] if isinstance(also, str | os.PathLike | Study) else also
         sources = [self._name_of(each) for each in (self, *others)]
         command, parser = Command(), _Parser(allow_abbrev=False, add_help=False)
-        command.settings = Settings(self._place)
+        command.settings = Settings(self._workspace.environment)
         command.add_arguments(parser)
         folder = output or self.home / "analyses" / safe_name(self.job)
         words = parser.words(options | {"output": folder})
@@ -188,10 +188,6 @@ class Study:
         if source._workspace != self._workspace:
             raise InputError("jobs of two workspaces make no corpus; export one, and name its file")
         return source.job
-
-    @property
-    def _place(self) -> dict[str, str]:
-        return {"WC_HOME": str(self.home), "WC_STORE_URL": self._workspace.store_url}
 
     @contextmanager
     def _opened(self) -> Iterator[tuple[Store, Job]]:
@@ -210,8 +206,7 @@ class Study:
             parts = store.jobs.parts(job) if (job := store.jobs.find(self.job)) else []
         if not parts:
             raise InputError("name a channel, a site with url=, or a list of addresses with file=")
-        specs = [CrawlSpec(part.spider, {**part.arguments, **arguments}) for part in parts]
-        return [spec for at, spec in enumerate(specs) if spec not in specs[:at]]
+        return crawls_of(parts, arguments)
 
     def _run(self, command: list[str]) -> None:
         """Scrapy's reactor starts once in a process, and not inside a notebook's event loop."""
@@ -220,7 +215,7 @@ class Study:
             more = {ERROR_FILE: str(error_file), "PYTHONIOENCODING": "utf-8"}
             with subprocess.Popen(
                 [sys.executable, "-m", "wcproject", *command],
-                env=os.environ | self._place | more,
+                env=os.environ | self._workspace.environment | more,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,

@@ -40,6 +40,14 @@ class Workspace:
         return cls(home, full_url if url == _without_password(full_url) else url)
 
     @property
+    def environment(self) -> dict[str, str]:
+        """The variables that make a child process use this workspace.
+
+        A store's address may hold a password, which a command line would show to everyone.
+        """
+        return {"WC_HOME": str(self.home), "WC_STORE_URL": self.store_url}
+
+    @property
     def public_store_url(self) -> str:
         return _without_password(self.store_url)
 

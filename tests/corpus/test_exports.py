@@ -10,9 +10,9 @@ from tests.web.pages import document, stored_job
 from wcproject.errors import InputError
 from wcproject.jobs.exclusion import exclude
 from wcproject.jobs.export import BIGKINDS, export_job
-from wcproject.jobs.likely import likely_kind
 from wcproject.jobs.pseudonyms import Pseudonyms
 from wcproject.jobs.sampling import Sample
+from wcproject.jobs.suggestions import likely_kind
 from wcproject.store.store import Store
 from wcproject.store.transfer import copy_store
 

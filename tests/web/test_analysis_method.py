@@ -110,7 +110,7 @@ def test_filters_and_exclusions_narrow_the_analysis_and_leave_the_method(web):
 
 
 def test_other_jobs_join_the_corpus_its_lines_in_context_and_its_files(web, monkeypatch):
-    monkeypatch.setattr("wcproject.web.views.words._USES_A_PAGE", 2)
+    monkeypatch.setattr("wcproject.web.views.concordance._USES_A_PAGE", 2)
     store, more = web.shared.store, [article(n, "12", "", "백신", "철도") for n in (8, 9, 10)]
     stored_job(store, "a", news())
     second = stored_job(store, "b", [news()[1], *more[:2]])

@@ -62,7 +62,7 @@ def test_a_line_kept_in_a_page_without_text_is_undone(web, monkeypatch, text):
 
 def test_a_large_jobs_lines_in_context_show_before_their_total(web, monkeypatch):
     job, counted = stored_job(web.shared.store, "j", [document(VACCINES)]), threading.Event()
-    monkeypatch.setattr("wcproject.web.views.words._QUICK_SECONDS", 0)
+    monkeypatch.setattr("wcproject.web.views.concordance._QUICK_SECONDS", 0)
     monkeypatch.setattr(Uses, "total", lambda _, total=Uses.total: counted.wait() and total(_))
     address = f"/jobs/{job.id}/context?word=백신"
     assert nodes(web.get(address), "#lines .busy")

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wcproject.command import WcCommand, add_pairs
-from wcproject.console import counted
+from wcproject.console import aligned, counted, printable
 from wcproject.errors import InputError, WcError
 from wcproject.files.text import read_text
 from wcproject.reasons import Reason
@@ -77,15 +77,11 @@ class Command(WcCommand):
             self._check(opts)
 
     def _list(self) -> None:
-        from rich.cells import cell_len, set_cell_size
 
         from wcproject.channels.overview import COLUMNS, overview
 
         entries = overview(self.workspace)
-        rows = [COLUMNS, *(entry.cells for entry in entries)]
-        widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-        for row in rows:
-            print("  ".join(map(set_cell_size, row, widths)).rstrip())
+        print(*aligned([COLUMNS, *(entry.cells for entry in entries)]), sep="\n")
         for entry in entries:
             if entry.fault:
                 print(f"\n{entry.fault}")
@@ -108,7 +104,7 @@ class Command(WcCommand):
                 self._find_route(opts.target, spec, Path(folder))
                 draft = found_draft(Path(folder), listed, spec, opts.name)
         path = save_draft(draft, workspace, replace=opts.force)
-        remarks = (_printable(str(each)) for each in draft.remarks)
+        remarks = (printable(str(each)) for each in draft.remarks)
         print(*remarks, f"Wrote {path}:\n", textwrap.indent(draft.text, "  "), sep="\n")
         print(f"Try it with: wcproject channel check {draft.code}")
 
@@ -167,7 +163,7 @@ class Command(WcCommand):
             for number, (file, check) in enumerate(checks, 1):
                 record_check(workspace, file, check)
                 working += check.finding == Finding.WORKS
-                said = filter(None, (file.code, check.finding, _printable(str(check.cause))))
+                said = filter(None, (file.code, check.finding, printable(str(check.cause))))
                 print(f"[{number}/{len(files)}]", ": ".join(said), flush=True)
         print(f"Working: {working} of {len(files)}. `wcproject channel list` shows the results.")
         if not working:
@@ -227,19 +223,14 @@ def _show(check: "Check") -> None:
         claimed = "" if page.total is None else f"; the site claims {page.total:,} in all"
         print(f"{counted(page.count, 'result')} ({page.kind}{claimed}):")
         for label, url in page.hits:
-            print(" ", *filter(None, (_printable(label)[:50], url)), sep="  ")
+            print(" ", *filter(None, (printable(label)[:50], url)), sep="  ")
         print(f"Next page: {page.next_url or 'none'}")
     for document in check.documents:
-        print(f"\n{document.url}\n  title: {_printable(document.title)}")
+        print(f"\n{document.url}\n  title: {printable(document.title)}")
         print(f"  published: {document.published or 'not found'}")
         size = counted(len(document.text), "character")
-        print(f"  text ({size}): {_printable(document.text)[:_EXCERPT]}")
+        print(f"  text ({size}): {printable(document.text)[:_EXCERPT]}")
     for line in check.advice:
-        print(f"\nNote: {_printable(str(line))}")
+        print(f"\nNote: {printable(str(line))}")
     if check.documents and not check.problems:
         print("\nThe channel works.")
-
-
-def _printable(text: str) -> str:
-    """Return page text on one line, without control characters that a terminal would obey."""
-    return "".join(filter(str.isprintable, " ".join(text.split())))

@@ -71,9 +71,9 @@ class Command(WcCommand):
     def _step(self, title: str, *arguments: str) -> None:
         shown = " ".join(f'"{each}"' if " " in each else each for each in arguments)
         print(f"\n== {title}\n$ wcproject {shown}\n", flush=True)
-        place = {"WC_HOME": str(self.workspace.home), "WC_STORE_URL": self.workspace.store_url}
+        environment = os.environ | self.workspace.environment
         command = [sys.executable, "-m", "wcproject", *arguments]
-        if subprocess.run(command, env=os.environ | place, check=False).returncode:
+        if subprocess.run(command, env=environment, check=False).returncode:
             raise WcError("the demo stopped at the step above")
 
 

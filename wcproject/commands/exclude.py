@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wcproject.command import WcCommand, add_repeated
-from wcproject.console import counted
+from wcproject.console import counted, printable
 from wcproject.errors import InputError
 from wcproject.filter_arguments import add_filter_arguments, chosen_filters
 
@@ -80,7 +80,7 @@ def _exclude(
         ids = matches(store, job, filters) if filters else sorted(set(ids))
         ids += store.exclusions.copies(job, ids) if opts.with_copies else []
         for document in store.documents.get(job, ids[:_SHOWN]):
-            print(f"{document.id:>7}  {document.date:10}  {document.title}")
+            print(f"{document.id:>7}  {document.date:10}  {printable(document.title)}")
         print(f"{counted(len(ids), 'document')} to exclude{why}. Nothing was changed.")
         return
     change = exclude(store, job, reason, ids=ids, filters=filters, with_copies=opts.with_copies)
@@ -95,7 +95,7 @@ def _exclude(
 
 
 def _likely(store: "Store", job: "Job", given: str) -> dict[str, list[int]]:
-    from wcproject.jobs.likely import KINDS, open_suggestions
+    from wcproject.jobs.suggestions import KINDS, open_suggestions
 
     found: dict[str, list[int]] = {kind: [] for kind in re.findall(r"[^\s,]+", given) or [given]}
     if unknown := found.keys() - set(KINDS):
@@ -106,11 +106,11 @@ def _likely(store: "Store", job: "Job", given: str) -> dict[str, list[int]]:
 
 
 def _suggest(store: "Store", job: "Job") -> None:
-    from wcproject.jobs.likely import open_suggestions
+    from wcproject.jobs.suggestions import open_suggestions
 
     found = sorted(open_suggestions(store, job), key=lambda each: each.kind)
     for each in found:
-        print(f"{each.id:>7}  {each.kind:10}  {each.title}  ({each.evidence})")
+        print(f"{each.id:>7}  {each.kind:10}  {printable(each.title)}  ({each.evidence})")
     if found:
         print("Nothing was changed. Exclude some with --ids, or whole kinds with --likely KINDS.")
     else:

@@ -38,8 +38,8 @@ class Command(WcCommand):
         import uvicorn
 
         from wcproject.web.app import create_app
+        from wcproject.web.first_server import first_server
         from wcproject.web.guard import Access
-        from wcproject.web.single import first_server
         from wcproject.web.state import AppState
 
         access = Access(opts.host, opts.allow_host, setting(self.settings, "WC_PASSWORD"))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wcproject.command import WcCommand, add_output
-from wcproject.console import counted, say
+from wcproject.console import counted, printable, say
 from wcproject.errors import FetchError, InputError, PageError, WcError
 
 if TYPE_CHECKING:
@@ -126,9 +126,7 @@ class Command(WcCommand):
         leaves = [leaf for leaf in tree.leaves if wanted in leaf.text.casefold()]
         for leaf in leaves:
             tags = ">".join([elem.tag for elem in leaf.elem.lineage()][3::-1])
-            print(
-                leaf.elem.number, tags, "".join(filter(str.isprintable, leaf.text[:70])), sep="\t"
-            )
+            print(leaf.elem.number, tags, printable(leaf.text[:70]), sep="\t")
         if not leaves:
             say("No text of the page matches. If scripts build it, use a copy saved by a browser.")
 

@@ -73,10 +73,10 @@ def check_output(path: Path, endings: Sequence[str] = ENDINGS) -> None:
     """Fail now, before any long work, if rows cannot be written to `path`."""
     if not path.name.lower().endswith(tuple(endings)):
         raise InputError(
-            "{path}: the name must end in {endings} or {endings2}",
+            "{path}: the name must end in {endings} or {last}",
             path=path,
             endings=", ".join(endings[:-1]),
-            endings2=endings[-1],
+            last=endings[-1],
         )
     check_writable(path)
 

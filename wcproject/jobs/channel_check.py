@@ -24,12 +24,13 @@ from wcproject.channels.schema import Channel
 from wcproject.channels.search_spec import SearchSpec
 from wcproject.errors import WcError
 from wcproject.files.atomic import write_file
-from wcproject.jobs.processes import Launch, Processes
+from wcproject.jobs.processes import Processes
 from wcproject.pages.urls import typed_url
 from wcproject.reasons import Reason
 from wcproject.routes.drafting import found_draft
 
 _MOST_SECONDS = 120
+_MOST_ROUTE_SECONDS = 240
 _AT_ONCE = 4
 
 
@@ -49,10 +50,11 @@ def check_draft(
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         write_file(Path(folder, DRAFT_FILE), DraftCheck(text=text, spec=spec).model_dump_json())
         processes.start(name, "channel", "check", channel.site_code, f"--draft={folder}")
-        launch = _wait_for(processes, name, _MOST_SECONDS, stop)
+        too_slow = Reason("check_too_slow", seconds=_MOST_SECONDS)
+        error = processes.wait(name, _MOST_SECONDS, too_slow, stop)
         check = read_check(scratch_workspace(Path(folder)), channel, spec)
     if check is None:  # The process's log is kept, since the error may name it.
-        raise WcError((launch and launch.error) or Reason("check_stopped"))
+        raise WcError(error or Reason("check_stopped"))
     processes.stop(name)
     return check
 
@@ -66,21 +68,11 @@ def draft_of_site(
     options = [f"--{option}={value}" for option, value in typed.items() if value]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         processes.start(process, "channel", "new", typed_url(url), f"--draft={folder}", *options)
-        if (launch := _wait_for(processes, process, 2 * _MOST_SECONDS)) and launch.error:
-            raise WcError(launch.error)
+        too_slow = Reason("check_too_slow", seconds=_MOST_ROUTE_SECONDS)
+        if error := processes.wait(process, _MOST_ROUTE_SECONDS, too_slow):
+            raise WcError(error)
         processes.stop(process)
         return found_draft(Path(folder), listed, spec, name)
-
-
-def _wait_for(
-    processes: Processes, name: str, seconds: int, stop: threading.Event | None = None
-) -> Launch | None:
-    if (launch := processes.wait(name, seconds, stop)) and launch.is_alive:
-        processes.stop(name)
-        if stop and stop.is_set():
-            raise WcError(Reason("check_stopped"))
-        raise WcError(Reason("check_too_slow", seconds=seconds))
-    return launch
 
 
 def check_each(

@@ -13,11 +13,12 @@ from wcproject.reasons import NO_REASON, Reason
 from wcproject.scrapyd import Scrapyd
 from wcproject.store.database import timestamp
 from wcproject.store.store import Store
-from wcproject.store.values import Job, Status
+from wcproject.store.values import Job, Part, Status
 from wcproject.store.workers import STOP, Worker, living_workers
 
 VERSION = 1
 LAUNCH = "web"
+"""The name of the job's state that holds its `_LaunchRecord`."""
 _BUSY = ("queued", "starting", "running", "pausing")
 
 
@@ -55,13 +56,19 @@ class CrawlSpec:
         return ["crawl", self.spider, *arguments, *(f"--set={n}={v}" for n, v in settings.items())]
 
 
+def crawls_of(parts: Sequence[Part], changes: Mapping[str, Any]) -> list[CrawlSpec]:
+    """Return the crawls that go on with these parts. Channels of one crawl share it."""
+    specs = [CrawlSpec(part.spider, {**part.arguments, **changes}) for part in parts]
+    return [spec for at, spec in enumerate(specs) if spec not in specs[:at]]
+
+
 @dataclass(frozen=True, slots=True)
 class _LaunchRecord:
-    """A job's spider, arguments and settings, kept until a crawl has joined it."""
+    """How the web interface starts a job, and whether the user has paused it."""
 
     version: int = VERSION
     order: Mapping[str, Any] | None = None
-    """The first CrawlSpec."""
+    """The CrawlSpec that it was made with. It counts until a crawl has joined the job."""
     settings: Mapping[str, str] = field(default_factory=dict)
     runs: Sequence[str] = ()
     """Scrapyd's ids."""
@@ -133,10 +140,10 @@ class Crawls:
 
     def specs(self, job: Job) -> list[CrawlSpec]:
         """The crawls that go on with the job, wherever it was made."""
-        found = [CrawlSpec(part.spider, part.arguments) for part in self._store.jobs.parts(job)]
+        found = crawls_of(self._store.jobs.parts(job), {})
         if not found and (first := self._record(job).order):
             return [CrawlSpec(**first)]
-        return [spec for at, spec in enumerate(found) if spec not in found[:at]]
+        return found
 
     def _workers(self, job: Job) -> list[Worker]:
         with self._store.database.reading() as connection:

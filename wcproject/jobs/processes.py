@@ -117,13 +117,19 @@ class Processes:
         command, pid = record["command"], record["pid"]
         return Launch(name, command, pid, started_at, is_alive, error, written_at)
 
-    def wait(self, name: str, seconds: float, stop: threading.Event | None = None) -> Launch | None:
-        """Return the process's state once it has ended, `seconds` have passed or `stop` is set."""
+    def wait(
+        self, name: str, seconds: float, too_slow: Reason, stop: threading.Event | None = None
+    ) -> Reason:
+        """Wait for the process to end, and return its error, if any.
+
+        After `seconds`, or once `stop` is set, it is stopped and `too_slow` is raised.
+        """
         deadline, stop = time.monotonic() + seconds, stop or threading.Event()
-        while (launch := self.get(name)) and launch.is_alive and time.monotonic() < deadline:
-            if stop.wait(_POLL_SECONDS):
-                break
-        return launch
+        while (launch := self.get(name)) and launch.is_alive:
+            if time.monotonic() > deadline or stop.wait(_POLL_SECONDS):
+                self.stop(name)
+                raise WcError(too_slow)
+        return launch.error if launch else NO_REASON
 
     def _file(self, name: str, ending: str) -> Path:
         return self._folder / f"{name}.{ending}"

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
+from wcproject.console import aligned
 from wcproject.jobs.flow import flow_lines
 from wcproject.jobs.report import OUTCOMES
 from wcproject.reasons import Reason, message, note_heading
@@ -42,7 +43,6 @@ def _term(name: str) -> Reason:
 
 
 def _table(report: dict[str, Any], language: str) -> Iterator[str]:
-    from rich.cells import cell_len
 
     total = report["total"]
     names = ["found", *(name for name in OUTCOMES if total[name] or name not in _SHOWN_ONLY_IF_ANY)]
@@ -51,10 +51,7 @@ def _table(report: dict[str, Any], language: str) -> Iterator[str]:
         entries.append({"channel": _term("total").words(language), **total})
     rows = [[_term(name).words(language) for name in ("channel", *names)]]
     rows += [[entry["channel"], *(f"{entry[name]:,}" for name in names)] for entry in entries]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        pads = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
-        yield "  ".join([row[0] + pads[0], *map(str.__add__, pads[1:], row[1:])])
+    return aligned(rows, numbers=True)
 
 
 def _details(channel: dict[str, Any], every_note: bool, language: str) -> Iterator[str]:

@@ -15,6 +15,7 @@ from wcproject.web.views import (
     analysis,
     channels,
     common,
+    concordance,
     corrections,
     doctor,
     documents,
@@ -34,7 +35,7 @@ from wcproject.web.views import (
 
 VIEWS = (
     *(common, jobs, newjob, documents, reader, corrections, words, analysis, further, downloads),
-    *(exclusions, channels, keys, topics, wrappers, picker, packing, doctor),
+    *(exclusions, channels, keys, topics, wrappers, picker, packing, doctor, concordance),
 )
 
 

@@ -22,14 +22,11 @@ def estimate_job(
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         path = Path(folder, "estimate.json")
         processes.start(name, *spec.command(settings), "--estimate", f"--estimate-file={path}")
-        launch = processes.wait(name, _MOST_SECONDS)
-        if launch and launch.is_alive:
-            processes.stop(name)
-            raise WcError(Reason("estimate_too_slow", seconds=_MOST_SECONDS))
+        too_slow = Reason("estimate_too_slow", seconds=_MOST_SECONDS)
+        error = processes.wait(name, _MOST_SECONDS, too_slow)
         lines = list(map(Reason.from_json, json.loads(path.read_bytes()))) if path.exists() else []
-    errors = [launch.error] if launch and launch.error else []
-    if not any(each.involves("process_died") for each in errors):  # That error names the log.
+    if not error.involves("process_died"):  # That error names the log, which must then stay.
         processes.stop(name)
     if not lines:
-        raise WcError(errors[0] if errors else Reason("interrupted"))
-    return lines + errors
+        raise WcError(error or Reason("interrupted"))
+    return [*lines, error] if error else lines

@@ -5,11 +5,17 @@ import re
 import unicodedata
 
 from wcproject.analysis.parts import USUAL_PARTS, parse_parts
+from wcproject.channels.schema import check_code
+from wcproject.crawling.arguments import Arguments
 from wcproject.errors import InputError
 from wcproject.pages.dates import parse_day
 from wcproject.pages.keywords import Query
 from wcproject.pages.query_parser import parse_query, split_keywords
+from wcproject.reasons import Reason
 from wcproject.web.context import RequestContext
+from wcproject.web.timetable import HOURS
+
+CODE_TAKEN = "There is already a channel with this code."
 
 
 def required(text: str) -> str:
@@ -57,3 +63,29 @@ def typed_keywords(ctx: RequestContext, name: str = "keywords") -> tuple[str, ..
 def chosen_parts(ctx: RequestContext) -> tuple[str, ...]:
     """The parts of a document that are ticked, or else the usual ones."""
     return parse_parts(ctx.values("parts") or USUAL_PARTS)
+
+
+def chosen_hours(ctx: RequestContext) -> int:
+    if (hours := ctx.number("hours")) not in HOURS:
+        raise InputError("Choose one of these.")
+    return hours
+
+
+def chosen_delay(ctx: RequestContext) -> float | None:
+    with ctx.checking("download_delay"):
+        if typed := unicodedata.normalize("NFKC", ctx.value("download_delay")):
+            if not re.fullmatch(r"[0-9]*\.?[0-9]+", typed):
+                raise InputError("Write a number of seconds, such as 10.")
+            return Arguments.parse({"download_delay": typed}).download_delay
+    return None
+
+
+def new_code(ctx: RequestContext, name: str) -> str:
+    """The code in a field. One that is taken or faulty gives an error there."""
+    if code := ctx.value(name):
+        try:
+            if check_code(code) in ctx.channel_files:
+                ctx.errors[name] = CODE_TAKEN
+        except ValueError as error:
+            ctx.errors[name] = Reason.of(error)
+    return code

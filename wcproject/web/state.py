@@ -46,8 +46,7 @@ class AppState:
         self._settings = settings
         self.workspace = workspace = Workspace.from_settings(settings)
         self.store = workspace.open_store()
-        # A store's address may hold a password, which a command line would show to everyone.
-        place = {"WC_HOME": str(workspace.home), "WC_STORE_URL": workspace.store_url}
+        place = workspace.environment
         handed_on = {k: v for k, v in overrides.items() if k not in (*place, "WC_PASSWORD")}
         options = [f"--set={name}={value}" for name, value in handed_on.items()]
         self.processes = Processes(workspace.home / "processes", options, place)

@@ -138,9 +138,9 @@ def pick(
         sections.append(section)
     if unused:
         raise InputError(
-            "there are only {fields} texts for {fields2} fields",
-            fields=len(fields) - len(unused),
-            fields2=len(fields),
+            "there are only {texts} texts for {fields} fields",
+            texts=len(fields) - len(unused),
+            fields=len(fields),
         )
     tied = len({section.name for section in sections}) > 1
     return Wrapper(Sections(tuple(sections), tied), without_session(page.url))

@@ -25,9 +25,8 @@ from wcproject.web.background import BackgroundTask
 from wcproject.web.context import Context, RequestContext, go
 from wcproject.web.figures import figures_of
 from wcproject.web.filter_fields import filter_values, typed_filters
+from wcproject.web.responses import attachment, job_page
 from wcproject.web.result_cache import QUICK_SECONDS, up_to_date
-from wcproject.web.views.downloads import attachment
-from wcproject.web.views.jobs import job_page
 
 router = APIRouter(prefix="/jobs/{job:int}/analysis")
 

@@ -9,17 +9,16 @@ from wcproject.channels.catalogue import ChannelFile, parse_channel
 from wcproject.channels.from_url import Draft, draft_channel, is_bare, save_draft, template_names
 from wcproject.channels.last_checks import record_check
 from wcproject.channels.overview import overview
-from wcproject.channels.schema import Channel, check_code
+from wcproject.channels.schema import Channel
 from wcproject.channels.search_spec import SearchSpec
 from wcproject.errors import InputError
 from wcproject.jobs.channel_check import check_draft, draft_of_site
 from wcproject.reasons import Reason
 from wcproject.web.context import Context, RequestContext, go
-from wcproject.web.fields import period, required
+from wcproject.web.fields import CODE_TAKEN, new_code, period, required
 
 router = APIRouter(prefix="/channels")
 
-_TAKEN = "There is already a channel with this code."
 _CHECKING = "channel-checks"
 
 
@@ -49,17 +48,6 @@ def new_channel(ctx: Context) -> Response:
     return ctx.page("newchannel.html", templates=template_names())
 
 
-def new_code(ctx: RequestContext, name: str) -> str:
-    """The code in a field. One that is taken or faulty gives an error there."""
-    if code := ctx.value(name):
-        try:
-            if check_code(code) in ctx.channel_files:
-                ctx.errors[name] = _TAKEN
-        except ValueError as error:
-            ctx.errors[name] = Reason.of(error)
-    return code
-
-
 def _draft(ctx: RequestContext) -> Draft | None:
     (since, until), code = period(ctx), new_code(ctx, "new_code")
     with ctx.checking("url"):
@@ -87,7 +75,7 @@ def edit(ctx: Context) -> Response:
         if ctx.value("action") == "save":
             is_same = file is not None and file.code == channel.site_code
             if not is_same and channel.site_code in ctx.channel_files:
-                raise InputError(_TAKEN)
+                raise InputError(CODE_TAKEN)
             save_draft(Draft(channel.site_code, text), ctx.app.workspace, replace=is_same)
             return go("/channels?done=saved")
     return _editor(ctx, file, text, None if ctx.errors else channel)

@@ -17,7 +17,7 @@ from wcproject.jobs.corrections import (
 from wcproject.store.values import Document, Job
 from wcproject.web.context import Context, RequestContext, go
 from wcproject.web.originals import Original, named_document, original_of
-from wcproject.web.views.jobs import job_page
+from wcproject.web.responses import job_page
 
 router = APIRouter(prefix="/jobs/{job:int}/documents/{document:int}")
 

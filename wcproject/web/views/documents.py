@@ -15,7 +15,7 @@ from wcproject.store.values import Job
 from wcproject.web.context import Context, RequestContext
 from wcproject.web.fields import typed_query
 from wcproject.web.filter_fields import typed_filters
-from wcproject.web.views.jobs import job_page
+from wcproject.web.responses import job_page
 
 router = APIRouter()
 

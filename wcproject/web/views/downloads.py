@@ -1,17 +1,12 @@
 """A job's documents and its report as files."""
 
 import json
-from collections.abc import Callable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from fastapi import APIRouter, Response
-from fastapi.responses import FileResponse
-from starlette.background import BackgroundTask
 
 from wcproject.errors import InputError
 from wcproject.files.atomic import write_file
-from wcproject.files.names import safe_name
 from wcproject.jobs.export import BIGKINDS, EXPORT_ENDINGS, WARC, export_job
 from wcproject.jobs.missed import write_missed
 from wcproject.jobs.report import build_report
@@ -19,22 +14,9 @@ from wcproject.jobs.sampling import USUAL_SEED, Sample
 from wcproject.web.context import Context
 from wcproject.web.fields import whole_number
 from wcproject.web.filter_fields import typed_filters
-from wcproject.web.views.jobs import job_page
+from wcproject.web.responses import attachment, job_page
 
 router = APIRouter(prefix="/jobs/{job:int}")
-
-
-def attachment(name: str, ending: str, write: Callable[[Path], object]) -> Response:
-    """A download that `write` makes. `name` is only offered to the browser, and is never a path."""
-    folder = TemporaryDirectory(prefix="wcproject-")  # It also goes if the download breaks off.
-    path = Path(folder.name) / f"download{ending}"
-    write(path)
-    return FileResponse(
-        path,
-        filename=safe_name(name) + ending,
-        media_type="application/octet-stream",
-        background=BackgroundTask(folder.cleanup),
-    )
 
 
 @router.get("/download")

@@ -7,13 +7,13 @@ from fastapi import APIRouter, Response
 from wcproject.errors import InputError
 from wcproject.jobs.exclusion import bring_back, exclude, matches
 from wcproject.jobs.launch import job_key
-from wcproject.jobs.likely import suggestions
+from wcproject.jobs.suggestions import suggestions
 from wcproject.pages.query_parser import parse_query
 from wcproject.store.filters import NO_FILTERS, Filters
 from wcproject.web.context import Context, RequestContext, go
 from wcproject.web.filter_fields import typed_filters
+from wcproject.web.responses import job_page
 from wcproject.web.result_cache import QUICK_SECONDS, up_to_date
-from wcproject.web.views.jobs import job_page
 
 router = APIRouter(prefix="/jobs/{job:int}/exclusions")
 

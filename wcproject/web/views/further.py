@@ -13,7 +13,7 @@ from wcproject.files.atomic import write_file
 from wcproject.files.names import safe_name
 from wcproject.web import further_form, method_form, topic_names
 from wcproject.web.context import Context, RequestContext, go
-from wcproject.web.views.jobs import job_page
+from wcproject.web.responses import job_page
 
 router = APIRouter(prefix="/jobs/{job:int}/analysis")
 

@@ -1,44 +1,19 @@
 """The list of jobs, a job's report, and its controls."""
 
-import re
-import unicodedata
-from typing import Any
-
 from fastapi import APIRouter, Response
 
-from wcproject.crawling.arguments import Arguments
 from wcproject.demo import site as demo
 from wcproject.errors import InputError
 from wcproject.jobs.launch import CrawlSpec, job_key
 from wcproject.reasons import message
 from wcproject.web.context import Context, RequestContext, go
-from wcproject.web.fields import whole_number
-from wcproject.web.timetable import HOURS
+from wcproject.web.fields import chosen_delay, chosen_hours, whole_number
+from wcproject.web.responses import job_page
 
 router = APIRouter()
 
 _JOBS_A_PAGE = 30
 _MISSED_A_PAGE = 50
-
-
-def job_page(ctx: RequestContext, template: str, **values: Any) -> Response:
-    """One of the pages under a job's heading and tabs."""
-    return ctx.page(template, job_state=ctx.app.crawls.state(ctx.job), **values)
-
-
-def chosen_hours(ctx: RequestContext) -> int:
-    if (hours := ctx.number("hours")) not in HOURS:
-        raise InputError("Choose one of these.")
-    return hours
-
-
-def chosen_delay(ctx: RequestContext) -> float | None:
-    with ctx.checking("download_delay"):
-        if typed := unicodedata.normalize("NFKC", ctx.value("download_delay")):
-            if not re.fullmatch(r"[0-9]*\.?[0-9]+", typed):
-                raise InputError("Write a number of seconds, such as 10.")
-            return Arguments.parse({"download_delay": typed}).download_delay
-    return None
 
 
 @router.get("/")

@@ -25,9 +25,15 @@ from wcproject.reasons import Reason, message
 from wcproject.store.values import Job
 from wcproject.web.context import Context, RequestContext, go
 from wcproject.web.estimate import estimate_job
-from wcproject.web.fields import period, required, typed_keywords, whole_number
-from wcproject.web.views.channels import new_code
-from wcproject.web.views.jobs import chosen_delay, chosen_hours
+from wcproject.web.fields import (
+    chosen_delay,
+    chosen_hours,
+    new_code,
+    period,
+    required,
+    typed_keywords,
+    whole_number,
+)
 from wcproject.web.views.topics import model_path, models
 
 router = APIRouter()

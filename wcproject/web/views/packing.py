@@ -8,7 +8,7 @@ from wcproject.errors import InputError
 from wcproject.jobs.packing import ENDING, pack_job, unpack_job
 from wcproject.web.context import Context, go
 from wcproject.web.guard import MAX_BODY_BYTES
-from wcproject.web.views.downloads import attachment
+from wcproject.web.responses import attachment
 
 router = APIRouter()
 

@@ -14,8 +14,8 @@ from wcproject.errors import InputError
 from wcproject.pages.urls import typed_url
 from wcproject.web.context import Context, RequestContext, go
 from wcproject.web.fields import required
+from wcproject.web.picker_form import Choice, read_choice
 from wcproject.web.picker_pages import PickerPage
-from wcproject.web.picks import Choice, read_choice
 from wcproject.web.snapshot import snapshot
 from wcproject.web.views.wrappers import (
     is_editable,

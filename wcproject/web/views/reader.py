@@ -15,8 +15,8 @@ from wcproject.store.values import Job
 from wcproject.web.context import Context, RequestContext
 from wcproject.web.fields import typed_query
 from wcproject.web.originals import Original, named_document, original_of
+from wcproject.web.responses import job_page
 from wcproject.web.snapshot import snapshot
-from wcproject.web.views.jobs import job_page
 
 router = APIRouter(prefix="/jobs/{job:int}/documents/{document:int}")
 

@@ -11,9 +11,9 @@ from wcproject.jobs.launch import CrawlSpec
 from wcproject.reasons import NO_REASON
 from wcproject.store.values import Job
 from wcproject.web.context import Context, RequestContext, go
+from wcproject.web.fields import chosen_hours
+from wcproject.web.responses import attachment
 from wcproject.web.state import watch_key
-from wcproject.web.views.downloads import attachment
-from wcproject.web.views.jobs import chosen_hours
 from wcproject.wrappers import storage
 from wcproject.wrappers.composite import Sections
 from wcproject.wrappers.watching.history import WatchHistory

@@ -104,15 +104,15 @@ class PageCues:
     def by_node(self) -> dict[int, Element]:
         return {elem.node.mem_id: elem for elem in self.tree.elements}
 
-    def at(self, way: ElementPath) -> Element | None:
+    def at(self, path: ElementPath) -> Element | None:
         """Return the element with exactly this path, marks included."""
         level, elem = self.tree.roots, None
-        for tag, index in zip(way.tags, way.indexes, strict=True):
+        for tag, index in zip(path.tags, path.indexes, strict=True):
             elem = next(islice((each for each in level if each.tag == tag), index, None), None)
             if elem is None:
                 return None
             level = elem.children
-        return elem if elem and self.path(elem) == way else None
+        return elem if elem and self.path(elem) == path else None
 
     def leaf(self, index: int) -> Place:
         leaf = self.tree.leaves[index]

@@ -81,8 +81,8 @@ def _edge(known: str, seen: str) -> float:
     """How alike two texts are, read outwards from the value. 0 if they start differently."""
     ours, theirs = _TOKEN.findall(masked(known)), _TOKEN.findall(masked(seen))
     same = Prefix.similarity(ours, theirs)
-    tree = Prefix.similarity(shape(known.strip()), shape(seen.strip()))
-    if not (same or tree) or known[:1].isspace() != seen[:1].isspace():
+    alike = Prefix.similarity(shape(known.strip()), shape(seen.strip()))
+    if not (same or alike) or known[:1].isspace() != seen[:1].isspace():
         return 0.0
     whole = shape(known) == shape(seen)
-    return min(same, 3) + min(tree, 4) / 4 + whole / 2 + (len(ours) == len(theirs)) / 4
+    return min(same, 3) + min(alike, 4) / 4 + whole / 2 + (len(ours) == len(theirs)) / 4

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from wcproject.console import printable
 from wcproject.wrappers.learnt.shapes import kind
 from wcproject.wrappers.records import Fields, Record, Value
 
@@ -33,8 +34,7 @@ class Change:
 
 
 def _show(value: Value) -> str:
-    text = "; ".join(value) if isinstance(value, list) else value or "(none)"
-    return "".join(filter(str.isprintable, text))  # Strip terminal control codes.
+    return printable("; ".join(value) if isinstance(value, list) else value or "(none)")
 
 
 def _identity(record: Record, names: Sequence[str]) -> str:

@@ -1,4 +1,4 @@
-"""Read a watched list over its pages, and tell rows that cross its edge from real changes."""
+"""Read a watched list page by page, up to a limit of pages."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
