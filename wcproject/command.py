@@ -11,12 +11,10 @@ from typing import Any
 from scrapy.commands import ScrapyCommand
 from scrapy.settings import Settings
 
+from wcproject.cli import GC_THRESHOLD
 from wcproject.console import one_line_errors
 from wcproject.errors import InputError
 from wcproject.workspace import Workspace
-
-_GC_THRESHOLD = 10_000
-"""At Python 3.11's 700, the collector keeps walking objects that a page is about to free."""
 
 
 def add_repeated(
@@ -103,7 +101,7 @@ class WcCommand(ScrapyCommand):
         return Workspace.from_settings(self.settings)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        gc.set_threshold(_GC_THRESHOLD)
+        gc.set_threshold(GC_THRESHOLD)  # Under `scrapy X` too.
         if hasattr(opts, self.trailing):
             values = [each for each in args if not each.startswith("-")]
             setattr(opts, self.trailing, [*getattr(opts, self.trailing), *values])

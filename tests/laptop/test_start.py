@@ -13,6 +13,7 @@ UNUSED_IN_A_CRAWL = {
 
 def test_light_commands_import_no_heavy_library(wc, serve):
     def imported(done):
+        assert not re.search(r"dialects\.postgresql|analysis\.method", done.stderr)
         found = set(re.findall(r"(?m)^import time:.*\| +(\w+)", done.stderr))
         assert "sqlalchemy" in found
         return found

@@ -1,1 +1,1 @@
-"""The subcommands. Scrapy imports them all at every start, so heavy imports wait for use."""
+"""The subcommands. `scrapy X` and the overview import them all, so heavy imports wait for use."""

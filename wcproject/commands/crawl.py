@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import json
 import logging
 import warnings
@@ -68,6 +69,9 @@ class Command(WcCommand):
         return get_spider_loader(settings).load(name)
 
     def execute(self, opts: argparse.Namespace) -> None:
+        # Its import inspects every module that is loaded, so it comes before the engine's.
+        import scrapy.core.downloader.contextfactory  # noqa: F401
+
         from spiders.base import JobSpider
 
         settings = self.settings
@@ -95,6 +99,7 @@ class Command(WcCommand):
 def _crawl(settings: Settings, spider: str | type[Spider], arguments: dict[str, Any]) -> Crawler:
     process = AsyncCrawlerProcess(settings)
     _quiet_twisted()
+    gc.freeze()  # The modules need no collecting, neither during the crawl nor at its exit.
     crawler = process.create_crawler(spider)
     crawling: asyncio.Task[None] = process.crawl(crawler, **arguments)
     process.start()

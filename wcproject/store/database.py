@@ -132,6 +132,7 @@ class Database:
         return _sqlite_engine(_parse(Path(self._copy.name, file.name)))
 
     def _postgresql(self) -> sa.Engine:
+        schema.adapt_to_postgresql()
         arguments = {"connect_timeout": 10, "client_encoding": "utf8"}
         try:
             engine = sa.create_engine(

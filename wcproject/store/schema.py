@@ -63,7 +63,14 @@ def _json(name: str) -> sa.Column[Any]:
 
 def _partial_index(name: str, *columns: str, unless_null: str) -> sa.Index:
     condition = sa.text(f"{unless_null} IS NOT NULL")
-    return sa.Index(name, *columns, sqlite_where=condition, postgresql_where=condition)
+    return sa.Index(name, *columns, sqlite_where=condition)
+
+
+def adapt_to_postgresql() -> None:
+    """Give the partial indexes their conditions there too. Naming that dialect imports it."""
+    for table in metadata.tables.values():
+        for index in table.indexes:
+            index.dialect_kwargs["postgresql_where"] = index.dialect_options["sqlite"]["where"]
 
 
 version = sa.Table("schema_version", metadata, sa.Column("version", sa.Integer, nullable=False))
@@ -133,13 +140,7 @@ sa.Index(
     requests.c.id,
 )
 MISSED = sa.text("outcome IN ('empty', 'refused', 'failed')")
-sa.Index(
-    "requests_missed",
-    requests.c.job_id,
-    requests.c.id,
-    sqlite_where=MISSED,
-    postgresql_where=MISSED,
-)
+sa.Index("requests_missed", requests.c.job_id, requests.c.id, sqlite_where=MISSED)
 
 tallies = sa.Table(
     "tallies",
