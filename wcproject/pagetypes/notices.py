@@ -5,6 +5,7 @@ little else, and the more it looks like a post, the more is asked of the notice.
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -85,6 +86,8 @@ def shown_notice(own: OwnText, *, is_list: bool, is_diverted: bool = False) -> N
     if not is_list and own.is_empty_list:
         return None
     is_post = not is_list and own.is_post and not _is_headed_as_missing(own)
+    if is_post and _is_plain_post(own):
+        return None
     said, rest = _sorted_out(own, is_post=is_post)
     if is_list:
         said = [each for each in said if not each.kinds <= _OF_ONE_POST]
@@ -147,24 +150,40 @@ def _in_error_box(own: OwnText) -> Notice | None:
 
 def _sorted_out(own: OwnText, *, is_post: bool) -> tuple[list[_Said], list[Line]]:
     """Return the sentences that give a notice, and the lines that say something else."""
-    said, rest = [], []
+    read = list(_sentences(own, is_post=is_post))
+    rest = [Line(each.line.node, each.sentence, "") for each in read if not each.kinds]
+    return [each for each in read if each.kinds], rest
+
+
+def _sentences(own: OwnText, *, is_post: bool) -> Iterator[_Said]:
+    """Yield what the page says, without its rows, its labels and a post's headings."""
     title, row_title = key_of(own.title), key_of(own.row_title)
     for line in own.lines:
-        key = key_of(line.text)
-        if line.is_control or (own.has_rows and own.is_in_row(line)):
+        if line.is_control or (own.is_in_row(line) and own.has_rows):
             continue
+        key = key_of(line.text)
         if is_post and (key in title or (row_title and row_title in key)):
             continue
         if key.isdecimal() and not line.is_heading:
             continue  # 404 may be the number of a row.
         for sentence in sentences(line.text):
-            if kinds := kinds_of(sentence):
-                said.append(_Said(line, sentence, frozenset(kinds)))
-            elif is_post and line.is_heading:
-                continue
-            elif size_of(sentence) >= _SENTENCE or _ENDS_SENTENCE.search(sentence):
-                rest.append(Line(line.node, sentence, ""))
-    return said, rest
+            is_statement = size_of(sentence) >= _SENTENCE or _ENDS_SENTENCE.search(sentence)
+            kinds = kinds_of(sentence)
+            if kinds or (is_statement and not (is_post and line.is_heading)):
+                yield _Said(line, sentence, frozenset(kinds))
+
+
+def _is_plain_post(own: OwnText) -> bool:
+    """Return whether `_in_post` can find nothing, which a post's first sentences mostly tell.
+
+    Beside a sentence of the post's own, only a password form or a whole body can be a notice.
+    """
+    said = _sentences(own, is_post=True)
+    if own.passwords or all(each.kinds or says("courtesy", each.sentence) for each in said):
+        return False
+    bodies = (_body_around(line.node) for line in own.lines if not line.is_control)
+    distinct = {body.mem_id: body for body in bodies if body}
+    return not any(_is_whole_body(own, body) for body in distinct.values())
 
 
 def _alone(own: OwnText, said: list[_Said], rest: list[Line], is_diverted: bool) -> str:
@@ -260,10 +279,14 @@ def _beside_password(own: OwnText, node: LexborNode) -> bool:
     return any(contains(box, form) for box in islice(lineage(node), 2) for form in own.passwords)
 
 
+def _body_around(node: LexborNode) -> LexborNode | None:
+    named = (each for each in islice(lineage(node), 4) if _BODY.search(descriptive_names(each)))
+    return next(named, None)
+
+
 def _is_whole_body(own: OwnText, node: LexborNode) -> bool:
     """Return whether the element for a post's text holds this notice or form and nothing else."""
-    named = (each for each in islice(lineage(node), 4) if _BODY.search(descriptive_names(each)))
-    if (body := next(named, None)) is None or body.css_first("img, video, iframe"):
+    if (body := _body_around(node)) is None or body.css_first("img, video, iframe"):
         return False
     return all(
         kinds_of(sentence) or (says("courtesy", sentence) and not says("no_notice", sentence))

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
 from wcproject.lists.counts import says_none
 from wcproject.pages.datelines import find_dates, has_date
 from wcproject.pages.dom import lineage, lines_of, visible_text
-from wcproject.pages.landmarks import Landmark, landmark_of, likely_landmark
+from wcproject.pages.landmarks import TAGS, Landmark, landmark_of, likely_landmark
 from wcproject.pages.metadata.declared import read_declared
 from wcproject.pages.metadata.titles import key_of
 from wcproject.pages.page import Page
@@ -23,6 +23,7 @@ ARTICLE = 2500
 _UNSEEN_TAGS = frozenset(("script", "style", "noscript", "template", "select", "textarea", "svg"))
 _UNSEEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _UNSEEN_NAMES = frozenset(("hidden", "hide", "d-none", "blind", "sr-only", "sound_only"))
+_NAMING = frozenset(("class", "id", "itemprop", "role"))
 _INLINE = frozenset(
     ("a", "b", "strong", "em", "i", "u", "span", "font", "small", "mark", "code", "q", "time")
 )
@@ -81,14 +82,14 @@ class OwnText:
         self._framed: dict[int, bool] = {}
 
     def is_own(self, node: LexborNode) -> bool:
-        known = self._framed
-        if node.mem_id in known:
-            return not known[node.mem_id]
-        path = list(takewhile(lambda step: step.mem_id not in known, lineage(node)))
-        outer = path[-1].parent if path else node
-        framed = outer is not None and known.get(outer.mem_id, False)
-        for step in reversed(path):
-            framed = known[step.mem_id] = framed or _is_unseen(step) or _is_frame(step)
+        known, path = self._framed, []
+        step: LexborNode | None = node
+        while step is not None and step.mem_id not in known and step.tag not in ("body", "html"):
+            path.append(step)
+            step = step.parent
+        framed = step is not None and known.get(step.mem_id, False)
+        for each in reversed(path):
+            framed = known[each.mem_id] = framed or _is_left_out(each)
         return not framed
 
     def select(self, selector: str) -> list[LexborNode]:
@@ -252,14 +253,14 @@ def _row_of(node: LexborNode) -> LexborNode | None:
     return row if row and not row.css_first("table, h1, h2, form") else None
 
 
-def _is_unseen(element: LexborNode) -> bool:
-    attrs = element.attributes
-    return (
-        element.tag in _UNSEEN_TAGS
-        or "hidden" in attrs
-        or bool(_UNSEEN_STYLE.search(attrs.get("style") or ""))
-        or not _UNSEEN_NAMES.isdisjoint((attrs.get("class") or "").split())
-    )
+def _is_left_out(element: LexborNode) -> bool:
+    """Return whether the element is hidden, or belongs to the site's frame."""
+    tag, attrs = element.tag, element.attributes
+    if tag in _UNSEEN_TAGS or "hidden" in attrs or _UNSEEN_STYLE.search(attrs.get("style") or ""):
+        return True
+    if tag != "form" and tag not in TAGS and _NAMING.isdisjoint(attrs):
+        return False
+    return not _UNSEEN_NAMES.isdisjoint((attrs.get("class") or "").split()) or _is_frame(element)
 
 
 def _is_frame(element: LexborNode) -> bool:
