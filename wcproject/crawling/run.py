@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 _BATCH = 16
-_BATCH_SECONDS = 0.1
+_BATCH_SECONDS = 0.25
 _HURRIED_SECONDS = 0.02
 
 

@@ -93,6 +93,7 @@ class Database:
         self.home = WorkspacePaths(workspace)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self._was_reached = False
+        self._upserts: dict[sa.Table, sa.Insert] = {}
         self._copy: TemporaryDirectory[str] | None = None
         file = Path(self.url.database or "")
         self.is_read_only = (
@@ -210,9 +211,9 @@ class Database:
         with self.reading() as connection:
             return connection.execute(query, values).all()
 
-    def scalar(self, query: sa.Executable) -> Any:
+    def scalar(self, query: sa.Executable, **values: object) -> Any:
         with self.reading() as connection:
-            return connection.scalar(query)
+            return connection.scalar(query, values)
 
     def write(self, statement: sa.Executable, job_id: int | None = None) -> None:
         """Run one statement as a transaction of its own."""
@@ -251,9 +252,11 @@ class Database:
 
     def upsert(self, table: sa.Table) -> sa.Insert:
         """An INSERT that replaces the row with the same primary key."""
-        insert = self.insert(table)
-        others = {each.name: insert.excluded[each.name] for each in table.c if not each.primary_key}
-        return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=others)
+        if table not in self._upserts:  # Building one costs more than running it.
+            insert, keys = self.insert(table), list(table.primary_key)
+            others = {c.name: insert.excluded[c.name] for c in table.c if not c.primary_key}
+            self._upserts[table] = insert.on_conflict_do_update(index_elements=keys, set_=others)
+        return self._upserts[table]
 
     def now(self) -> float:
         """Seconds since the epoch by the database's clock, which all workers share."""

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import sqlalchemy as sa
 
 from wcproject.pages.page import Page
-from wcproject.pages.similarity import sketch
+from wcproject.pages.similarity import Sketch, sketch
 from wcproject.pages.twins import canonical_of, names_same_post, plain_view
 from wcproject.pages.urls import digest, lasting_fields, place_of, site_of
 from wcproject.store import tally
@@ -20,6 +20,7 @@ from wcproject.store.duplicates import NEAR_DUPLICATE, UPDATE_DOCUMENT, mark_dup
 from wcproject.store.jobs import Jobs
 from wcproject.store.paths import WorkspacePaths
 from wcproject.store.schema import bands, documents, jobs, requests, storable
+from wcproject.store.tasks import chunks
 from wcproject.store.values import Document, Job, Outcome
 
 FIELDS = tuple(field.name for field in dataclasses.fields(Document))
@@ -150,23 +151,22 @@ class Documents:
         rows = [{"document": each.id, **document_row(each, fields, home)} for each in changed]
         with self._database.writing(job.id) as connection:
             connection.execute(UPDATE_DOCUMENT, rows)
+            if "text" in fields or "attachments" in fields:
+                _sketch_again(connection, [each.id for each in changed])
             raise_revision(connection, job)
 
     def mark_duplicates_again(self, job: Job) -> None:
-        """Work out `duplicate_of` afresh from the stored texts."""
+        """Work out `duplicate_of` afresh from the stored sketches."""
         mine = documents.c.job_id == job.id
-        batch = _select(["text", "attachments"]).order_by(documents.c.id).limit(_BATCH)
+        batch = _select(["sketch"]).where(mine).order_by(documents.c.id).limit(_BATCH)
+        copies = documents.update().where(mine, documents.c.duplicate_of > 0)
         with self._database.writing(job.id) as connection:
             connection.execute(bands.delete().where(bands.c.job_id == job.id))
+            connection.execute(copies.values(duplicate_of=None))
             after = 0
-            while rows := connection.execute(batch.where(mine, documents.c.id > after)).all():
-                made = {row.id: sketch(Document(**row._mapping).whole_text) for row in rows}
-                cleared = [
-                    {"document": key, "sketch": each and each.to_bytes(), "duplicate_of": None}
-                    for key, each in made.items()
-                ]
-                connection.execute(UPDATE_DOCUMENT, cleared)
-                mark_duplicates(connection, job, {key: each for key, each in made.items() if each})
+            while rows := connection.execute(batch.where(documents.c.id > after)).all():
+                sketches = {row.id: Sketch.from_bytes(row.sketch) for row in rows if row.sketch}
+                mark_duplicates(connection, job, sketches)
                 after = rows[-1].id
             stored = requests.update().where(
                 requests.c.job_id == job.id, requests.c.outcome == Outcome.STORED
@@ -178,6 +178,15 @@ class Documents:
             )
             tally.recount(connection, job)
             raise_revision(connection, job)
+
+
+def _sketch_again(connection: sa.Connection, ids: Sequence[int]) -> None:
+    for some in chunks(ids):
+        texts = connection.execute(_select(["text", "attachments"]).where(documents.c.id.in_(some)))
+        made = {row.id: sketch(Document(**row._mapping).whole_text) for row in texts}
+        rows = [{"document": key, "sketch": each and each.to_bytes()} for key, each in made.items()]
+        if rows:
+            connection.execute(UPDATE_DOCUMENT, rows)
 
 
 def raise_revision(connection: sa.Connection, job: Job) -> None:

@@ -19,6 +19,7 @@ _OWNERS = (
     .where(
         bands.c.job_id == sa.bindparam("job"),
         bands.c.band.in_(sa.bindparam("bands", expanding=True)),
+        documents.c.sketch.is_not(None),  # Its text may have become too short since.
     )
 )
 UPDATE_DOCUMENT = documents.update().where(documents.c.id == sa.bindparam("document"))

@@ -39,6 +39,24 @@ class Frontier:
             .where(requests.c.id.in_(sa.bindparam("ids", expanding=True)))
             .values(stage=Stage.LEASED.value, worker=worker.id)
         )
+        self._next_page = self._next.where(requests.c.role == Role.PAGE)
+        in_stages = requests.c.stage.in_(sa.bindparam("stages", expanding=True))
+        self._any_in_stages = sa.select(sa.exists().where(self._mine, in_stages))
+        self._stored_count = sa.select(sa.func.sum(tallies.c.total)).where(
+            tallies.c.job_id == job.id,
+            tallies.c.channel.in_(worker.channels),
+            tallies.c.outcome.in_((Outcome.STORED, Outcome.QUEUED)),
+        )
+        self._under_way_count = sa.select(sa.func.count()).where(
+            self._mine, requests.c.stage.in_((Stage.LEASED, Stage.HELD))
+        )
+        self._is_due = sa.and_(
+            requests.c.stage == Stage.DELAYED, requests.c.retry_at <= sa.bindparam("now")
+        )
+        of_others = sa.and_(requests.c.stage == Stage.LEASED, requests.c.worker != worker.id)
+        self._may_recover = sa.select(
+            sa.exists().where(self._mine, of_others) | sa.exists().where(self._mine, self._is_due)
+        )
 
     def add(self, tasks: Iterable[Task]) -> None:
         """Add those of `tasks` that the job does not have yet."""
@@ -56,7 +74,7 @@ class Frontier:
             if limit is not None:
                 count = min(count, limit - self._committed(connection))
                 # No further result page is read while the pages in hand may be enough.
-                queries.insert(0, self._next.where(requests.c.role == Role.PAGE))
+                queries.insert(0, self._next_page)
             rows: Sequence[sa.Row[Any]] = ()
             for query in queries:
                 if count > 0 and not rows:
@@ -77,18 +95,11 @@ class Frontier:
         return {key for key, stage in self._database.rows(query) if stage == Stage.DONE}
 
     def _stored(self, connection: sa.Connection) -> int:
-        query = sa.select(sa.func.sum(tallies.c.total)).where(
-            tallies.c.job_id == self._job.id,
-            tallies.c.channel.in_(self._worker.channels),
-            tallies.c.outcome.in_((Outcome.STORED, Outcome.QUEUED)),
-        )
-        return int(connection.scalar(query) or 0)
+        return int(connection.scalar(self._stored_count) or 0)
 
     def _committed(self, connection: sa.Connection) -> int:
         """Count the stored documents, and those that the requests under way may become."""
-        under_way = requests.c.stage.in_((Stage.LEASED, Stage.HELD))
-        count = connection.scalar(sa.select(sa.func.count()).where(self._mine, under_way))
-        return self._stored(connection) + (count or 0)
+        return self._stored(connection) + (connection.scalar(self._under_way_count) or 0)
 
     def is_exhausted(self, limit: int | None = None) -> bool:
         """Whether no worker has anything left to do in these channels."""
@@ -107,8 +118,7 @@ class Frontier:
             return self._has_any(connection, stages)
 
     def _has_any(self, connection: sa.Connection, stages: list[Stage]) -> bool:
-        query = sa.select(requests.c.id).where(self._mine, requests.c.stage.in_(stages))
-        return connection.scalar(query.limit(1)) is not None
+        return bool(connection.scalar(self._any_in_stages, {"stages": stages}))
 
     def held_sites(self, count: int) -> list[str]:
         """The sites of up to `count` pages that wait for a template."""
@@ -134,6 +144,8 @@ class Frontier:
     def recover(self, *, own_leases: bool = False) -> None:
         """Make ready the leases of dead workers, and the retries whose time has come."""
         now = self._database.now()
+        if not (own_leases or self._database.scalar(self._may_recover, now=now)):
+            return
         with self._database.writing(self._job.id) as connection:
             alive = {worker.id for worker in living_workers(connection, self._job, now)}
             alive = alive - {self._worker.id} if own_leases else alive | {self._worker.id}
@@ -143,5 +155,5 @@ class Frontier:
             mine = requests.update().where(self._mine)
             orphans = mine.where(requests.c.stage == Stage.LEASED, requests.c.worker.not_in(alive))
             connection.execute(orphans.values(stage=back, worker=None))
-            due = mine.where(requests.c.stage == Stage.DELAYED, requests.c.retry_at <= now)
-            connection.execute(due.values(stage=Stage.READY.value))
+            due = mine.where(self._is_due).values(stage=Stage.READY.value)
+            connection.execute(due, {"now": now})

@@ -21,6 +21,14 @@ from wcproject.store.values import Document, Job, Note, Outcome, Part, Role, Sta
 from wcproject.store.workers import living_workers, read_parts
 
 _JOBS = sa.select(*jobs.c["id", "name", "created_at", "revision"]).order_by(jobs.c.id.desc())
+_TALLIES = (
+    tallies.select()
+    .where(tallies.c.job_id == sa.bindparam("job"), tallies.c.total > 0)
+    .order_by(-tallies.c.total, tallies.c.reason)
+)
+_STATE = sa.select(states.c.value).where(
+    states.c.job_id == sa.bindparam("job"), states.c.name == sa.bindparam("name")
+)
 
 
 class Jobs:
@@ -85,10 +93,9 @@ class Jobs:
 
     def tallies(self, job: Job) -> list[Tally]:
         """Return the counts of requests by outcome and reason, largest first, at a fixed cost."""
-        query = tallies.select().where(tallies.c.job_id == job.id, tallies.c.total > 0)
         return [
             Tally(row.channel, Role(row.role), Outcome(row.outcome), row.reason, row.total)
-            for row in self._database.rows(query.order_by(-tallies.c.total, tallies.c.reason))
+            for row in self._database.rows(_TALLIES, job=job.id)
         ]
 
     def missed(self, job: Job, *, after: int = 0, limit: int = 1000) -> list[dict[str, Any]]:
@@ -113,8 +120,7 @@ class Jobs:
             write_notes(self._database, connection, job, new, lasting=lasting)
 
     def state(self, job: Job, name: str, default: Any = None) -> Any:
-        query = sa.select(states.c.value).where(states.c.job_id == job.id, states.c.name == name)
-        value = self._database.scalar(query)
+        value = self._database.scalar(_STATE, job=job.id, name=name)
         return default if value is None else self._database.home.unpack(value)
 
     def set_state(self, job: Job, name: str, value: Any) -> None:

@@ -5,6 +5,15 @@ import sqlalchemy as sa
 from wcproject.store.database import Database, timestamp
 from wcproject.store.schema import hosts, storable, templates
 
+_TEMPLATE = sa.select(templates.c.template).where(templates.c.site == sa.bindparam("site"))
+_FREE_AT = sa.select(hosts.c.free_at).where(hosts.c.site == sa.bindparam("site"))
+_CLOSED = hosts.select().where(hosts.c.free_at > sa.bindparam("now"))
+_CLOSE = sa.text(
+    "INSERT INTO hosts (site, free_at) VALUES (:site, :until)"
+    " ON CONFLICT (site) DO UPDATE SET free_at = :until WHERE hosts.free_at <= :if_before"
+    " RETURNING site"
+)
+
 
 class Templates:
     """Learnt templates as JSON text, by `site_of(url)`."""
@@ -17,8 +26,8 @@ class Templates:
         return [site for (site,) in self._database.rows(query)]
 
     def get(self, site: str) -> str | None:
-        rows = self._database.rows(templates.select().where(templates.c.site == site))
-        return rows[0].template if rows else None
+        template: str | None = self._database.scalar(_TEMPLATE, site=site)
+        return template
 
     def put(self, site: str, template: str) -> None:
         row = {"site": site, "template": storable(template), "updated_at": timestamp()}
@@ -35,25 +44,18 @@ class RateLimits:
         """Reserve the site for `gap` seconds and return 0, or return the seconds to wait."""
         now = self._database.now()
         with self._database.writing() as connection:
-            if self._close(connection, site, now + gap, if_before=now):
+            if connection.scalar(_CLOSE, {"site": site, "until": now + gap, "if_before": now}):
                 return 0.0
-            free_at = connection.scalar(sa.select(hosts.c.free_at).where(hosts.c.site == site))
+            free_at = connection.scalar(_FREE_AT, {"site": site})
         return max(float(free_at or 0) - now, 0.001)
 
     def pause(self, site: str, seconds: float) -> None:
         until = self._database.now() + seconds
         with self._database.writing() as connection:
-            self._close(connection, site, until, if_before=until)
+            connection.scalar(_CLOSE, {"site": site, "until": until, "if_before": until})
 
     def pauses(self) -> dict[str, float]:
         """The sites that are closed now, and for how many seconds more."""
         now = self._database.now()
-        rows = self._database.rows(hosts.select().where(hosts.c.free_at > now))
+        rows = self._database.rows(_CLOSED, now=now)
         return {site: free_at - now for site, free_at in rows}
-
-    def _close(self, connection: sa.Connection, site: str, until: float, if_before: float) -> bool:
-        insert = self._database.insert(hosts).values(site=site, free_at=until)
-        upsert = insert.on_conflict_do_update(
-            index_elements=["site"], set_={"free_at": until}, where=hosts.c.free_at <= if_before
-        )
-        return connection.scalar(upsert.returning(hosts.c.site)) is not None
