@@ -50,7 +50,15 @@ PAGER = (
     "<form name='f' action=''><input name='q' value='백신'><input name='page'></form>"
     + "".join(f"<a href='javascript:turn({n})'>{n}</a> " for n in (1, 2, 3))
 )
+IN_PLACE = """
+async function show(n) {
+  list.innerHTML = await (await fetch('/rows?page=' + n)).json();
+  pager.innerHTML = n < 3 ? '<b>2</b> <a href="javascript:show(3)">»</a>' : '<b>3</b>';
+}
+"""
+FIRST_PAGER = "<div id='pager'><b>1</b> <a href='javascript:show(2)'>2</a></div>"
 CASES = {
+    "double_arrow_in_place": case(site(IN_PLACE, FIRST_PAGER), QUERY),
     "form_pager": case(site(TURN, PAGER), QUERY),
     "button": case(site(LOAD, BUTTON("더보기")), QUERY),
     "pinned_button": case(site(LOAD, BUTTON("계속")), QUERY, more="#more"),

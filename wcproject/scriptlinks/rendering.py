@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from selectolax.lexbor import LexborNode
 
-from wcproject.lists import labels
+from wcproject.lists import pager
 from wcproject.lists.items import LinkItem
 from wcproject.pages.dom import lineage
 from wcproject.pages.links import Link
@@ -150,7 +150,7 @@ class Renderer:
         """The next view, if asking for more brings new rows."""
         tab, more = self._tab, self._options.more
         tab.permit(self.permits)
-        control = None if more else self._control(view)
+        control = None if more else self._next_control(view)
         if control is not None:
             await tab.ask("advance", {"place": places_of([control], view)[0]})
         elif more and more != SCROLL and not await tab.ask("advance", {"selector": more}):
@@ -165,18 +165,11 @@ class Renderer:
                 return grown
         return None
 
-    def _control(self, view: Page) -> Candidate | None:
+    def _next_control(self, view: Page) -> Candidate | None:
         clickables = Clickables.of(view)
-        items = {each: clickables.item(each) for each in clickables.candidates}
-        tests: tuple[Callable[[LinkItem], bool], ...] = (
-            lambda item: item.is_pager and labels.page_number(item.label) == self._number + 1,
-            lambda item: item.is_more and not item.in_landmark,
-            lambda item: item.is_pager and _is_next(item),
-        )
-        for test in tests:
-            if found := [each for each, item in items.items() if test(item)]:
-                return found[-1] if test is tests[1] else found[0]
-        return None
+        turning = {item: c for c in clickables.candidates if (item := clickables.item(c)).turns}
+        onward = pager.next_control(turning, self._number)
+        return turning[onward] if onward else None
 
     def _take(self, view: Page) -> bool:
         """Keep the rows of `view` that have a link not seen before."""
@@ -200,11 +193,6 @@ class Renderer:
                 signature = clickables.signature(each)
                 clickables.attempts[each] = self._attempts.get(signature, Attempt())
         return Rendering(page, onward, cut_short, clickables.missing, self._withheld)
-
-
-def _is_next(item: LinkItem) -> bool:
-    unlabelled = not item.label and "next" in (item.node.attrs.get("class") or "").lower()
-    return unlabelled or labels.says_next(item.label)
 
 
 def _path(row: LexborNode) -> str:
