@@ -23,10 +23,11 @@ from wcproject.lists.addresses import ListAddress
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pagetypes.list_or_post import is_list
-from wcproject.scriptlinks.board_scope import BoardScope, Follower, frames_of
-from wcproject.scriptlinks.clickables import Clickables, page_shape
+from wcproject.scriptlinks.clickables import Clickables, frames_of, page_shape
 from wcproject.scriptlinks.resolver import resolve
 from wcproject.scriptlinks.safety import RequestFilter
+from wcproject.sitecrawl.board_scope import BoardScope
+from wcproject.sitecrawl.follower import Follower
 from wcproject.store.values import Role, Task
 
 SHORTEST_CUT_TITLE = 8

@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 from tests.support.corpora import gold, page_bytes
 from wcproject.analysis.nouns import nouns_of
 from wcproject.boilerplate.extractor import Extractor
-from wcproject.classification.features import Example, PageFeatures, read
+from wcproject.classification.features import Example, PageFeatures, page_features
 from wcproject.classification.hybrid import classify
 from wcproject.classification.training import train
 from wcproject.pages.page import Page
@@ -39,7 +39,7 @@ def ache(folder):
     for row in rows:
         page = Page(row["url"], page_bytes(folder, "ache-ebola", row))
         article = extractor.extract(page)
-        row["features"] = read(page, article.title, article.text)
+        row["features"] = page_features(page, article.title, article.text)
         page.tree.strip_tags(["script", "style"])
         row["shows"] = page.tree.text(separator=" ")
     return rows

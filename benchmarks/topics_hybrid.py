@@ -20,7 +20,7 @@ from benchmarks.topics import ache, classify_all, learn, split
 from tests.classification.web import LOOPBACK, WORDS, generated_web
 from tests.support.program import Program
 from wcproject.boilerplate.extractor import Extractor
-from wcproject.classification.features import read
+from wcproject.classification.features import page_features
 from wcproject.classification.hosts import count_hosts
 from wcproject.classification.hybrid import MAX_BORROWED, links_to_borrow
 from wcproject.classification.model import Model
@@ -56,7 +56,7 @@ def on_generated_web(wc, web, count):
         site, kind, number = url.rsplit("/", 2)
         page = Page.from_html(web.page(subjects[site], kind, int(number)), url)
         article = extractor.extract(page)
-        return read(page, article.title, article.text)
+        return page_features(page, article.title, article.text)
 
     lists = []
     for subject in WORDS:

@@ -72,7 +72,7 @@ class ClassifyPipeline:
         return item
 
     async def _classify(self, model: "Model", item: Result, document: Document) -> "Classification":
-        from wcproject.classification.features import PageFeatures, read
+        from wcproject.classification.features import PageFeatures, page_features
         from wcproject.classification.hybrid import by_own_text, classify
         from wcproject.crawling.classifying import link_fetcher
 
@@ -83,7 +83,7 @@ class ClassifyPipeline:
         if classification := by_own_text(model, features):
             return classification
         if page:
-            features = read(
+            features = page_features(
                 page, document.title, text, await self._run.fetcher.anchors(item.task, page)
             )
         channel = item.task.channel

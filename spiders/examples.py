@@ -6,7 +6,7 @@ from functools import cached_property
 from pydantic import Field
 
 from spiders.base import JobSpider
-from wcproject.classification.features import read
+from wcproject.classification.features import page_features
 from wcproject.crawling import arguments
 from wcproject.crawling.classifying import unframed
 from wcproject.pages.links import Link
@@ -58,7 +58,7 @@ class ExamplesSpider(JobSpider):
         result = Result(task, page, Outcome.FILTERED, Reason("kept_as_example"))
         if task.depth >= _DEEPEST or not self.arguments.outward:
             return result
-        links = read(page, "", "", anchors).links
+        links = page_features(page, "", "", anchors).links
         visited = self._visited.setdefault(task.channel, [])
         examples = len(self.arguments.addresses[task.channel])
         share = max(self.arguments.outward // examples, _FEWEST_A_PAGE)

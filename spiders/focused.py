@@ -10,7 +10,7 @@ from scrapy.crawler import Crawler
 
 from spiders.base import JobSpider
 from wcproject import signals
-from wcproject.classification.features import read
+from wcproject.classification.features import page_features
 from wcproject.classification.hybrid import MAX_BORROWED, classify
 from wcproject.classification.link_priority import START_PRIORITY, LinkPrioritiser
 from wcproject.classification.model import Model
@@ -126,7 +126,7 @@ class FocusedSpider(JobSpider):
             self._prioritiser.learn_from_failure(task)
             return Result(task).end(Outcome.FILTERED, Reason("file_not_page"))
         article = self.run.templates.extractors[self.name].extract(page)
-        features = read(page, article.title, article.text, anchors)
+        features = page_features(page, article.title, article.text, anchors)
         borrowed: set[str] = set()
 
         def pay(link: Link) -> bool:

@@ -20,11 +20,13 @@ from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
 from wcproject.pagetypes.archives import is_archive_address, is_member_page
 from wcproject.pagetypes.list_or_post import is_list, is_named_by_a_row
+from wcproject.pagetypes.reached_as import ReachedAs
 from wcproject.pagetypes.shape import PageShape
 from wcproject.reasons import Reason
-from wcproject.scriptlinks.board_scope import BoardScope, Follower, frames_of
-from wcproject.scriptlinks.clickables import page_shape
+from wcproject.scriptlinks.clickables import frames_of, page_shape
 from wcproject.scriptlinks.json_posts import is_json, read_json_post
+from wcproject.sitecrawl.board_scope import BoardScope
+from wcproject.sitecrawl.follower import Follower
 from wcproject.sitecrawl.list_page import ListPage
 from wcproject.sitecrawl.page_links import PageLinks, declared_pager, first_page, number_in
 from wcproject.sitecrawl.start_page import has_own_links, is_section, says_little, seems_empty
@@ -52,7 +54,7 @@ class SiteSpider(JobSpider):
         """The sets of posts that lists have shown, so that a pager without an end is noticed."""
 
     def seeds(self) -> Iterable[Task]:
-        return [Task(Link(self.arguments.url), Role.LIST, data={"as": "start"})]
+        return [Task(Link(self.arguments.url), Role.LIST, data={"as": ReachedAs.START})]
 
     def outgoing(self, task: Task) -> Link | Result:
         if task.data.get("outside") == self._period_name:
@@ -71,7 +73,7 @@ class SiteSpider(JobSpider):
         return ahead_of(
             by_total=None if total is None else max(total - size * (step.number - 1), 0),
             by_pager=(step.offered - step.number) * size,
-            is_all_wanted=not (self.arguments.since or self.arguments.until),
+            is_all_wanted=not self._period,
         )
 
     def missed(self, task: Task, error: FetchError) -> Result:
@@ -85,7 +87,7 @@ class SiteSpider(JobSpider):
         return result
 
     async def visit(self, task: Task, page: Page) -> Result:
-        step = Step.of(task)
+        step, is_start = Step.of(task), ReachedAs.of(task) == ReachedAs.START
         if not page.is_text or is_json(page):
             if step:
                 raise FetchError(Reason("list_page_without_posts"), passing=True)
@@ -104,7 +106,11 @@ class SiteSpider(JobSpider):
         if is_row := as_list and is_named_by_a_row(task):
             result.notes.append(Note("read_as_list", Reason("row_opens_list", url=page.url)))
         opens_board = is_row and not is_archive_address(page.url)
-        if scope.board and task.data.get("as") in ("post", "entry") and not opens_board:
+        if (
+            scope.board
+            and ReachedAs.of(task) in (ReachedAs.POST, ReachedAs.ENTRY)
+            and not opens_board
+        ):
             await self.fetcher.note_controls(task, page)
             return result
         anchors = await self.fetcher.anchors(
@@ -113,7 +119,7 @@ class SiteSpider(JobSpider):
         follower = Follower(task, shape, scope, as_list)
         result.found = list(follower.tasks(anchors))
         result.notes += follower.notes
-        if task.data.get("as") == "start" and step is None and not task.depth:
+        if is_start and step is None and not task.depth:
             if as_list and not task.attempts and seems_empty(shape):
                 return self._once_more(task)
             if not follower.page_links:
@@ -123,11 +129,11 @@ class SiteSpider(JobSpider):
                 result.notes.append(Note("read_as_post", text))
         if as_list:
             controls = follower.page_links or declared_pager(shape)
-            listed = ListPage(shape, anchors, controls, self._zone)
+            listed = ListPage(shape, anchors, controls, self.arguments.zone)
             result.found = listed.with_facts(result.found)
             shown = follower.fingerprint(anchors)
-            is_new = (bool(shown) and shown not in self._shown) or task.data.get("as") == "start"
-            if step is None and task.data.get("as") == "start" and listed.is_blank:
+            is_new = is_start or (bool(shown) and shown not in self._shown)
+            if step is None and is_start and listed.is_blank:
                 raise FetchError(Reason("list_page_without_posts"), passing=True)
             await self._turn_pages(result, listed, scope, is_new=is_new)
             self._shown.add(shown)
@@ -154,10 +160,6 @@ class SiteSpider(JobSpider):
         if not has_own_links(shape.page, home if home and home.is_text else None, followed):
             raise FetchError(Reason("start_page_without_posts"), passing=True)
 
-    @property
-    def _zone(self) -> dt.tzinfo:
-        return self.arguments.zone
-
     def _without_links(self, task: Task, page: Page) -> Result:
         if not page.is_text:
             return Result(replace(task, role=Role.PAGE), page)
@@ -168,13 +170,16 @@ class SiteSpider(JobSpider):
     def _document(self, task: Task, page: Page) -> Result:
         """Return the result of a page that is no list. One that no row named may be no post."""
         result = Result(replace(task, role=Role.PAGE), page)
-        if task.data.get("as") in ("post", "start"):
+        if ReachedAs.of(task) in (ReachedAs.POST, ReachedAs.START):
             return result
         if (number_in(page.url) or 1) > 1 and page_shape(page).is_thread:
             return result.end(Outcome.FILTERED, Reason("replies_page"))
         if is_member_page(page):
             return result.end(Outcome.FILTERED, Reason("member_page"))
-        if task.data.get("as") == "menu" and not read_metadata(page, self._zone).published:
+        if (
+            ReachedAs.of(task) == ReachedAs.MENU
+            and not read_metadata(page, self.arguments.zone).published
+        ):
             return result.end(Outcome.FILTERED, Reason("menu_page"))
         return result
 
@@ -187,14 +192,14 @@ class SiteSpider(JobSpider):
         others = [] if step or not is_new else links.others()
         if step is None:
             is_inner = (number_in(task.link.url) or 0) > 1 and task.link.method == "GET"
-            if is_inner and listed.rows and task.data.get("as") != "page of a list":
+            if is_inner and listed.rows and ReachedAs.of(task) != ReachedAs.LIST_PAGE:
                 others = [first_page(task.link)]
             elif not listed.rows:
                 others = list(listed.controls.values()) if is_new else []
-            elif links.number <= 2 or task.data.get("as") == "start" or not links.others():
+            elif links.number <= 2 or ReachedAs.of(task) == ReachedAs.START or not links.others():
                 # From further in, the way leads back to the first page, whose walk covers all.
                 step = first_step(task.link, listed, links)
-        data = {**scope.carried, "as": "page of a list"}
+        data = {**scope.carried, "as": ReachedAs.LIST_PAGE}
         result.found += (Task(link, Role.LIST, data=data) for link in others)
         if step:
             progress = await self._walker.read(step, listed, links, self._day_of_post)
@@ -215,10 +220,10 @@ class SiteSpider(JobSpider):
     async def _day_of_post(self, link: Link) -> dt.date | None:
         try:
             page = await self.fetcher.fetch(link, self.name, dont_retry=True, is_post=True)
-            published = read_metadata(page, self._zone).published if page.is_text else ""
+            published = read_metadata(page, self.arguments.zone).published if page.is_text else ""
         except (FetchError, PageError):
             return None
-        return day_of(published, self._zone)
+        return day_of(published, self.arguments.zone)
 
     def _is_foreign_embed(self, task: Task, shape: PageShape) -> bool:
         """A frame from another site is read only if it is a board, and not, say, a map."""

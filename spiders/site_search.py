@@ -22,11 +22,11 @@ from wcproject.lists.ahead import Ahead
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pagetypes.list_or_post import is_list
+from wcproject.pagetypes.reached_as import ReachedAs
 from wcproject.reasons import Reason
 from wcproject.routes.choice import STATE, Choice
 from wcproject.routes.route import Kind
-from wcproject.scriptlinks.board_scope import frames_of
-from wcproject.scriptlinks.clickables import page_shape
+from wcproject.scriptlinks.clickables import frames_of, page_shape
 from wcproject.scriptlinks.safety import RequestFilter
 from wcproject.store.held import HeldPages
 from wcproject.store.values import Note, Outcome, Result, Role, Task
@@ -97,7 +97,7 @@ class SiteSearchSpider(SiteSpider):
         return result
 
     async def visit(self, task: Task, page: Page) -> Result:
-        if self.arguments.keywords and task.data.get("as") == "start" and not task.depth:
+        if self.arguments.keywords and ReachedAs.of(task) == ReachedAs.START and not task.depth:
             return await self._begin(task, page)
         if not self._is_searched(task):
             return await super().visit(task, page)
@@ -149,8 +149,8 @@ class SiteSearchSpider(SiteSpider):
         return TrialPosts(fetch, HeldPages(self.run.store.database).state)
 
     async def _choose(self, page: Page) -> Choice:
-        from wcproject.routes.coverage import Start
         from wcproject.routes.finder import RouteFinder
+        from wcproject.routes.start import Start
 
         given = self.arguments
         choice = await RouteFinder(
@@ -187,7 +187,7 @@ class SiteSearchSpider(SiteSpider):
 
     def _named_in_sitemap(self, task: Task, page: Page, result: Result) -> Result:
         """A sitemap names lists and members' pages too, which a walk takes for no posts."""
-        reached = replace(task, data={"as": "entry"})
+        reached = replace(task, data={"as": ReachedAs.ENTRY})
         if is_list(reached, page_shape(page), framed=bool(frames_of(page))):
             return Result(task, outcome=Outcome.READ)
         judged = self._document(reached, page)

@@ -7,8 +7,8 @@ from tests.support import paper
 from wcproject.errors import InputError
 from wcproject.jobs.documents import decide_keywords
 from wcproject.kafka.messages import TaskMessage
-from wcproject.pages.keywords import parse_query
 from wcproject.pages.links import Link
+from wcproject.pages.query_parser import parse_query
 from wcproject.pages.site_queries import confirmed, site_queries
 from wcproject.store.store import Store
 from wcproject.store.values import Document, Outcome, Result, Task

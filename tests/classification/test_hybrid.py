@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from tests.classification.web import prose
-from wcproject.classification.features import Outlink, PageFeatures, read
+from wcproject.classification.features import Outlink, PageFeatures, page_features
 from wcproject.classification.hybrid import Step, classify, links_to_borrow
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
@@ -81,7 +81,7 @@ def test_confidence_grows_with_the_evidence(model):
 def test_the_authors_own_links_are_borrowed_first(model):
     html = """<nav><a href=/about>About this very fine site</a></nav><a href=/x>x</a>
         <a href=/big.jpg><img src=s.jpg></a><a href=/story>The whole story</a><a href=/>Here</a>"""
-    features = read(Page.from_html(html, "http://a.test/"), "", "")
+    features = page_features(Page.from_html(html, "http://a.test/"), "", "")
     assert [each.link.url[13:] for each in links_to_borrow(model, features)] == [
         "/story",
         "/x",
@@ -92,6 +92,6 @@ def test_the_authors_own_links_are_borrowed_first(model):
 def test_a_link_is_read_with_its_fullest_label_and_its_own_surroundings():
     html = """<div><a href=/1><img src=t.jpg></a><h2><a href=/1>Comet seen</a></h2><p>At dawn.</p>
         </div><p>Before <a href=/2>two</a> after</p><ul><li><a href=/3>3</a><li><a href=/4>4</a>"""
-    links = read(Page.from_html(html, "http://a.test/"), "", "").links
+    links = page_features(Page.from_html(html, "http://a.test/"), "", "").links
     expected = [("Comet seen", "At dawn."), ("two", "Before after"), ("3", ""), ("4", "")]
     assert [(each.label, each.near) for each in links] == expected

@@ -2,7 +2,8 @@ import pytest
 
 from tests.support import paper
 from wcproject.crawling.time_left import TimeLeft
-from wcproject.lists.ahead import NOTHING_AHEAD, Ahead, duration
+from wcproject.jobs.durations import duration
+from wcproject.lists.ahead import NOTHING_AHEAD, Ahead
 from wcproject.pages.links import Link
 from wcproject.reasons import NO_REASON
 from wcproject.store.values import Outcome, Result, Role, Tally, Task

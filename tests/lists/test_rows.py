@@ -6,8 +6,8 @@ from benchmarks.list_rows import means, scores
 from tests.channels.pages import STYLES, page, rows
 from wcproject.lists.result_list import Hints, find_results
 from wcproject.pages.page import Page
-from wcproject.scriptlinks.board_scope import BoardScope
 from wcproject.scriptlinks.clickables import Clickables, page_shape
+from wcproject.sitecrawl.board_scope import BoardScope
 
 URL = "http://news.test/search?q=백신"
 

@@ -5,9 +5,9 @@ import unicodedata
 import pytest
 
 from wcproject.errors import InputError
-from wcproject.pages.keywords import matching, parse_query
+from wcproject.pages.keywords import matching
 from wcproject.pages.query import And, Not, Term
-from wcproject.pages.query_parser import is_plain, split_keywords
+from wcproject.pages.query_parser import is_plain, parse_query, split_keywords
 
 WORDS = ["백신", "접종", "covid-19", "(주)삼성", "R&D", "C++", "기후(위기)"]
 

@@ -15,8 +15,8 @@ from wcproject.pages.links import Link, plain_anchors
 from wcproject.pages.page import Page
 from wcproject.pagetypes.classify import check_page
 from wcproject.reasons import Reason
-from wcproject.routes.coverage import Start
 from wcproject.routes.finder import RouteFinder
+from wcproject.routes.start import Start
 from wcproject.routes.trial_posts import TrialPosts
 from wcproject.scriptlinks.clickables import page_shape
 

@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
-from wcproject.lists.labels import words_of
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
+from wcproject.scriptlinks.request_words import words_of
 from wcproject.scriptlinks.resolver import resolve
 from wcproject.scriptlinks.safety import RequestFilter
 

@@ -12,10 +12,11 @@ from wcproject.jobs.documents import decide_outcome, fill
 from wcproject.lists.pager import declared_next
 from wcproject.pages.datelines import find_dates
 from wcproject.pages.links import Link, plain_anchors
-from wcproject.scriptlinks.board_scope import BoardScope, Follower
 from wcproject.scriptlinks.clickables import Clickables, page_shape
 from wcproject.scriptlinks.js_shell import is_shell
 from wcproject.scriptlinks.safety import RequestFilter
+from wcproject.sitecrawl.board_scope import BoardScope
+from wcproject.sitecrawl.follower import Follower
 from wcproject.store.values import Outcome, Result, Task
 
 POSTS = [f"/blog/tea-for-{n}/" for n in range(4)]

@@ -17,7 +17,7 @@ from wcproject.pagetypes.list_or_post import is_list
 from wcproject.pagetypes.notices import shown_notice
 from wcproject.pagetypes.own_text import OwnText
 from wcproject.scriptlinks.clickables import page_shape
-from wcproject.scriptlinks.side_links import is_side_link, thread_of
+from wcproject.sitecrawl.side_links import is_side_link, thread_of
 from wcproject.store.values import Task
 
 SITE = "http://a.test"

@@ -14,9 +14,9 @@ from wcproject.lists.pager import next_control
 from wcproject.lists.row_days import days_of
 from wcproject.pages.datelines import date_texts, find_dates
 from wcproject.pages.metadata import Metadata
-from wcproject.scriptlinks.board_scope import BoardScope
 from wcproject.scriptlinks.clickables import page_shape
-from wcproject.scriptlinks.side_links import thread_of
+from wcproject.sitecrawl.board_scope import BoardScope
+from wcproject.sitecrawl.side_links import thread_of
 
 NOW = dt.datetime(2024, 6, 1, tzinfo=dt.UTC)
 MENU = """<div role="navigation"><a href="./index.php">Home</a> <a href="./faq.php">FAQ</a></div>"""

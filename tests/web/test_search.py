@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.pages.test_query import random_query
 from tests.web.pages import document, nodes, settled, stored_job, texts
-from wcproject.pages.keywords import parse_query
+from wcproject.pages.query_parser import parse_query
 from wcproject.store.search import VERSION, Search, SearchIndex, sweep
 from wcproject.store.store import Store
 from wcproject.store.values import Document

@@ -23,8 +23,9 @@ from wcproject.pages.calendar import order_for
 from wcproject.pages.dates import day_of, parse_published
 from wcproject.pages.dom import lineage
 from wcproject.pages.fields import fields_of
-from wcproject.pages.keywords import fold, terms
+from wcproject.pages.keywords import terms
 from wcproject.pages.links import Anchor, Link
+from wcproject.pages.query import fold
 from wcproject.pages.urls import site_of
 from wcproject.pagetypes.wordings import says_busy
 from wcproject.reasons import NO_REASON, Reason

@@ -12,7 +12,7 @@ from wcproject.channels.queries import Queries
 from wcproject.channels.results import ResultPage
 from wcproject.errors import FetchError
 from wcproject.lists.result_list import Hints
-from wcproject.lists.row_links import candidates
+from wcproject.lists.row_links import row_links
 from wcproject.pages.fields import fields_of
 from wcproject.pages.links import Anchor, Link
 from wcproject.pages.page import Page
@@ -75,7 +75,7 @@ class PageReader:
         self, parser: ResultParser, anchors: Sequence[Anchor], others: Iterable[Position]
     ) -> Hints:
         """What the first of `others` that differs from the page shows to be constant."""
-        hints, own = parser.hints, Counter(link.key for link in candidates(anchors, parser.query))
+        hints, own = parser.hints, Counter(link.key for link in row_links(anchors, parser.query))
         everything = {parser.query.identity(anchor.link).key for anchor in anchors}
         for other in others:
             task = self._queries.task(other)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wcproject.boilerplate.extractor import Extractor
-from wcproject.classification.features import Example, PageFeatures, read
+from wcproject.classification.features import Example, PageFeatures, page_features
 from wcproject.classification.saved import ENDINGS, read_file
 from wcproject.errors import InputError, WcError
 from wcproject.files.text import unreadable
@@ -106,7 +106,7 @@ def fetched_examples(store: "Store", job: "Job") -> Iterator[Example]:
     for result, _ in store.pages.of_job(job):
         assert result.page is not None
         article = extractor.extract(result.page)
-        features = read(result.page, article.title, article.text)
+        features = page_features(result.page, article.title, article.text)
         lacking.discard(result.task.channel)
         yield Example(result.task.channel, features, outward=result.task.depth > 0)
     if lacking:
@@ -120,4 +120,4 @@ def _features(store: "Store", document: "Document") -> PageFeatures:
     page = store.pages.of_document(document.id)
     if page is None or not page.is_text:
         return PageFeatures(document.text, document.title, site_of(document.url))
-    return read(page, document.title, document.text)
+    return page_features(page, document.title, document.text)

@@ -59,7 +59,7 @@ class Example:
     """Whether it was reached by a link from the user's URLs. Only its hosts are learnt."""
 
 
-def read(
+def page_features(
     page: Page, title: str, text: str, anchors: Iterable[Anchor] | None = None
 ) -> PageFeatures:
     """Return the features of a page with this title and text. `anchors` default to plain links."""

@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 
 from wcproject.boilerplate.extractor import Extractor
 from wcproject.boilerplate.frames import frame_source, saved_frame
-from wcproject.classification.features import Outlink, PageFeatures, read
+from wcproject.classification.features import Outlink, PageFeatures, page_features
 from wcproject.classification.hybrid import Classification, Step, classify
 from wcproject.classification.model import Model
 from wcproject.errors import InputError, PageError, WcError
@@ -46,7 +46,7 @@ def read_file(path: Path, extractor: Extractor) -> PageFeatures:
         frame = (source := frame_source(page)) and saved_frame(path, source)
         body = _load(frame) if frame else page
         article = extractor.extract(body)
-        features = read(body, article.title, article.text)
+        features = page_features(body, article.title, article.text)
     except PageError as error:
         raise InputError(f"{path}: {error}") from None
     site = site_of(_origin(page))

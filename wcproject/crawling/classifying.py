@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from wcproject.boilerplate.frames import body_frame
-from wcproject.classification.features import Outlink, PageFeatures, read
+from wcproject.classification.features import Outlink, PageFeatures, page_features
 from wcproject.classification.hybrid import Classification, LinkFetcher
 from wcproject.crawling.run import ClosingError, Run
 from wcproject.errors import FetchError, PageError
@@ -42,7 +42,7 @@ def link_fetcher(run: Run, channel: str, pay: Callable[[Link], bool]) -> LinkFet
             raise  # The page waits for the next run, rather than be judged on less.
         except (FetchError, PageError):
             return None
-        return read(page, article.title, article.text)
+        return page_features(page, article.title, article.text)
 
     return fetch_linked
 

@@ -12,8 +12,9 @@ from wcproject.console import StatusLine, say
 from wcproject.crawling.run import Run
 from wcproject.crawling.time_left import TimeLeft
 from wcproject.errors import StoreError
+from wcproject.jobs.durations import duration
 from wcproject.jobs.report import TIME_LEFT, progress_line
-from wcproject.lists.ahead import Ahead, duration
+from wcproject.lists.ahead import Ahead
 from wcproject.reasons import NO_REASON, Reason
 from wcproject.store.values import Outcome, Result, Task
 

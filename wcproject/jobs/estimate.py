@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from wcproject.lists.ahead import Ahead, duration
+from wcproject.jobs.durations import duration
+from wcproject.lists.ahead import Ahead
 from wcproject.reasons import Reason
 
 T = TypeVar("T")

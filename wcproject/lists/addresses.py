@@ -152,7 +152,7 @@ def has_id(url: str) -> bool:
     return bool(rest and re.search(r"\d|\w[-_]\w+[-_]\w", unquote(rest[0])))
 
 
-def shape_of(link: Link) -> str:
+def without_ids(link: Link) -> str:
     """The address with its ids taken out, which the results of one list tend to share."""
     *folders, leaf = unquote(urlsplit(link.url).path).rstrip("/").split("/")
     names = sorted(name for name, _ in fields_of(link))

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from wcproject.reasons import Reason
-
 
 class Ahead(NamedTuple):
     """The results on the page that a task asks for and on all pages after it."""
@@ -25,14 +23,3 @@ def ahead_of(*, by_total: int | None, by_pager: int, is_all_wanted: bool) -> Ahe
     if not is_all_wanted:
         return Ahead(0, by_total)
     return Ahead(max(by_pager, 0)) if by_total is None else Ahead(by_total, by_total)
-
-
-def duration(seconds: float) -> Reason:
-    """Return a length of time in words, no more exactly than a forecast deserves."""
-    if seconds < 55:
-        return Reason("seconds", count=max(round(seconds / 5), 1) * 5)
-    if seconds < 90 * 60:
-        return Reason("minutes", count=round(seconds / 60))
-    if seconds < 48 * 3600:
-        return Reason("hours", count=round(seconds / 3600, 1 if seconds < 10 * 3600 else None))
-    return Reason("days", count=round(seconds / 86400, 1))

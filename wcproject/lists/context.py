@@ -10,8 +10,8 @@ from wcproject.lists import pager
 from wcproject.lists.counts import says_none
 from wcproject.lists.rows import Row, RowGroup
 from wcproject.pages.dom import lineage
-from wcproject.pages.keywords import fold
 from wcproject.pages.landmarks import ADVERT_NAME, TAGS, descriptive_names, likely_landmark
+from wcproject.pages.query import fold
 
 _RESULT_NAME = re.compile(r"result|search|srch|(?<![a-z])(sch|serp|hits?|rst)(?![a-z])")
 _CONTROL_NAME = re.compile(r"form|option|filter|input|sort|keyword|[-_]bar")

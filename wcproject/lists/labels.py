@@ -3,8 +3,6 @@
 import re
 from functools import lru_cache
 
-from wcproject.lists.pager import page_number as page_number
-from wcproject.lists.pager import says_turn as says_turn
 from wcproject.pages.datelines import date_texts
 
 _ACTS = {
@@ -54,7 +52,6 @@ _BESIDE_A_DATE = re.compile(
     r"오[전후]|\b(?:[AP]M|[ap]m|at|on|UTC|GMT|[A-Z]{1,2}[SD]T|(?:Mon|Tues?|Wed|Thu|Fri|Sat|Sun)\w*)\b"
 )
 _LONGEST_DATE = 44
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[가-힣]+")
 
 
 @lru_cache(maxsize=2048)
@@ -70,12 +67,6 @@ def closing_act(label: str) -> str:
     """The act that a longer label ends in (or, in English, starts with), as a title also may."""
     bare = _DECORATION.sub(" ", label).strip()
     return next((act for act, pattern in _ENDINGS.items() if pattern.search(bare)), "")
-
-
-def says_next(label: str) -> bool:
-    from wcproject.lists.pager import _FORWARD_ARROWS, _NEXT
-
-    return bool(_NEXT.fullmatch(label)) or label.strip("[]") in _FORWARD_ARROWS
 
 
 def is_command(label: str) -> bool:
@@ -97,10 +88,3 @@ def says_view(label: str) -> bool:
 def says_idle(label: str) -> bool:
     """Close, menu, search and the like, which lead to no new page."""
     return len(label) < _LONGEST_CONTROL and _IDLE.fullmatch(label) is not None
-
-
-def words_of(name: str) -> list[str]:
-    """`fn_egov_get_CodeList` is fn, egov, get, code and list, none of which is "del"."""
-    joined = re.sub(r"(?i)(log|sign)[_-]?(out|off)", r"_\1out_", name)
-    joined = re.sub(r"(?i)_(log|sign)out_", lambda match: match[0].lower(), joined)
-    return [word.lower() for word in _WORD.findall(joined)]

@@ -15,7 +15,8 @@ from wcproject.lists.main_list import MainList
 from wcproject.lists.row_fields import read_fields
 from wcproject.lists.rows import Row, RowGroup
 from wcproject.pages.datelines import has_date
-from wcproject.pages.keywords import fold, terms
+from wcproject.pages.keywords import terms
+from wcproject.pages.query import fold
 
 _SNIPPET_LENGTH = 25
 _SAMPLED_ROWS = 30

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from selectolax.lexbor import LexborNode
 
 from wcproject.lists import labels, pager
-from wcproject.lists.addresses import ListAddress, has_id, shape_of
+from wcproject.lists.addresses import ListAddress, has_id, without_ids
 from wcproject.pages.dom import lineage
 from wcproject.pages.links import Anchor, Link, label_of
 from wcproject.pages.urls import place_of, site_of
@@ -68,7 +68,7 @@ class Target:
         identity = query.identity(link)
         return cls(
             identity.key,
-            shape_of(identity),
+            without_ids(identity),
             bool(identity.body) or has_id(identity.url),
             site_of(identity.url) != site_of(query.link.url),
             bool(_ABOUT_A_RESULT.search(identity.url)),
@@ -178,6 +178,3 @@ def _is_control(link: Link, label: str, query: ListAddress) -> bool:
     if len(words) >= _TAB_LABEL and "://" not in label:
         return False
     return query.is_variant(link) or query.is_reordered(link)
-
-
-candidates = row_links

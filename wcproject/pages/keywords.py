@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from wcproject.pages.query import Query, fold
 from wcproject.pages.query_parser import parse_query
 
-__all__ = ["Query", "fold", "matching", "parse_query", "terms"]
+__all__ = ["Query", "matching", "terms"]
 
 _TERM = re.compile(r'"([^"]+)"|(\S+)')
 

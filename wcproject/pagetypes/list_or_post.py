@@ -2,6 +2,7 @@
 
 from wcproject.pages.fields import naming_fields, shape_of
 from wcproject.pagetypes.archives import is_archive_address, is_home_page
+from wcproject.pagetypes.reached_as import ReachedAs
 from wcproject.pagetypes.shape import THIN, PageShape
 from wcproject.store.values import Task
 
@@ -13,32 +14,32 @@ def is_list(task: Task, shape: PageShape, *, framed: bool) -> bool:
 
     What led to the page counts for much, as a short post can be mostly links.
     """
-    came_as = task.data.get("as")
-    if came_as == "page of a list":
+    reached_as = ReachedAs.of(task)
+    if reached_as == ReachedAs.LIST_PAGE:
         is_thin = shape.prose < max(3 * THIN, 3 * shape.listed)
         return is_thin or shape.is_board or shape.is_archive or is_home_page(shape.page)
-    if came_as == "post":
+    if reached_as == ReachedAs.POST:
         return _is_list_behind_a_row(task, shape)
-    if came_as == "site map":
+    if reached_as == ReachedAs.SITE_MAP:
         return True
     if is_home_page(shape.page) or shape.is_archive:
         return True
-    is_expected = came_as == "start" or is_archive_address(shape.page.url)
+    is_expected = reached_as == ReachedAs.START or is_archive_address(shape.page.url)
     if is_expected and shape.is_mostly_rows and not _lists_its_like(task, shape):
         return True
-    if framed and shape.prose < (_BARE if came_as == "entry" else THIN):
+    if framed and shape.prose < (_BARE if reached_as == ReachedAs.ENTRY else THIN):
         return True
-    if came_as == "entry" and "title" in task.data and not shape.is_board:
+    if reached_as == ReachedAs.ENTRY and "title" in task.data and not shape.is_board:
         return shape.is_index and len(shape.titles) > 2 and not _lists_its_like(task, shape)
     if shape.is_board or shape.is_index:
-        is_bare_start = came_as == "start" and not naming_fields(task.link)
+        is_bare_start = reached_as == ReachedAs.START and not naming_fields(task.link)
         return (is_bare_start and shape.prose < THIN) or not _lists_its_like(task, shape)
-    return came_as == "start" and shape.prose < THIN / 4
+    return reached_as == ReachedAs.START and shape.prose < THIN / 4
 
 
 def is_named_by_a_row(task: Task) -> bool:
     """Return whether a list showed the page as one of its posts."""
-    return task.data.get("as") == "post" or "title" in task.data
+    return ReachedAs.of(task) == ReachedAs.POST or "title" in task.data
 
 
 def _is_list_behind_a_row(task: Task, shape: PageShape) -> bool:

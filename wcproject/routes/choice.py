@@ -9,9 +9,9 @@ from wcproject.channels.from_url import Draft, draft_of_keys, save_draft
 from wcproject.errors import WcError
 from wcproject.pages.fields import text_from
 from wcproject.pages.links import Link
-from wcproject.pages.urls import place_of
 from wcproject.reasons import Reason
 from wcproject.routes.route import Kind, Route, is_on_site
+from wcproject.sitecrawl.board_scope import place_text
 from wcproject.store.values import Note
 from wcproject.workspace import Workspace
 
@@ -33,7 +33,7 @@ class Choice:
     def wants(self, link: Link) -> bool:
         """Whether a result belongs to what the start address asks for."""
         if "/" in self.within:
-            return place_of(link.url).decode("latin-1").startswith(self.within)
+            return place_text(link.url).startswith(self.within)
         return not self.within or is_on_site(link.url, self.start_url)
 
     @property

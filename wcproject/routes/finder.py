@@ -13,16 +13,16 @@ from wcproject.pages.urls import site_of, without_session
 from wcproject.pagetypes.blocked import StatusError
 from wcproject.reasons import Reason
 from wcproject.routes.choice import Choice
-from wcproject.routes.coverage import Start
-from wcproject.routes.finding import words_of
 from wcproject.routes.forms import SearchForm, literal, search_forms
 from wcproject.routes.known_posts import KnownPosts
 from wcproject.routes.listing_trial import ListingTrial
 from wcproject.routes.opensearch import description_url, opensearch_routes
+from wcproject.routes.post_search import words_of
 from wcproject.routes.probe import Probe
 from wcproject.routes.programs import template_routes
 from wcproject.routes.route import Kind, Route, UnfitError, is_on_site
 from wcproject.routes.search_trial import SearchTrial
+from wcproject.routes.start import Start
 from wcproject.routes.trial_posts import TrialPosts
 from wcproject.scriptlinks.safety import RequestFilter
 

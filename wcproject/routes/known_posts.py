@@ -8,10 +8,11 @@ from wcproject.errors import FetchError, PageError
 from wcproject.pages.links import Link, plain_anchors
 from wcproject.pages.page import Page
 from wcproject.pagetypes.archives import is_archive_address
-from wcproject.routes.coverage import Start
-from wcproject.scriptlinks.board_scope import Follower
+from wcproject.pagetypes.reached_as import ReachedAs
+from wcproject.routes.start import Start
 from wcproject.scriptlinks.clickables import page_shape
 from wcproject.scriptlinks.safety import RequestFilter
+from wcproject.sitecrawl.follower import Follower
 from wcproject.sitecrawl.list_page import PostRow
 from wcproject.sitecrawl.page_links import PageLinks
 from wcproject.store.values import Role, Task
@@ -71,7 +72,7 @@ class KnownPosts:
     def _links(self, listed: Start) -> tuple[PageLinks, list[Link]]:
         """Return a list's pager, and the links that a walk would follow and that are no rows."""
         own = Link(listed.page.url)
-        task = Task(own, Role.LIST, data={"as": "start"})
+        task = Task(own, Role.LIST, data={"as": ReachedAs.START})
         follower = Follower(task, listed.shape, self._start.scope, as_list=True)
         anchors = [
             each
@@ -81,7 +82,8 @@ class KnownPosts:
         others = {
             each.link.key: each.link
             for each in follower.tasks(anchors)
-            if each.data.get("as") in (None, "menu") and not is_archive_address(each.link.url)
+            if ReachedAs.of(each) in (ReachedAs.UNKNOWN, ReachedAs.MENU)
+            and not is_archive_address(each.link.url)
         }
         return PageLinks(follower.page_links, own), list(others.values())
 

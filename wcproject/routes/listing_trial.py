@@ -6,16 +6,17 @@ from collections.abc import Sequence
 
 from wcproject.channels.results import Hit
 from wcproject.channels.search_spec import SearchSpec
-from wcproject.lists.addresses import shape_of
+from wcproject.lists.addresses import without_ids
 from wcproject.lists.period import Period
 from wcproject.pages.dates import day_of
 from wcproject.pages.fields import key_of
 from wcproject.pages.links import Link
 from wcproject.reasons import Reason
-from wcproject.routes.coverage import Start, is_same_address
 from wcproject.routes.known_posts import KnownPosts
+from wcproject.routes.post_search import is_same_address
 from wcproject.routes.probe import ANY_TIME, Probe
 from wcproject.routes.route import Kind, Route, UnfitError
+from wcproject.routes.start import Start
 from wcproject.sitecrawl.list_page import PostRow
 
 _MOST_FILES = 8
@@ -75,9 +76,9 @@ class ListingTrial:
 
     def _posts(self, hits: Sequence[Hit]) -> list[Hit]:
         """Return the entries with addresses like those of posts. A site's other pages are old."""
-        shapes = {shape_of(row.link) for row in self._start.rows}
-        shapes = shapes or {Counter(shape_of(hit.link) for hit in hits).most_common(1)[0][0]}
-        posts = [hit for hit in hits if shape_of(hit.link) in shapes]
+        shapes = {without_ids(row.link) for row in self._start.rows}
+        shapes = shapes or {Counter(without_ids(hit.link) for hit in hits).most_common(1)[0][0]}
+        posts = [hit for hit in hits if without_ids(hit.link) in shapes]
         if not posts:
             raise UnfitError(Reason("route_misses_post", title=self._start.rows[0].fields.title))
         return posts

@@ -9,7 +9,7 @@ from wcproject.channels.search_spec import SearchSpec
 from wcproject.pages.query import fold
 from wcproject.pagetypes.blocked import StatusError
 from wcproject.reasons import Reason
-from wcproject.routes.finding import finds, words_of
+from wcproject.routes.post_search import finds, words_of
 from wcproject.routes.probe import Probe, Span
 from wcproject.routes.route import UnfitError
 from wcproject.routes.trial_posts import TrialPosts

@@ -10,8 +10,8 @@ from typing import Any
 from wcproject.channels.from_url import filled_template
 from wcproject.pages.fields import fields_of
 from wcproject.pages.links import Link
-from wcproject.routes.coverage import Start
 from wcproject.routes.route import Kind, Route, is_on_site
+from wcproject.routes.start import Start
 
 
 @cache

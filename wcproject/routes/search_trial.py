@@ -19,12 +19,12 @@ from wcproject.pages.page import Page
 from wcproject.pages.urls import place_of
 from wcproject.pagetypes.blocked import StatusError
 from wcproject.reasons import Reason
-from wcproject.routes.coverage import Start, is_same_post
-from wcproject.routes.finding import claims_more, finds, goes_on, words_of
 from wcproject.routes.known_posts import KnownPosts, day_of_row
 from wcproject.routes.matching_trial import MatchingTrial
+from wcproject.routes.post_search import claims_more, finds, goes_on, is_same_post, words_of
 from wcproject.routes.probe import ANY_TIME, Probe
 from wcproject.routes.route import Route, UnfitError
+from wcproject.routes.start import Start
 from wcproject.routes.trial_posts import TrialPosts
 from wcproject.sitecrawl.list_page import PostRow
 

@@ -1,21 +1,23 @@
 """Index a page's clickable elements, plain or scripted, once for each page."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from wcproject.lists import labels
+from wcproject.lists import labels, pager
 from wcproject.lists.addresses import ListAddress
 from wcproject.lists.items import LinkIndex, LinkItem
-from wcproject.pages.links import Link, plain_anchors
+from wcproject.pages.links import Anchor, Link, plain_anchors
 from wcproject.pages.page import Page
 from wcproject.pagetypes.shape import PageShape
 from wcproject.reasons import Reason
 from wcproject.scriptlinks.attempts import Attempt
 from wcproject.scriptlinks.candidates import Candidate, find_candidates
-from wcproject.scriptlinks.sources import LOADS, MOVES, Sources
+from wcproject.scriptlinks.sources import LOADS, MOVES, Sources, is_tracker
 
+_EMBEDDED = re.compile(r"youtu|vimeo|maps?\.|/maps|/embed|player|facebook|twitter|instagram|/ads?/")
 _FOUND: WeakKeyDictionary[Page, "Clickables"] = WeakKeyDictionary()
 
 
@@ -37,7 +39,8 @@ class Clickables:
         """Why each script or data file that the page asked for did not come."""
         self.misbuilt: list[Candidate] = []
         """Links for which a spot check found a recipe wrong."""
-        self.is_unrolled = False
+        self.is_expanded = False
+        """Whether the browser has been asked for all further rows of the page's list."""
         self.source: Page | None = None
         """For a rendered page, the page as the server sent it."""
 
@@ -60,7 +63,7 @@ class Clickables:
         if not (candidate.guessed and item.is_pager):
             return False
         states = f"{node.attrs.sget('class')} {(node.parent or node).attrs.sget('class')}".split()
-        if labels.page_number(item.label) is not None:
+        if pager.page_number(item.label) is not None:
             return not {"active", "current"}.isdisjoint(states)
         return "disabled" in states and any(self.index.item(e.node).is_pager for e in self.plain)
 
@@ -106,6 +109,16 @@ def page_shape(page: Page) -> PageShape:
     """Return the measures that tell whether `page` is a list or a post."""
     found = Clickables.of(page)
     return PageShape(page, found.index, list(map(found.item, found.candidates)))
+
+
+def frames_of(page: Page) -> list[Anchor]:
+    """Return the page's frames, but for trackers, adverts and embedded maps or videos."""
+    return [
+        each
+        for each in Clickables.of(page).plain
+        if each.node.tag in ("frame", "iframe")
+        and not (is_tracker(each.link.url) or _EMBEDDED.search(each.link.url))
+    ]
 
 
 def places_of(candidates: Sequence[Candidate], page: Page) -> list[dict[str, Any]]:

@@ -187,7 +187,7 @@ class Renderer:
         page = _joined(first, self._added)
         clickables = Clickables.of(page)
         clickables.source, clickables.missing = self._source, dict(self._tab.missing)
-        clickables.is_unrolled = bool(self._options.steps)
+        clickables.is_expanded = bool(self._options.steps)
         for each in clickables.candidates:
             if not each.known:
                 signature = clickables.signature(each)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from urllib.parse import unquote, urlsplit
 
-from wcproject.lists import labels
+from wcproject.lists import labels, pager
 from wcproject.lists.items import LinkItem
 from wcproject.pages.fields import fields_of, key_of, post_keys
 from wcproject.pages.links import Anchor, Link
@@ -17,8 +17,9 @@ from wcproject.scriptlinks.attempts import Attempt
 from wcproject.scriptlinks.candidates import Candidate
 from wcproject.scriptlinks.chromium import BrowserError, NoBrowserError
 from wcproject.scriptlinks.clickables import Clickables
+from wcproject.scriptlinks.request_words import functions_in
 from wcproject.scriptlinks.runner import Runner
-from wcproject.scriptlinks.safety import Refusal, RequestFilter, functions_in
+from wcproject.scriptlinks.safety import Refusal, RequestFilter
 from wcproject.store.values import Note
 
 WITHHELD = "withheld"
@@ -216,7 +217,7 @@ class _Reader:
             parts = [item.label, *dates, number or key_of(link)]
         elif re.search(r"\d", argument := fields.get("__EVENTARGUMENT", "")):
             parts = [fields.get("__EVENTTARGET", ""), argument]
-        elif labels.page_number(item.label) is not None:
+        elif pager.page_number(item.label) is not None:
             parts = [item.label]
         else:
             parts = [item.label, *(i.label for i in self._clickables.items() if i.is_title)]

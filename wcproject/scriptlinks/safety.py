@@ -1,46 +1,27 @@
 """Refuse requests that may change a site. It weighs several signs: see docs/script-links.md."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from urllib.parse import unquote, unquote_to_bytes, urlsplit
+from urllib.parse import unquote, urlsplit
 
-from wcproject.lists import labels
+from wcproject.lists import labels, pager
 from wcproject.lists.items import LinkItem
-from wcproject.pages.fields import fields_of, is_context, text_from
+from wcproject.pages.fields import fields_of, is_context
 from wcproject.pages.links import Link
 from wcproject.reasons import Reason
 from wcproject.scriptlinks.blog_links import is_permalink, opens_form
-
-
-def _by_word(**acts: str) -> dict[str, str]:
-    return {word: act.replace("_", " ") for act, words in acts.items() for word in words.split()}
-
-
-_DESTRUCTIVE = _by_word(
-    delete="delete del remove rm erase destroy purge unsubscribe withdraw 삭제",
-    log_out="logout signout 로그아웃",
+from wcproject.scriptlinks.request_words import (
+    ACTS,
+    AMBIGUOUS,
+    CALLED,
+    DESTRUCTIVE,
+    DISPATCH_FIELD,
+    action_words,
 )
-_CHANGING = _by_word(
-    write="insert save submit write create upload approve reject hide",
-    vote="vote upvote downvote like unlike dislike good nogood recommend recom rcmd scrap"
-    " bookmark favorite subscribe follow unfollow 추천",
-    count_a_visit="hit hits increase",
-    print="print",
-    share="share sharer tweet",
-)
-# These also name what a board holds (reports), or the form that shows a post (update).
-_AMBIGUOUS = _by_word(
-    write="update edit modify regist register add reply",
-    report="report singo declare flag 신고",
-)
-_ACTS = _DESTRUCTIVE | _CHANGING | _AMBIGUOUS
+
 _HARMS = ("delete", "log out", "write", "vote")
 """The acts that a redirect may not lead to. The others often name a document too."""
-_SWITCHES = {*_DESTRUCTIVE, "vote", "like", "good", "nogood", "print"}
-"""Fields that act by being there, as in `?delete=3`."""
-_FLAG_WORDS = {"is", "do", "yn", "at", "flag", "ok", "chk"}
-_ID_WORDS = {"id", "ids", "idx", "no", "seq", "num"}
 _SUBJECTS = {"recommend", "recom", "rcmd", "good", "scrap", "bookmark", "favorite", "share", "추천"}
 """Acts that boards are named after too, as one of recommended books is."""
 _DOING = {"proc", "ok", "act", "action", "ajax", "add", "update", "up", "cancel"}
@@ -49,32 +30,12 @@ _READING = _SHOWING | {
     *("list", "search", "page", "paging", "more", "load", "content", "contents"),
     *("down", "download", "file"),
 }
-_GLUED = re.compile(
-    r"(?:do|go|fn|board|bbs|post|article|comment|member|user|file)?"
-    r"(delete|del|remove|logout|insert|write|vote|like|recommend|scrap|print|update|modify|report)"
-    r"(?:ok|proc|act|action|post|article|comment|file|all)?"
-)
-_DISPATCH = re.compile(
-    r"_?(\w*(mode|action|cmd|command|method|proc)(_?(nm|name|type))?|act|do|op|job|task|work|type"
-    r"|flag|gubun|func|exec|[amw]|__eventtarget|__eventargument)",
-    re.IGNORECASE,
-)
-_CODES = {"d": "delete", "u": "update", "trash": "delete"}
-_CATEGORIES = ("type", "gubun", "a", "m")
-"""Fields that more often choose a part of a list than an action."""
-_ROUTES = {"r", "route", "page"}
-"""Fields that stand for the path, as in `index.php?route=account/logout`."""
-_IDENTIFIER = re.compile(r"[a-z]+([A-Z][a-z]+)+")
 _SUSPECT = re.compile(
-    "|".join([*_ACTS, "trash", "log.?o", "sign.?o", r"%[b-e]|[^\0-~]|\\u", r"=[du]\b"]),
+    "|".join([*ACTS, "trash", "log.?o", "sign.?o", r"%[b-e]|[^\0-~]|\\u", r"=[du]\b"]),
     re.IGNORECASE,
 )
 _STATIC = re.compile(r"[^?]*\.(s?html?|txt|pdf|hwpx?|md|rst|py|js)", re.IGNORECASE)
 _CONFIRMS = re.compile(r"\bconfirm\s*\(")
-_CALLED = re.compile(r"([A-Za-z_$][\w$]*)\s*\(")
-_STRINGS = re.compile(r"""(["']).*?\1""")
-_METHODS_OF_THE_DOM = {"submit", "remove", "add", "hide", "removeClass", "addClass", "write"}
-_LONGEST_NAME = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,11 +47,6 @@ class Refusal:
     """Nothing showed harm, but nothing showed reading either: a post may be missed."""
     is_routine: bool = False
     """It only shares the page or opens a form, which is not worth a line of the report."""
-
-
-def functions_in(code: str) -> list[str]:
-    names = _CALLED.findall(_STRINGS.sub("", code))
-    return [name for name in names if name not in ("void", "if", "function", *_METHODS_OF_THE_DOM)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,14 +72,14 @@ class RequestFilter:
             return Refusal(Reason("unsafe_method", method=link.method))
         if re.search(rb'"query"\s*:\s*"\s*mutation\b', link.body):
             return Refusal(Reason("graphql_mutation"))
-        refusal = (item and _by_element(item, code, link)) or _by_names(link, item, code)
+        refusal = (item and _by_element(item, code, link)) or _by_words(link, item, code)
         if refusal and refusal.reason.code == "harmful_word" and is_permalink(link, item, code):
             return None
         if refusal or item is None or (link.method == "GET" and not background):
             return refusal
         if item.is_title or item.turns:
             return None
-        if any(_READING.intersection(words) for _, words in _names(link, code)):
+        if any(_READING.intersection(words) for _, words in action_words(link, code)):
             return None
         return Refusal(Reason("sends_data"), doubt=item.dated)
 
@@ -133,12 +89,12 @@ class RequestFilter:
             return None if self._denied(None, "", source) else denied
         if _listed(self.allow, None, "", target):
             return None
-        known = {word for _, words in _names(source, "") for word in words}
-        for where, words in _names(target, ""):
+        known = {word for _, words in action_words(source, "") for word in words}
+        for where, words in action_words(target, ""):
             for word in words:
-                is_new_harm = _ACTS.get(word) in _HARMS and word not in known
+                is_new_harm = ACTS.get(word) in _HARMS and word not in known
                 if is_new_harm and not _excused(word, words, target, None):
-                    return Refusal(Reason("harmful_word", place=where, act=_ACTS[word]))
+                    return Refusal(Reason("harmful_word", place=where, act=ACTS[word]))
         return None
 
     def _denied(self, item: LinkItem | None, code: str, link: Link | None) -> Refusal | None:
@@ -150,7 +106,7 @@ def _listed(entries: Sequence[str], item: LinkItem | None, code: str, link: Link
     """The first entry that is the label, a function of the handler, or part of the request."""
     if not entries:
         return ""
-    whole = {name.lower() for name in (*_CALLED.findall(code), item.label if item else "")}
+    whole = {name.lower() for name in (*CALLED.findall(code), item.label if item else "")}
     whole.update(re.findall(r"[\w$.]+(?=\s*\()", code.lower()))
     address = f"{link.url} {link.body.decode('latin-1')}" if link else ""
     address = f"{address} {unquote(address)}".lower()
@@ -193,24 +149,24 @@ def _is_static(link: Link) -> bool:
     return link.method == "GET" and _STATIC.fullmatch(link.url) is not None
 
 
-def _by_names(link: Link, item: LinkItem | None, code: str) -> Refusal | None:
+def _by_words(link: Link, item: LinkItem | None, code: str) -> Refusal | None:
     target = link.url.split("/", 3)[-1]
     if not _SUSPECT.search(f"{target} {code} {link.body.decode('latin-1')}"):
         return None
     is_post = item is not None and item.is_title and item.dated
     is_listed = item is not None and item.is_title and item.among_titles and not item.in_landmark
-    for where, words in _names(link, code):
+    for where, words in action_words(link, code):
         for word in words:
             # Every function submits something, and a post's may well count the visit too.
-            if where == "function" and word not in _DESTRUCTIVE and (is_post or word == "submit"):
+            if where == "function" and word not in DESTRUCTIVE and (is_post or word == "submit"):
                 continue
-            if word not in _ACTS or _excused(word, words, link, item):
+            if word not in ACTS or _excused(word, words, link, item):
                 continue
             if where == "address" and item and _names_a_board(word, words, link, item):
                 continue
             doubt = is_post or (is_listed and word in _SUBJECTS)
-            is_routine = _ACTS[word] == "share" and not (is_post or is_listed)
-            return Refusal(Reason("harmful_word", place=where, act=_ACTS[word]), doubt, is_routine)
+            is_routine = ACTS[word] == "share" and not (is_post or is_listed)
+            return Refusal(Reason("harmful_word", place=where, act=ACTS[word]), doubt, is_routine)
     return None
 
 
@@ -223,12 +179,12 @@ def _names_a_board(word: str, words: list[str], link: Link, item: LinkItem) -> b
     fields = fields_of(link)
     if item.is_pager:  # A count of votes looks like a page's number, but asks for no such page.
         pages = [value for name, value in fields if value.isdigit() and is_context(name, value)]
-        number = labels.page_number(item.label)
-        return bool(pages) if labels.says_turn(item.label) else str(number) in pages
+        number = pager.page_number(item.label)
+        return bool(pages) if pager.says_turn(item.label) else str(number) in pages
     if labels.control_act(item.label) or link.method != "GET":
         return False
     is_menu = bool(fields) and all("menu" in name.lower() for name, _ in fields)
-    return is_menu or any(_DISPATCH.fullmatch(n) and v.lower() in _READING for n, v in fields)
+    return is_menu or any(DISPATCH_FIELD.fullmatch(n) and v.lower() in _READING for n, v in fields)
 
 
 def _excused(word: str, words: list[str], link: Link, item: LinkItem | None) -> bool:
@@ -241,68 +197,24 @@ def _excused(word: str, words: list[str], link: Link, item: LinkItem | None) -> 
         if is_slug and item is not None and len(item.label.split()) > 2:
             return True
     commanded = item is not None and bool(labels.control_act(item.label))
-    if _is_static(link) and _ACTS[word] != "log out" and not re.search(r"\d", path):
+    if _is_static(link) and ACTS[word] != "log out" and not re.search(r"\d", path):
         return True  # A manual has pages on `print` and `delete`.
-    if word in _DESTRUCTIVE:
+    if word in DESTRUCTIVE:
         return False
     if commanded and not titled:
         return False
     if _SHOWING.intersection(words):
-        return titled or _ACTS[word] not in ("print", "write")
+        return titled or ACTS[word] not in ("print", "write")
     if word != words[-1] and _READING.intersection(words):  # voteList, but not listVote
         return link.method == "GET" or item is None or titled or item.is_pager
     if bare and item is not None and not re.search(r"\d", path):
-        return word in _AMBIGUOUS or (len(item.label) > 1 and _ACTS[word] in ("vote", "share"))
-    if word in _AMBIGUOUS and item is not None:
+        return word in AMBIGUOUS or (len(item.label) > 1 and ACTS[word] in ("vote", "share"))
+    if word in AMBIGUOUS and item is not None:
         if (
             word == "report"
             and link.method == "GET"
             and not re.search(r"\d", link.url.split("/", 3)[-1])
         ):
             return titled
-        return item.is_pager or (titled and (item.dated or _ACTS[word] == "write"))
+        return item.is_pager or (titled and (item.dated or ACTS[word] == "write"))
     return False
-
-
-def _is_switch(name: str) -> bool:
-    """Whether a field acts by being set, as `delete`, `delYn`, `isLike` and `del_id` do."""
-    words = {*labels.words_of(name)} - _FLAG_WORDS
-    if words & {"del", "delete", "remove"}:  # But `goodNo` numbers goods, and `rmNo` rooms.
-        words -= _ID_WORDS
-    return name.lower() in _SWITCHES or (len(words) == 1 and words <= _SWITCHES)
-
-
-def _command(name: str, value: str) -> str:
-    """What the value of a field such as `mode` or `cmd` asks for, in English."""
-    is_category = name.lower() in _CATEGORIES
-    if value.isascii():
-        return value if is_category else _CODES.get(value.lower(), value)
-    is_bytes = max(value) <= "\xff"  # Only JSON's escapes give characters.
-    act = labels.control_act(text_from(value.encode("latin-1")) if is_bytes else value)
-    return "" if is_category and act not in _DESTRUCTIVE.values() else act.replace(" ", "")
-
-
-def _names(link: Link, code: str) -> Iterator[tuple[str, list[str]]]:
-    """The words of each part of a request that may name an action."""
-    parts = urlsplit(link.url)
-    steps = [text_from(unquote_to_bytes(step)).partition(";")[0] for step in parts.path.split("/")]
-    steps = [re.sub(r"\.\w{1,6}$", "", step) for step in steps]
-    named = [step for step in steps if re.search(r"[^\W\d]{2}", step) and step != "index"]
-    if named and named[-1].lower() in ("up", "down", "proc", "ok", "action", "process", "ajax"):
-        named[-2:] = ["_".join(named[-2:]).replace("_down", "")]
-    names = [("address", step) for step in named[:-1] if step.lower() in _DESTRUCTIVE]
-    names += [("address", step) for step in named[-1:] if step.count("-") < 3]
-    for name, value in fields_of(link):
-        if _DISPATCH.fullmatch(name):
-            names.append(("form", _command(name, value)))
-        elif _is_switch(name) and value.lower() not in ("", "0", "n", "no", "false"):
-            names.append(("form", name))
-        elif name.lower() in _ROUTES and (end := value.rpartition("/")[2].lower()) in _DESTRUCTIVE:
-            names.append(("form", end))
-    names += [("form", flag) for flag in parts.query.lower().split("&") if flag in _SWITCHES]
-    names += [("function", name) for name in functions_in(code)]
-    for where, name in names:
-        words = labels.words_of(name)
-        # A long name is a title made into an address, unless it is written as code is.
-        if where == "function" or len(words) <= _LONGEST_NAME or _IDENTIFIER.fullmatch(name):
-            yield where, [glued[1] if (glued := _GLUED.fullmatch(w)) else w for w in words]

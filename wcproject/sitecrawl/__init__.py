@@ -1,1 +1,1 @@
-"""Crawl one site: read each of its lists to the end, or to the end of the period."""
+"""Crawl one site: choose its links, and read each list to its end or to that of the period."""

@@ -15,7 +15,8 @@ from wcproject.pagetypes.notices import MOST_TEXT
 from wcproject.pagetypes.own_text import OwnText, size_of
 from wcproject.pagetypes.redirects import is_home
 from wcproject.pagetypes.shape import PageShape
-from wcproject.scriptlinks.board_scope import BoardScope, frames_of
+from wcproject.scriptlinks.clickables import frames_of
+from wcproject.sitecrawl.board_scope import BoardScope
 
 
 def says_little(shape: PageShape, asked_for: Link) -> bool:

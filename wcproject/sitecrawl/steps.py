@@ -7,6 +7,7 @@ from wcproject.lists.movement import Snapshot
 from wcproject.lists.period import Jump, Trend
 from wcproject.pages.links import Link, link_from_json, link_to_json
 from wcproject.pages.urls import digest
+from wcproject.pagetypes.reached_as import ReachedAs
 from wcproject.sitecrawl.page_links import Numbering
 from wcproject.sitecrawl.row_dates import Meaning
 from wcproject.store.values import Role, Task
@@ -62,14 +63,14 @@ class Step:
         """Return the task for this step. `data` is what every task of the site carries."""
         # A page that failed may be read by a later run, and then leads on beside the broken walk.
         key = digest(f"{self.walk} {self.serial} {self.broken}".encode())
-        data = {**data, "as": "page of a list", "step": self._to_json()}
+        data = {**data, "as": ReachedAs.LIST_PAGE, "step": self._to_json()}
         return Task(self.link, Role.LIST, _LISTS_FIRST, depth, data=data, key=key)
 
     def _to_json(self) -> dict[str, Any]:
         values = {field.name: getattr(self, field.name) for field in fields(self)}
         del values["link"]
         return values | {
-            "start": link_to_json(self.start),
+            ReachedAs.START: link_to_json(self.start),
             "origin": link_to_json(self.origin),
             "previous": self.previous and asdict(self.previous),
             "spare": list(map(link_to_json, self.spare)),
@@ -84,7 +85,7 @@ class Step:
         numbered = values["numbered"]
         read = {
             "link": task.link,
-            "start": link_from_json(values["start"]),
+            ReachedAs.START: link_from_json(values[ReachedAs.START]),
             "origin": link_from_json(values["origin"]),
             "previous": values["previous"] and Snapshot.from_json(values["previous"]),
             "spare": tuple(map(link_from_json, values["spare"])),

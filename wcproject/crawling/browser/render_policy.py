@@ -91,7 +91,7 @@ class RenderPolicy:
     async def expand(self, task: Task, page: Page, more: str) -> Page:
         session = self._session
         options, kind = session.options(task), f"more {shape_of(task.link)}"
-        if not has_scripts(page) or Clickables.of(page).is_unrolled:
+        if not has_scripts(page) or Clickables.of(page).is_expanded:
             return page
         if not more:
             is_off = options.render == "off" or not options.scripts

@@ -5,11 +5,31 @@ from contextlib import suppress
 
 from wcproject.channels.results import Hit, ResultPage
 from wcproject.errors import FetchError
-from wcproject.routes.coverage import is_same_post
+from wcproject.pages.fields import naming_fields
+from wcproject.pages.links import Link
+from wcproject.pages.query import fold
+from wcproject.pages.urls import place_of
 from wcproject.routes.probe import Probe, Span
 
 _WORD = re.compile(r"\b(?:[가-힣]{2,8}|[^\W\d_가-힣]{4,16})\b")
 _MOST_PAGES = 3
+_TITLE_START = 24
+
+
+def is_same_address(link: Link, plain: Link) -> bool:
+    """Whether `link` is `plain`, but for further fields that carry a search or a list along."""
+    if place_of(link.url) != place_of(plain.url):
+        return False
+    own, other = (set(naming_fields(each)) for each in (plain, link))
+    return own <= other and bool(own or not other)
+
+
+def is_same_post(hit: Hit, link: Link, title: str) -> bool:
+    """A result's address often carries the search along, and its title may be cut short."""
+    if link.key in (hit.key, hit.link.key) or is_same_address(hit.link, link):
+        return True
+    start = re.sub(r"\W", "", fold(title))[:_TITLE_START]
+    return bool(start) and start in re.sub(r"\W", "", fold(hit.title or hit.label))
 
 
 def words_of(text: str) -> list[str]:

@@ -1,7 +1,6 @@
 """What a start address asks for, one board or a whole site, and the posts that it shows of that."""
 
 import datetime as dt
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import urlsplit
@@ -10,35 +9,16 @@ from wcproject.channels.results import Hit
 from wcproject.pages.fields import fields_of, naming_fields
 from wcproject.pages.links import Link, plain_anchors
 from wcproject.pages.page import Page
-from wcproject.pages.query import fold
-from wcproject.pages.urls import place_of, site_of
+from wcproject.pages.urls import site_of
 from wcproject.pagetypes.redirects import is_home
 from wcproject.pagetypes.shape import PageShape
 from wcproject.routes.route import is_on_site
-from wcproject.scriptlinks.board_scope import BoardScope, board_names
+from wcproject.sitecrawl.board_scope import BoardScope, board_names, place_text
 from wcproject.sitecrawl.list_page import ListPage, PostRow
-
-_TITLE_START = 24
-
-
-def is_same_address(link: Link, plain: Link) -> bool:
-    """Whether `link` is `plain`, but for further fields that carry a search or a list along."""
-    if place_of(link.url) != place_of(plain.url):
-        return False
-    own, other = (set(naming_fields(each)) for each in (plain, link))
-    return own <= other and bool(own or not other)
-
-
-def is_same_post(hit: Hit, link: Link, title: str) -> bool:
-    """A result's address often carries the search along, and its title may be cut short."""
-    if link.key in (hit.key, hit.link.key) or is_same_address(hit.link, link):
-        return True
-    start = re.sub(r"\W", "", fold(title))[:_TITLE_START]
-    return bool(start) and start in re.sub(r"\W", "", fold(hit.title or hit.label))
 
 
 def _place(url: str) -> str:
-    return place_of(url).decode("latin-1").rstrip("/")
+    return place_text(url).rstrip("/")
 
 
 @dataclass(eq=False)
