@@ -1,10 +1,13 @@
 """Jobs as real processes, driven through the pages."""
 
 import json
+import random
+import sys
 import threading
 import time
 import zipfile
 from io import BytesIO
+from subprocess import PIPE
 
 import httpx2
 import psutil
@@ -17,6 +20,8 @@ from tests.support.scrapyd import running_scrapyd
 from tests.support.server import Answer, free_port, wait_until
 from tests.web.pages import KOREAN, document, errors, nodes, settled, stored_job, texts, until
 from wcproject.jobs.launch import CrawlSpec, job_key
+from wcproject.store.values import Part
+from wcproject.store.workers import STOP, Worker
 
 FORM = {"name": "정책 보도", "channels": "paper", **SEARCH}
 
@@ -287,3 +292,43 @@ def test_a_port_that_is_taken_is_one_line(wc, serve):
     refusal = wc("serve", "--port", serve({}).server_port, status=1).stderr
     assert refusal.startswith("error: cannot listen on 127.0.0.1")
     assert refusal.count("\n") == 1
+
+
+def test_pause_also_ends_a_crawl_that_has_yet_to_join_the_job(wc, web):
+    app = web.shared
+    job = app.crawls.create("j", CrawlSpec("site", {"url": "http://a.test/"}), {})
+    joined, late = (
+        psutil.Popen([sys.executable, "-c", "open(0).read()"], stdin=PIPE) for _ in range(2)
+    )
+    with joined, late:
+        for number, child in enumerate((joined, late)):
+            record = {"version": 2, "command": "crawl", "started_at": job.created_at}
+            record |= {"pid": child.pid, "born": child.create_time()}
+            wc.write(f"wcdata/processes/{job_key(job)}-crawl{number}.json", json.dumps(record))
+        worker = Worker(("site",), pid=joined.pid)
+        app.store.worker_registry(job, worker).join([Part("site", "site")])
+        web.post(f"/jobs/{job.id}/pause")
+        assert (joined.is_running(), late.is_running()) == (True, False)
+        assert app.store.jobs.state(job, STOP) == [worker.id]
+
+
+def test_deleting_a_job_gives_back_all_the_space_that_it_took(wc, web):
+    def size():
+        return sum(path.stat().st_size for path in wc.home.rglob("*") if path.is_file())
+
+    app, chance, empty = web.shared, random.Random(1), size()
+    file = wc.folder / "plan.hwp"
+    file.write_bytes(chance.randbytes(500_000))
+    attached = [{"name": file.name, "url": "http://a.test/plan", "path": str(file)}]
+    pages = [f"<p>{chance.randbytes(10_000).hex(' ', 4)}</p>" for _ in range(40)]
+    documents = [document(page, attachments=attached, nouns=["정책"]) for page in pages]
+    first = stored_job(app.store, "first", documents, pages)
+    pack = web.get(f"/jobs/{first.id}/pack").content
+    second = web.post("/unpack", data={"name": "second"}, files={"file": ("j.wcjob", pack)})
+    for job in (f"/jobs/{first.id}", second.url.path):
+        for tab in ("documents?q=a", "analysis"):
+            settled(web, f"{job}/{tab}")
+        assert size() > empty + 2_000_000
+        web.post(f"{job}/delete")
+    assert size() <= empty + 50_000
+    assert file.exists()  # It lies in a folder of the user's own.

@@ -101,6 +101,7 @@ def shelf(rows, after=""):
 
 SHELF = learn([Example(shelf(posts(1, 2, 3))[START], {"title": "글 1", "price": "1원"})])
 ERRORS = ["일시적인 오류가 발생했습니다.", "Something went wrong.", "로그인이 필요합니다."]
+ERRORS += ["비정상적인 요청으로 목록이 없습니다."]
 
 
 @pytest.mark.parametrize("words", ERRORS)
@@ -119,3 +120,13 @@ def test_a_list_may_be_empty_at_the_first_check(check, after):
     for _ in range(2):
         assert check(shelf([], after), SHELF) == []
     assert check(shelf(posts(1, 2)), SHELF) == [("added", "글 1"), ("added", "글 2")]
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["没有找到相关内容", "該当する本は見つかりません", "Your search didn't match any books."],
+)
+def test_a_list_is_empty_in_any_words_that_a_crawl_knows(check, words):
+    check(shelf(posts(1)), SHELF)
+    emptied = {START: site(f"<h2>Books</h2><div><ul>{words}</ul></div>")}
+    assert check(emptied, SHELF) == [("removed", "글 1")]

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from wcproject.errors import WcError, check_version
-from wcproject.jobs.processes import Launch, Processes, wait_or_kill
+from wcproject.jobs.processes import Launch, Processes, wait_or_kill, with_parent
 from wcproject.jobs.report import TIME_LEFT, build_report
 from wcproject.reasons import NO_REASON, Reason
 from wcproject.scrapyd import Scrapyd
@@ -179,6 +179,11 @@ class Crawls:
                 self._processes.start(f"{job_key(job)}-crawl{number}", *command)
 
     def pause(self, job: Job, *, for_good: bool = False) -> None:
+        """Ask the job's crawls to stop. With `for_good`, wait for them, and kill any that stay."""
+        with self._lock:  # Or a crawl that is just being started would be missed.
+            self._pause(job, for_good=for_good)
+
+    def _pause(self, job: Job, *, for_good: bool) -> None:
         record, workers = self._record(job), self._workers(job)
         asked = self._pausing.get(job.id, set())
         fresh = [worker for worker in workers if for_good or worker.id not in asked]
@@ -193,8 +198,10 @@ class Crawls:
                 wait_or_kill([worker.pid for worker in fresh])
         self._save(job, replace(record, runs=(), is_paused=True))
         self._pausing[job.id] = {worker.id for worker in workers}
-        for launch in () if workers else self._launches(job):  # It has not yet joined the job.
-            self._processes.stop(launch.name)
+        joined = {pid for worker in workers if worker.is_local for pid in with_parent(worker.pid)}
+        for launch in self._launches(job):
+            if launch.pid not in joined:  # No request to stop names it.
+                self._processes.stop(launch.name)
 
     def abandon(self, job: Job) -> None:
         """End all work on a job that is about to be deleted."""

@@ -210,6 +210,8 @@ def _open_packed(folder: Path, path: Path) -> Store:
         return Store.open(folder / _STORE)
     except StoreError:
         raise InputError(Reason("not_a_packed_job", name=path.name)) from None
+    except InputError as error:  # As for a newer store. It names a file that is about to go.
+        raise InputError(error.reason.replace(str(folder / _STORE), path.name)) from None
 
 
 def _relocated(

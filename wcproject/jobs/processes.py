@@ -171,6 +171,13 @@ def _process(pid: int, born: float | None = None) -> psutil.Process | None:
     return None
 
 
+def with_parent(pid: int) -> list[int]:
+    """Return the ids that a `Launch` of this process may have: Windows starts it by a launcher."""
+    with suppress(psutil.Error):
+        return [pid, psutil.Process(pid).ppid()]
+    return [pid]
+
+
 def wait_or_kill(pids: Sequence[int], *, ask: bool = False) -> None:
     """Wait for processes to end, and kill those that linger. `ask` first tells them to end."""
     processes = list(filter(None, map(_process, pids)))

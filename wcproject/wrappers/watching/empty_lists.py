@@ -1,6 +1,5 @@
 """Distinguish a list that has become empty from a page that the wrapper no longer fits."""
 
-import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NotRequired, TypedDict
@@ -10,23 +9,19 @@ from wcproject.lists.counts import says_none, surrounding_text
 from wcproject.lists.items import LinkIndex
 from wcproject.pages.landmarks import in_landmark
 from wcproject.pages.links import Link, plain_anchors
-from wcproject.pagetypes.wordings import kinds_of, sentences
+from wcproject.pagetypes.wordings import kinds_of, says, says_busy, sentences
 from wcproject.wrappers.learnt.shapes import masked
 from wcproject.wrappers.records import Fields, Record
 from wcproject.wrappers.tree import Element, NodeTree, enclosing
 
 _REACH = 2
-"""A `tbody` and its `table` may both go with the last row."""
+"""How many elements around the rows may vanish with the last one: a `tbody` and its `table`."""
 _MOST_TEXTS = 300
 _NOTICE_TEXTS = 3
 _SHORT = 8
 """A value no longer than this may be part of another text by chance."""
 _ALSO_OF_EMPTY_LISTS = {"post_not_found", "read_on"}
-_NONE = re.compile(r"없[습어음다]|존재하지 않|\b(no|nothing|empty)\b|暂无|ありません", re.I)
-_FAULT = re.compile(
-    r"수 ?없|권한|로그인|오류|점검|응답|error|access|permission|connect|respon|longer|such page",
-    re.I,
-)
+"""The kinds of notice that a list without rows may show too."""
 
 
 class Surroundings(TypedDict):
@@ -95,7 +90,7 @@ def is_emptied(known: Surroundings, old: Iterable[Fields], tree: NodeTree) -> bo
     if set(_notices(tree)) - {*known.get("notices", ()), *known["texts"]}:
         return False
     beside = _unlinked(tree, holder.parent or holder) if len(known["texts"]) < _MOST_TEXTS else []
-    if any(_FAULT.search(text) for text in beside if masked(text) not in known["texts"]):
+    if any(says("failure", text) for text in beside if masked(text) not in known["texts"]):
         return False
     texts = [leaf.text for leaf in tree.leaves[holder.start : holder.end]]
     new = [text for text in texts if masked(text) not in known["texts"]]
@@ -104,9 +99,10 @@ def is_emptied(known: Surroundings, old: Iterable[Fields], tree: NodeTree) -> bo
     if not new:  # A list that a script now fills looks the same.
         return stands and _scripts(tree) <= known["scripts"]
     notice = " ".join(new)
-    is_none = len(new) <= _NOTICE_TEXTS and _NONE.search(notice) and not _FAULT.search(notice)
-    # An error page has a notice too, but not the list's heading.
-    return bool(is_none) and (stands or len(texts) > len(new))
+    is_none = says_none(notice) or says("nothing", notice)
+    if not is_none or len(new) > _NOTICE_TEXTS or says("failure", notice):
+        return False
+    return stands or len(texts) > len(new)  # An error page lacks the list's heading.
 
 
 def _unlinked(tree: NodeTree, elem: Element) -> list[str]:
@@ -117,8 +113,12 @@ def _unlinked(tree: NodeTree, elem: Element) -> list[str]:
 def _notices(tree: NodeTree) -> list[str]:
     """The page's texts that tell of an error or a closed door, with every number as 9."""
     texts = _unlinked(tree, tree.roots[0]) if tree.roots else []
-    told = ((text, {k for each in sentences(text) for k in kinds_of(each)}) for text in texts)
-    return [masked(text) for text, kinds in told if kinds - _ALSO_OF_EMPTY_LISTS][:_MOST_TEXTS]
+    return [masked(text) for text in texts if _is_notice(text)][:_MOST_TEXTS]
+
+
+def _is_notice(text: str) -> bool:
+    kinds = {kind for sentence in sentences(text) for kind in kinds_of(sentence)}
+    return bool(kinds - _ALSO_OF_EMPTY_LISTS) or says_busy(text)
 
 
 def _step(elem: Element) -> str:
