@@ -66,20 +66,22 @@ _STEMS = _table({
     NOTICE: "copyright disclaimer disclosure cookie", MEDIA: "gallery slide carousel",
     STEPS: "ingredient instruction zutaten zubereitung",
 })  # fmt: skip
+# Each alternative starts with a letter, which lets `re` pass over it at once where that differs.
 _PHRASES = {
     cue: re.compile(pattern)
     for cue, pattern in {
-        INITIAL: r"drop[-_]?cap|(?:first|big)[-_]?(?:letter|char|cap)",
-        FORMULA: r"^mathjax(?!_preview)|math-element",
+        INITIAL: r"drop[-_]?cap|first[-_]?(?:letter|char|cap)|big[-_]?(?:letter|char|cap)",
+        FORMULA: r"mathjax(?<!.mathjax)(?!_preview)|math-element",
         GUTTER: r"line[-_]?n(?:o|um|r)|blob-num|select-none|no-?select",
-        FOOTNOTE: r"(?:foot|end)[-_]?note|^references$|^reflist",
+        FOOTNOTE: r"foot[-_]?note|end[-_]?note|ref(?<!.ref)(?:erences$|list)",
         FOLDING: r"accordi|collaps|expand|toggle|spoiler|more|fold|faq|answer|pane|paywall"
-        r"|(?<![a-z])tabs?(?!le)",
-        LEAD: r"sub[-_]?(?:head|tit)|^lede$|vorspann|chapo|perex|ingress|entradilla",
+        r"|tab(?<![a-z]tab)(?!le)",
+        LEAD: r"sub[-_]?(?:head|tit)|lede(?<!.lede)$|vorspann|chapo|perex|ingress|entradilla",
         HIDDEN: r"tooltip|popover",
     }.items()
 }
 _ANY_PHRASE = re.compile("|".join(each.pattern for each in _PHRASES.values()))
+_ANY_STEM = re.compile("|".join(_STEMS))
 _UNSEEN_NAMES = frozenset({
     *(prefix + name for prefix in ("", "is-", "u-") for name in ("hidden", "hide", "invisible")),
     "blind", "d-none", "sr-only", "sr_only", "sound_only", "visually-hidden", "visuallyhidden",
@@ -101,7 +103,7 @@ _TAXONOMY = ("tag-", "category-", "author-", "has-", "no-", "with-", "format-")
 def _word_cues(word: str) -> int:
     word = word.lower()
     found = _WORDS.get(word, 0)
-    for stem, cue in _STEMS.items():
+    for stem, cue in _STEMS.items() if _ANY_STEM.search(word) else ():
         if stem in word:
             found |= cue
     return found

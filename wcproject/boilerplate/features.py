@@ -7,7 +7,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 
 import numpy as np
@@ -28,6 +28,7 @@ _WIDE_SIZE = 2.5
 """A Hangul syllable or Han character says about as much as this many Latin letters."""
 _FAR = 60
 _TAG_BITS = np.array(cues.OF_TAGS)[:, None]
+_ANY_AREA = sum(cues.OF_AREAS)
 _ONES = np.ones(13)
 _MARKERS = tuple(
     map(
@@ -75,6 +76,11 @@ def _shifted(values: Numbers, by: int) -> Numbers:
     else:
         moved[:by] = values[-by:]
     return moved
+
+
+@lru_cache(maxsize=4096)
+def _area_rows(found: int) -> list[int]:
+    return [row for row, cue in enumerate(cues.OF_AREAS) if found & cue]
 
 
 def _marker_distances(texts: list[str]) -> list[Indexes]:
@@ -143,8 +149,8 @@ class BlockFeatures:
         paths: dict[str, int] = {}
         for element in page.elements:
             above = group_of.get(element.parent, 0)
-            start, end, _, _ = groups[above]
-            if 1 < element.end - element.start < end - start:
+            held = element.end - element.start
+            if held > 1 and held < groups[above][1] - groups[above][0]:
                 group_of[element] = len(groups)
                 kind = paths.setdefault(element.path, len(paths) + 1)
                 groups.append((element.start, element.end, above, kind))
@@ -159,30 +165,27 @@ class BlockFeatures:
             [paths.setdefault(block.element.path, len(paths) + 1) for block in page.blocks]
         )
 
-    def _surroundings(self, page: PageBlocks) -> list[Numbers]:
+    def _surroundings(self, page: PageBlocks) -> list[np.ndarray]:
         """Each cue of a tag; and for each cue of an area, the area's share of the page's prose."""
         bits = np.array([block.element.cues for block in page.blocks], np.int64)
         prose = (_running(self.prose) / self.prose.sum()).tolist()
-        areas = dict(
-            zip(cues.OF_AREAS, np.full((len(cues.OF_AREAS), len(bits)), -1.0), strict=True)
-        )
-        any_area = sum(areas)
+        areas = list(np.full((len(cues.OF_AREAS), len(bits)), -1, np.float32))
         for element in page.elements:
-            remaining = element.own_cues & any_area
-            while remaining:
-                cue = remaining & -remaining
-                remaining ^= cue
-                areas[cue][element.start : element.end] = prose[element.end] - prose[element.start]
+            if own := element.own_cues & _ANY_AREA:
+                start, end = element.start, element.end
+                place = start if end - start == 1 else slice(start, end)  # An index is quicker.
+                for row in _area_rows(own):
+                    areas[row][place] = prose[end] - prose[start]
         lines = np.array([block.element.end - block.element.start for block in page.blocks], float)
-        return [*np.sign(bits & _TAG_BITS).astype(float), *areas.values(), lines]
+        return [*np.sign(bits & _TAG_BITS), *areas, lines]
 
     def over_groups(self, values: Numbers) -> Numbers:
         sums = _running(values)
-        result: Numbers = sums[..., self.end] - sums[..., self.start]
+        result: Numbers = sums.take(self.end, -1) - sums.take(self.start, -1)
         return result
 
     def _over_path(self, values: Numbers) -> Numbers:
-        sums: Numbers = np.bincount(self.path, values).astype(float)[self.path]
+        sums: Numbers = np.bincount(self.path, values).astype(float, copy=False)[self.path]
         return sums
 
     def _around(self, values: Numbers, reach: int) -> Numbers:

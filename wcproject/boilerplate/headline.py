@@ -31,8 +31,9 @@ class DeclaredText:
         """Return for each text the largest share of a title that it is."""
         found = [0.0] * len(texts)
         everything = "\n".join(self.names)
+        too_short = max(3, min(map(len, self.names), default=0) // 6)
         for index, text in enumerate(texts):
-            if 3 < len(text) < 250 and (text := _squeezed(text)) in everything:
+            if too_short < len(text) < 250 and (text := _squeezed(text)) in everything:
                 share = max((len(text) / len(n) for n in self.names if text in n), default=0)
                 found[index] = share if share > 0.2 else 0
         return found

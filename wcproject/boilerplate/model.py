@@ -7,7 +7,7 @@ for the second on an overview, and a fourth tells such a page from an article.
 
 import io
 from dataclasses import dataclass, fields
-from functools import cache
+from functools import cache, cached_property
 from importlib import resources
 
 import numpy as np
@@ -20,15 +20,18 @@ VERSION = 2
 HOPELESS = 0.01
 """Blocks that the first forest rates below this are not shown to the second."""
 LEAVES = 32
-_BATCH = 64
+_BATCH = 12_800
+"""In blocks times trees, so that the arrays of one batch stay in the processor's cache."""
+_BITS = 1 << np.arange(8, dtype=np.uint8).reshape(8, 1, 1, 1)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Forest:
     """Trees laid out as in QuickScorer (Lucchese et al., SIGIR 2015), so that none is walked.
 
     Every test that sends a block to the right rules out the leaves on its left, and the block
-    lands in the first leaf that remains.
+    lands in the first leaf that remains. The outcomes of eight tests make a byte, by which the
+    leaves that they rule out are looked up.
     """
 
     feature: NDArray[np.int16]
@@ -40,16 +43,43 @@ class Forest:
     """By tree and by leaf."""
 
     def chances(self, table: Table) -> Numbers:
-        trees = np.arange(len(self.value))[:, None] * LEAVES
-        scores = np.zeros(table.shape[1])
-        for at in range(0, len(scores), _BATCH):
-            batch = np.ascontiguousarray(table[:, at : at + _BATCH])
-            right = batch.take(self.feature, axis=0) > self.threshold[..., None]
-            gone = np.bitwise_or.reduce(right * self.ruled_out[..., None], axis=0)
-            leaves = np.bitwise_count(gone & ~(gone + 1))
-            scores[at : at + _BATCH] = self.value.take(trees + leaves).sum(axis=0)
+        feature, threshold, places = self._distinct_tests
+        outcomes = np.arange(0, self._gone.size, 256).reshape(*places.shape[1:], 1)
+        trees = np.arange(0, self.value.size, LEAVES)[:, None]
+        scores = np.empty(table.shape[1])
+        step = _BATCH // len(trees)
+        for at in range(0, len(scores), step):
+            right = table[:, at : at + step].take(feature, axis=0) > threshold
+            bits = right.view(np.uint8).take(places, axis=0)
+            bits *= _BITS
+            eights = outcomes + np.bitwise_or.reduce(bits)
+            gone = np.bitwise_or.reduce(self._gone.take(eights, mode="clip"))
+            leaves = trees + np.bitwise_count(gone & ~(gone + 1))
+            scores[at : at + step] = self.value.take(leaves, mode="clip").sum(axis=0)
         chances: Numbers = 1 / (1 + np.exp(-scores))
         return chances
+
+    @cached_property
+    def _distinct_tests(self) -> tuple[NDArray[np.intp], Table, NDArray[np.intp]]:
+        """The feature and threshold of each, and which stands at each place of each tree."""
+        tests, places = np.unique(
+            _in_eights(self.feature + 1j * self.threshold), return_inverse=True
+        )
+        thresholds = tests.imag.astype(np.float32)[:, None]
+        return tests.real.astype(np.intp), thresholds, places.reshape(8, -1, len(self.value))
+
+    @cached_property
+    def _gone(self) -> NDArray[np.uint32]:
+        """The leaves that are ruled out, for each eight tests and each of their 256 outcomes."""
+        gone = np.zeros((LEAVES // 8, len(self.value), 1), np.uint32)
+        for ruled_out in _in_eights(self.ruled_out):
+            gone = np.concatenate([gone, gone | ruled_out[..., None]], axis=-1)
+        return gone
+
+
+def _in_eights(by_test: np.ndarray) -> np.ndarray:
+    """Cut each tree's tests into eights. The axes are the place in one, the eight and the tree."""
+    return np.pad(by_test, ((0, 1), (0, 0))).reshape(LEAVES // 8, 8, -1).swapaxes(0, 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,8 +95,8 @@ class Model:
     ) -> Numbers:
         """Return final scores. Blocks marked `recurring` are boilerplate and raise no others."""
         chance = np.where(recurring, HOPELESS / 100, first_pass)
-        open_ = chance >= min(HOPELESS, chance.max() / 10)
-        table = np.vstack([page.table[:, open_], page.context(chance)[:, open_]])
+        open_ = (chance >= min(HOPELESS, chance.max() / 10)).nonzero()[0]
+        table = np.concatenate([page.table, page.context(chance)]).take(open_, axis=1)
         chance[open_] = self.second.chances(table)
         return chance
 
