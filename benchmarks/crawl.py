@@ -1,6 +1,6 @@
 """A whole crawl's CPU and memory, beside a bare Scrapy spider that only saves the same pages.
 
-python -m benchmarks.crawl CORPORA [--pages 4000]     real pages, against bare Scrapy
+python -m benchmarks.crawl CORPORA [--sets ko-kinds]  real Korean pages, against bare Scrapy
 python -m benchmarks.crawl --growth 2000 20000        generated pages, at each size
 python -m benchmarks.crawl --reextract 600 6000       the memory of `extract --job`, at each size
 """
@@ -9,8 +9,10 @@ import argparse
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from contextlib import ExitStack
 from functools import partial
+from itertools import product
 from pathlib import Path
 from statistics import mean
 
@@ -20,7 +22,11 @@ from tests.support.corpora import gold, page_bytes
 from tests.support.program import Program
 from tests.support.server import Answer, serving
 
-SETS = ("zh-news", "ko-blogs", "ko-kinds")
+SETS = ("ko-blogs", "ko-kinds")
+FEW = 30
+"""Pages of each site in the shorter crawl: enough to learn its template."""
+FIRST_ID = 1000
+"""A smaller number in an address might be that of an article's later page."""
 PER_PAGE = 20
 SPEED = ("-s", "CONCURRENT_REQUESTS=16", "-s", "CONCURRENT_REQUESTS_PER_DOMAIN=8")
 BARE = """
@@ -52,8 +58,8 @@ def search(count, address):
 
 def articles(body):
     def app(asked):
-        if asked.path.startswith("/a/"):
-            return Answer(body(int(asked.path[3:])), content_type="text/html")
+        if asked.path.startswith("/a/") and (page := body(int(asked.path[3:]))):
+            return Answer(page, content_type="text/html")
         return None
 
     return app
@@ -69,7 +75,6 @@ def our_crawl(count, address, nouns="off"):
         cost = cost_of(wc.start(*line, **QUIET))
         total = wc.report("j")["total"]
         assert total["found"] == count, total
-        # A page that comes again under another address may count as a duplicate, or as a notice.
         assert total["stored"] + total["duplicate"] >= 0.99 * count, total
         return cost
 
@@ -85,35 +90,47 @@ def bare_crawl(count, address):
         return cost
 
 
-def against_bare(corpora, count):
-    """Each site of the corpora has a port of its own. Pages repeat under new addresses."""
-    pages = [
-        (row["site"], page_bytes(corpora, name, row))
-        for name in SETS
-        for row in gold(corpora, name)
-    ]
-    app = articles(lambda number: pages[number % len(pages)][1])
+def against_bare(corpora, sets, turns):
+    """Each site has a port of its own, and no page comes twice.
+
+    A further page costs what the whole crawl takes beyond that of each site's first pages.
+    """
+    sites = defaultdict(list)
+    for name in sets:
+        for row in gold(corpora, name):
+            sites[row["site"]].append(page_bytes(corpora, name, row))
+    crawls = {
+        "bare Scrapy": bare_crawl,
+        "wcproject": our_crawl,
+        "wcproject with nouns": partial(our_crawl, nouns="mecab"),
+    }
+    bodies = {}
     with ExitStack() as stack:
-        sites = {site: stack.enter_context(serving(app)) for site in dict(pages)}
+        whole, short = [], []
+        for pages in sites.values():
+            site = stack.enter_context(serving(articles(bodies.get)))
+            own = dict(enumerate(pages, FIRST_ID + len(bodies)))
+            bodies |= own
+            whole += (addresses := [f"{site.url}/a/{number}" for number in own])
+            short += addresses[:FEW]
+        size = mean(map(len, bodies.values())) / 1024
+        print(f"{len(whole):,} pages of {size:.0f} KB on average, from {len(sites)} sites")
+        totals, further = defaultdict(list), defaultdict(list)
+        for _, (name, crawl) in product(range(turns), crawls.items()):
+            long, brief = (crawl(len(urls), urls.__getitem__).cpu for urls in (whole, short))
+            totals[name].append(long)
+            further[name].append((long - brief) / max(len(whole) - len(short), 1) * 1000)
+    print_ratios("The whole command, in seconds", totals)
+    if len(short) < len(whole):
+        print_ratios("Each further page, in ms", further)
 
-        def address(number):
-            return f"{sites[pages[number % len(pages)][0]].url}/a/{number}"
 
-        size = sum(len(body) for _, body in pages) // len(pages) // 1024
-        print(f"{count:,} pages of {size} KB on average, from {len(pages)} different ones")
-        crawls = {
-            "bare Scrapy": bare_crawl,
-            "wcproject": our_crawl,
-            "wcproject with nouns": partial(our_crawl, nouns="mecab"),
-        }
-        costs = {name: [] for name in crawls}
-        for _ in range(TURNS):
-            for name, crawl in crawls.items():
-                costs[name].append(crawl(count, address).cpu / count * 1000)
+def print_ratios(heading, costs):
+    print(heading)
     bare = costs["bare Scrapy"]
     for name, times in costs.items():
         turns = ", ".join(f"{ours / theirs:.2f}" for ours, theirs in zip(times, bare, strict=True))
-        print(f"{name:22} {mean(times):6.2f} ms a page {mean(times) / mean(bare):5.2f}x ({turns})")
+        print(f"  {name:22} {mean(times):6.2f} {mean(times) / mean(bare):5.2f}x ({turns})")
 
 
 def growth(sizes):
@@ -152,7 +169,8 @@ def reextraction(sizes):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path, nargs="?")
-    parser.add_argument("--pages", type=int, default=4000)
+    parser.add_argument("--sets", nargs="+", default=SETS)
+    parser.add_argument("--turns", type=int, default=TURNS)
     parser.add_argument("--growth", type=int, nargs="+")
     parser.add_argument("--reextract", type=int, nargs="+")
     options = parser.parse_args()
@@ -161,7 +179,7 @@ def main():
     elif options.reextract:
         reextraction(options.reextract)
     elif options.corpora:
-        against_bare(options.corpora, options.pages)
+        against_bare(options.corpora, options.sets, options.turns)
     else:
         parser.error("give the corpora's folder, --growth or --reextract")
 
