@@ -119,3 +119,17 @@ def test_any_link_gives_an_address_that_can_be_sent_or_none(href, encoding):
         assert not set(url) & set(" \r\n#")
         assert urlsplit(url).hostname
         assert request_key(resolve("", url)) == request_key(url)
+
+
+@pytest.mark.parametrize(
+    ("href", "first", "second"),
+    [
+        ("/menu", "https://a.example/menu", "http://b.example:81/menu"),
+        ("//c.example/x", "https://c.example/x", "http://c.example/x"),
+        ("view", "https://a.example/one/view", "http://b.example:81/two/view"),
+        ("//?page=2", "https://a.example/one/list?page=2", "http://b.example:81/two/list?page=2"),
+    ],
+)
+def test_one_link_on_two_pages(href, first, second):
+    assert resolve("https://a.example/one/list?q=1", href) == first
+    assert resolve("http://b.example:81/two/list", href) == second

@@ -353,3 +353,8 @@ def test_the_messages_of_a_login_box_do_not_fail_a_short_article_under_another_t
     box = f"<div>{LOGIN_FORM}<p class='error'>잠시 후 다시 시도해 주세요.</p></div>"
     text = "".join(f"<p>{each}</p>" for each in paragraphs(1, count=2))
     assert judged(bare(f"{box}<h1>예산안을 살핀 의회</h1>{text}"), "여기를 눌러 더 읽기") == ""
+
+
+def test_a_notice_that_is_the_whole_body_below_a_sentence_of_the_board():
+    welcome = "<p>우리 동네 주민들이 생활 소식을 자유롭게 나누는 공간입니다.</p>"
+    assert everywhere(welcome + post("<p>삭제된 게시물입니다.</p>")) == {"post_deleted"}

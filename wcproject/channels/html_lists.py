@@ -169,14 +169,19 @@ def _hit(parser: ResultParser, row: Row, shown: RowFields) -> Hit | None:
         hit = parser.described(row.node, fields, link)
     if hit is None:
         return None
-    hit = replace(hit, label=hit.label or (row.main.label if row.links else ""))
-    hit = replace(hit, number=shown.number, pinned=shown.pinned, days=_days(parser, shown))
-    hit = replace(hit, is_reply=shown.is_reply, facts=shown.facts)
+    hit = replace(
+        hit,
+        label=hit.label or (row.main.label if row.links else ""),
+        number=shown.number,
+        pinned=shown.pinned,
+        days=_days(parser, shown),
+        is_reply=shown.is_reply,
+        facts=shown.facts,
+    )
     if hit.text is None:
         # A portal's row for another site's article names the outlet where a board names the writer.
-        is_own = site_of(hit.link.url) == site_of(parser.page.url)
-        hit = replace(hit, title=hit.title or shown.title)
-        hit = replace(hit, author=hit.author or (shown.writer if is_own else ""))
+        writer = shown.writer if site_of(hit.link.url) == site_of(parser.page.url) else ""
+        hit = replace(hit, title=hit.title or shown.title, author=hit.author or writer)
     if hit.shown_day:
         return hit
     zone = parser.channel.zone

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise, takewhile
+from weakref import WeakKeyDictionary
 
 from wcproject.lists import labels, pager
 from wcproject.lists.columns import Column, Piece, headings_over, pieces_of
@@ -61,19 +62,24 @@ class RowFields:
         return {name: value for name, value in facts.items() if value is not None}
 
 
+_READ: WeakKeyDictionary[Row, tuple[list[Column], list[Piece], RowFields]] = WeakKeyDictionary()
+"""What a row says by itself, under its headings. A list is read to choose it, and again for use."""
+
+
 def read_fields(rows: Sequence[Row]) -> list[RowFields]:
     """Return the fields of each row. Pass a whole list, as its rows explain one another."""
     if not rows:
         return []
     headings: dict[int, list[Column]] = {}
-    read = []
     for row in rows:
         box = (row.node.parent or row.node).mem_id
         if box not in headings:
             headings[box] = headings_over(row.node)
-        link = row.main.node if row.links else row.node
-        read.append(pieces_of(row.node, row.tail, link, headings[box]))
-    fields = [_fields(row, pieces) for row, pieces in zip(rows, read, strict=True)]
+        if row not in _READ or _READ[row][0] != headings[box]:
+            link = row.main.node if row.links else row.node
+            pieces = pieces_of(row.node, row.tail, link, headings[box])
+            _READ[row] = headings[box], pieces, _fields(row, pieces)
+    read, fields = [_READ[row][1] for row in rows], [_READ[row][2] for row in rows]
     marks = _pinned_marks(rows, read, fields)
     is_headed = any(Column.NUMBER in columns for columns in headings.values())
     numbers = [

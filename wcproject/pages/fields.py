@@ -6,6 +6,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from urllib.parse import quote_plus, unquote_plus, urlsplit
 
 from wcproject.pages.links import Link
@@ -47,10 +48,14 @@ def fields_of(link: Link) -> list[tuple[str, str]]:
         inner = _json_fields(body)
     elif body:
         query = f"{query}&{body}"
-    pairs = (part.partition("=") for part in query.split("&") if part)
-    return [
-        (unquote_plus(name, "latin-1"), unquote_plus(value, "latin-1")) for name, _, value in pairs
-    ] + inner
+    return [*map(_field, filter(None, query.split("&"))), *inner]
+
+
+def _field(part: str) -> tuple[str, str]:
+    name, _, value = part.partition("=")
+    if "%" in part or "+" in part:
+        return unquote_plus(name, "latin-1"), unquote_plus(value, "latin-1")
+    return name, value
 
 
 def _json_fields(body: str) -> list[tuple[str, str]]:
@@ -86,11 +91,13 @@ def naming_fields(link: Link, context: bool = False) -> list[tuple[str, str]]:
     return [
         (name, value)
         for name, value in fields_of(link)
-        if value
-        and not TOKEN.fullmatch(name)
-        and (context or not is_context(name, value))
-        and lasting_fields(f"{_escaped(name)}=")
+        if value and _outlasts_session(name) and (context or not is_context(name, value))
     ]
+
+
+@lru_cache(maxsize=1024)
+def _outlasts_session(name: str) -> bool:
+    return not TOKEN.fullmatch(name) and bool(lasting_fields(f"{_escaped(name)}="))
 
 
 def _escaped(text: str) -> str:

@@ -11,7 +11,11 @@ from wcproject.errors import InputError
 
 MAX_URL_LENGTH = 8_192
 
-_PLAIN = re.compile(r"https?://[a-z0-9.-]+(:[1-9]\d{0,3})?/[A-Za-z0-9_\-./?&=%+,;:~@!*()$]*")
+_PLAIN = re.compile(
+    r"https?://[a-z0-9.-]+(:[1-9]\d{0,3}|:[1-5]\d{4})?/[A-Za-z0-9_\-./?&=%+,;:~@!*()$]*"
+)
+_ROOTED = re.compile(r"(https?://|//?)\w.{0,1000}")
+_ORIGIN = re.compile(r"https?://[^/?#]*")
 _SESSION_IN_PATH = re.compile(r";(jsessionid|phpsessid)=[^/?#;]*", re.IGNORECASE)
 _SESSION_NAME = r"(jsessionid|phpsessid|aspsessionid\w*|session_?id|cfid|cftoken)"
 _SESSION_FIELD = re.compile(rf"{_SESSION_NAME}=", re.IGNORECASE)
@@ -30,6 +34,12 @@ def resolve(base: str, href: str, encoding: str = "utf-8") -> str | None:
 
     As in browsers, a query is encoded in the page's charset and a path in UTF-8.
     """
+    if _ROOTED.fullmatch(href) and (origin := _ORIGIN.match(base)):
+        return _resolve_rooted(origin[0], href, encoding)
+    return _resolve(base, href, encoding)
+
+
+def _resolve(base: str, href: str, encoding: str) -> str | None:
     try:
         path, mark, query = href.strip().partition("#")[0].partition("?")
         url = urljoin(base, path.replace("\\", "/") + mark + query)
@@ -45,6 +55,10 @@ def resolve(base: str, href: str, encoding: str = "utf-8") -> str | None:
     except ValueError:
         return None
     return url if len(url) <= MAX_URL_LENGTH else None
+
+
+_resolve_rooted = lru_cache(maxsize=4096)(_resolve)
+"""The links of a site's menus mean the same on each of its pages."""
 
 
 def _in_charset(query: str, charset: str) -> str:
@@ -68,6 +82,7 @@ def typed_url(text: str) -> str:
     return url
 
 
+@lru_cache(maxsize=4096)
 def site_of(url: str) -> str:
     """The host and port that one site's pages share, without a leading `www.`."""
     parts = urlsplit(url)
@@ -99,6 +114,7 @@ def digest(*parts: bytes) -> str:
     return hashlib.blake2b(b"\0".join(parts), digest_size=12).hexdigest()
 
 
+@lru_cache(maxsize=4096)
 def place_of(url: str) -> bytes:
     """Return the site and path of `url` in canonical form."""
     path = _SESSION_IN_PATH.sub("", urlsplit(url).path) or "/"

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from wcproject.pages.page import Page
 
@@ -34,7 +35,13 @@ def alerts_of(page: Page) -> Iterator[Alert]:
     if "alert" in page.text:
         for script in _scripts(page):
             if "alert" in script and len(script) <= _LONGEST_SCRIPT:
-                yield from _read(script)
+                yield from _alerts_in(script)
+
+
+@lru_cache(maxsize=256)
+def _alerts_in(script: str) -> tuple[Alert, ...]:
+    """A site's pages share most of their scripts."""
+    return tuple(_read(script))
 
 
 def _scripts(page: Page) -> Iterator[str]:

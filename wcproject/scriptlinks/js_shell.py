@@ -37,8 +37,9 @@ def is_shell(page: Page, is_list: bool) -> bool:
     sources = Sources.of(page)
     if not sources.may(LOADS, WRITES, _LEAVES):
         return False
-    shape, loads = page_shape(page), LOADS.search(sources.inline) is not None
+    loads = LOADS.search(sources.inline) is not None
     if _has_empty_container(page, for_rows=is_list or loads) and sources.may(LOADS, WRITES):
+        shape = page_shape(page)
         if not is_list:
             if not loads:
                 return shape.prose + shape.listed < _THIN and shape.prose < 2 * _BLANK
@@ -46,7 +47,7 @@ def is_shell(page: Page, is_list: bool) -> bool:
         # A board may have pinned rows above an empty table.
         is_filled = shape.is_board or (shape.is_paged and shape.index.main_list.is_framed)
         return (loads and not shape.is_paged) or not is_filled
-    return not prose and page.body.count(b"<a ") < _FEW_LINKS and is_blank(shape)
+    return not prose and page.body.count(b"<a ") < _FEW_LINKS and is_blank(page_shape(page))
 
 
 def _long_runs(page: Page) -> int:
