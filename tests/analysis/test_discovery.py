@@ -80,7 +80,6 @@ def test_order_and_batches_do_not_matter(monkeypatch):
     texts = [*uses("챗지피티"), *uses("탕후루"), *uses("메타버스")]
     expected = discover(lambda: texts)
     random.Random(1).shuffle(texts)
-    monkeypatch.setattr("wcproject.analysis.discovery._BATCH_CHARACTERS", 20)
-    monkeypatch.setattr("wcproject.parallel._BATCH_CHARACTERS", 20)
+    monkeypatch.setattr("wcproject.parallel._BATCH_SIZE", 2)
     assert len(expected) == 3
     assert discover(lambda: texts) == expected

@@ -20,9 +20,10 @@ Morpheme = tuple[str, str]
 NOUN_TAGS = frozenset({"NNG", "NNP", "UNKNOWN", "UN"})
 
 # Particles, endings, suffixes and the copula are bound to the preceding word.
-_BOUND_MORPHEME = re.compile(r"[^\t]*\t(?:J|E|XS|VCP)")
+_BOUND_AFTER_SPACE = re.compile(r" [^\t ]*+\t(?:J|E|XS|VCP)")
 # But markup often leaves a space before a real particle: <b>백신</b> 을.
 _STRAY_PARTICLE = re.compile(r"(?:[가을를은는의에와로]|..+)\tJ.+\n")
+_MORPHEME = re.compile(r"([^\t\n]*)\t?(.*)\n")
 _DETAILED = re.compile(r"(?P<form>[^\t\n]*)\t(?P<tag>[^\t\n]*)\t(?P<parts>.*)\n")
 
 
@@ -36,7 +37,7 @@ class Analyser(Protocol):
 
 def morphemes(word: Tagged) -> list[Morpheme]:
     """The form and the tag of each morpheme."""
-    return [(form, tag) for form, _, tag in (line.partition("\t") for line in word.splitlines())]
+    return _MORPHEME.findall(word)
 
 
 def spelling(word: Tagged) -> str:
@@ -76,18 +77,21 @@ class _MeCabTagger:
         self._lock = Lock()  # A tagger has one lattice.
 
     def tag(self, text: str) -> list[Tagged]:
-        words = self._parse(text)
+        tagged = self._parse(text)
+        words = tagged.split(" ")
         # The dictionary was trained for MeCab's Korean fork, which penalises a bound morpheme
         # after a space. Stock MeCab does not, but it avoids one at the start of a sentence.
-        for index in range(1, len(words)):
-            if _BOUND_MORPHEME.match(words[index]) and not _STRAY_PARTICLE.fullmatch(words[index]):
-                words[index] = self._parse(" ".join(map(spelling, words[index : index + 2])))[0]
+        for bound in _BOUND_AFTER_SPACE.finditer(tagged):
+            index = tagged.count(" ", 0, bound.end())
+            if not _STRAY_PARTICLE.fullmatch(words[index]):
+                again = self._parse(" ".join(map(spelling, words[index : index + 2])))
+                words[index] = again.partition(" ")[0]
         return words
 
-    def _parse(self, text: str) -> list[Tagged]:
+    def _parse(self, text: str) -> str:
         with self._lock:
             tagged: str = self._tagger.parse(text)
-        return tagged.split(" ")
+        return tagged
 
 
 class KiwiAnalyser:
@@ -111,6 +115,8 @@ class KiwiAnalyser:
 
 
 _ANALYSERS: dict[str, Callable[[], Analyser]] = {"mecab": MeCabAnalyser, "kiwi": KiwiAnalyser}
+LARGE_MODELS = frozenset({"kiwi"})
+"""The analysers that are too large to load in every worker process."""
 
 
 @cache

@@ -9,14 +9,16 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import compress, count
+from operator import add
 
 from wcproject.analysis import particles
-from wcproject.analysis.analysers import Analyser, load_analyser, morphemes
+from wcproject.analysis.analysers import LARGE_MODELS, Analyser, Morpheme, load_analyser, morphemes
 from wcproject.analysis.korean import DETERMINER, INFLECTIONAL_SUFFIX, REST_OF_SENTENCE, nouns_in
-from wcproject.analysis.normalise import any_of, clean, fold
-from wcproject.parallel import in_batches
+from wcproject.analysis.normalise import clean, fold
+from wcproject.parallel import in_batches, keeping_workers
 
-_Parts = list[tuple[str, str]]
+_Parts = list[Morpheme]
 
 _WORD = re.compile(r"[가-힣A-Za-z0-9]+(?:-[가-힣A-Za-z0-9]+)?")
 # Quotes, or a gloss in brackets, separate a name from its particle: ‘챗지피티’를, 챗봇(bot)은.
@@ -27,7 +29,7 @@ _MIN_PARTICLES = 2
 _SURE_CASES = 3
 _CHECKED_FORMS = 4
 _MOST_WORDS = 5000
-_BATCH_CHARACTERS = 5_000_000
+_SAME_RUN = re.compile("[a-z]{2}|[0-9]{2}")
 
 # A quantity or a label (3개월, 제2차, A씨) is not a word, but 코로나19 and 2금융권 are.
 _SHAPE = re.compile(
@@ -54,57 +56,59 @@ class NewWord:
     """Made of nouns that the texts use more often apart (의료기관). Kept whole only if accepted."""
 
 
+@keeping_workers()
 def discover(texts: Callable[[], Iterable[str]], analyser: str = "mecab") -> tuple[NewWord, ...]:
     """Return the new words, commonest first. `texts` is called twice; its order is free."""
-    tagger = load_analyser(analyser)
-    judged = (_as_new_word(stem, uses, tagger) for stem, uses in _count_uses(texts()).items())
-    found = sorted(filter(None, judged), key=lambda new: (-new.count, new.word))[:_MOST_WORDS]
+    load_analyser(analyser)  # Fails now if it is not installed.
+    judge, groups = partial(_new_words_among, analyser), enumerate(_by_opening(texts()))
+    judged = in_batches(judge, groups, alone=analyser in LARGE_MODELS)
+    found = [new for _, batch in judged for new in batch]
+    found = sorted(found, key=lambda new: (-new.count, new.word))[:_MOST_WORDS]
     fixed = _fixed_compounds([new for new in found if new.is_phrase], texts)
     return tuple(replace(new, is_phrase=False) if new.word in fixed else new for new in found)
 
 
-def _count_uses(texts: Iterable[str]) -> dict[str, dict[str, int]]:
-    """Count each stem's particles. Return the stems that recur before varied particles."""
+def _by_opening(texts: Iterable[str]) -> Iterable[dict[str, int]]:
+    """Count the words that may end in a particle. Those of one stem come in one group."""
     words: Counter[str] = Counter()
-    batch: Counter[str] = Counter()
-    size = 0
-    for lengths, counts in in_batches(_count_words, ((len(text), text) for text in texts)):
-        batch.update(counts)
-        size += sum(lengths)
-        if size > _BATCH_CHARACTERS:
-            _flush_batch(batch, words)
-            size = 0
-    _flush_batch(batch, words)
+    for _, found in in_batches(_before_particles, enumerate(texts)):
+        words.update(found.split())
+    groups: dict[str, dict[str, int]] = defaultdict(dict)
+    while words:
+        word, uses = words.popitem()
+        groups[word[:2]][word] = uses
+    return (group for group in groups.values() if len(group) >= _MIN_PARTICLES)
+
+
+def _before_particles(texts: list[str]) -> str:
+    """Only these words are counted, so that memory grows with them alone."""
+    words = _WORD.findall(_BEFORE_PARTICLE.sub("", "\n".join(map(clean, texts))))
+    ends = particles.ENDINGS
+    return " ".join(
+        [
+            word
+            for word in words
+            if (word[-1] in ends or word[-2:] in ends) and 2 < len(word) <= _LONGEST
+        ]
+    )
+
+
+def _new_words_among(analyser: str, groups: list[dict[str, int]]) -> list[NewWord]:
+    """Judge each stem that recurs before varied particles."""
     uses: dict[str, dict[str, int]] = defaultdict(dict)
-    for word, count in words.items():
-        for stem, form in particles.splits(word):
-            uses[stem][form] = count
-    return {
-        stem: forms
+    for group in groups:
+        for word, times in group.items():
+            for stem, form in particles.splits(word):
+                uses[stem][form] = times
+    judged = (
+        _as_new_word(stem, forms, load_analyser(analyser))
         for stem, forms in uses.items()
-        if sum(forms.values()) >= _MIN_USES
+        if len(forms) >= _MIN_PARTICLES
+        and sum(forms.values()) >= _MIN_USES
         and particles.variety(forms) >= _MIN_PARTICLES
         and particles.cases(forms)
-    }
-
-
-def _count_words(texts: list[str]) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    for text in texts:
-        counts.update(_WORD.findall(_BEFORE_PARTICLE.sub("", clean(text))))
-    return counts
-
-
-def _count_matches(pattern: re.Pattern[str], texts: list[str]) -> Counter[str]:
-    return Counter(match for text in texts for match in pattern.findall(clean(text)))
-
-
-def _flush_batch(batch: Counter[str], words: Counter[str]) -> None:
-    """Keep only the words that end in a particle, so that memory grows with those alone."""
-    for word, count in batch.items():
-        if len(word) <= _LONGEST and particles.ENDS_IN_PARTICLE.search(word, 2):
-            words[word] += count
-    batch.clear()
+    )
+    return list(filter(None, judged))
 
 
 def _as_new_word(stem: str, uses: Mapping[str, int], analyser: Analyser) -> NewWord | None:
@@ -160,13 +164,13 @@ def _fixed_compounds(compounds: list[NewWord], texts: Callable[[], Iterable[str]
     if not compounds:
         return set()
     parts = {new.word: [part for part in new.read_as if len(part) > 1] for new in compounds}
-    pattern = re.compile(any_of({*parts, *(part for each in parts.values() for part in each)}))
-    written: Counter[str] = Counter()
-    for _, found in in_batches(partial(_count_matches, pattern), enumerate(texts())):
-        written.update(found)
+    wanted: dict[str, list[str]] = defaultdict(list)
+    spellings = {fold(word) for whole, each in parts.items() for word in (whole, *each)}
+    for word in sorted(spellings, key=len, reverse=True):
+        wanted[word[:2]].append(word)
     counts: Counter[str] = Counter()
-    for spelling, count in written.items():
-        counts[fold(spelling)] += count
+    for _, found in in_batches(partial(_longest_matches, wanted), enumerate(texts())):
+        counts.update(found)
     inside: Counter[str] = Counter()  # Uses of a part in any of the compounds.
     for word, each in parts.items():
         inside.update(dict.fromkeys(each, counts[fold(word)]))
@@ -175,3 +179,21 @@ def _fixed_compounds(compounds: list[NewWord], texts: Callable[[], Iterable[str]
         for word, each in parts.items()
         if any(counts[fold(part)] + inside[part] < 1.5 * counts[fold(word)] for part in each)
     }
+
+
+def _longest_matches(wanted: Mapping[str, list[str]], texts: list[str]) -> list[str]:
+    """Find words as `any_of` does, whose regex would be slow for thousands.
+
+    `wanted` has them by their first two letters, the longest first.
+    """
+    text = "\n".join(["", *map(clean, texts)]).lower()
+    found, free = [], 0
+    for start in compress(count(), map(wanted.__contains__, map(add, text, text[1:]))):
+        if start >= free and not _SAME_RUN.match(text, start - 1):
+            for word in wanted[text[start : start + 2]]:
+                end = start + len(word)
+                if text.startswith(word, start) and not _SAME_RUN.match(text, end - 1):
+                    found.append(word)
+                    free = end
+                    break
+    return found

@@ -17,7 +17,7 @@ from wcproject.analysis.analysers import (
     morphemes,
     spelling,
 )
-from wcproject.analysis.loanwords import loanword_in
+from wcproject.analysis.loanwords import FOREIGN, NOT_SINO_KOREAN, loanword_in
 from wcproject.analysis.mixed_words import mixed_word_in
 
 PLACEHOLDER = "Qz"
@@ -29,8 +29,18 @@ REST_OF_SENTENCE = "확인되었다."
 _WHOLE = "WHOLE"
 """The tag of a word that has been put together from its spelling."""
 _MIXED = re.compile(r"\tS[LN]")
-_SPELLING = re.compile(r"[가-힣]+|[\u4e00-\u9fff]{1,6}")
+_HANJA = r"\u4e00-\u9fff"
+_SPELLING = re.compile(f"[가-힣]+|[{_HANJA}]{{1,6}}")
+NOUN_LETTER = re.compile(f"[가-힣{_HANJA}]")
+"""A text without one has no nouns but its placeholders."""
 _LONGEST_JOINED = 12
+
+# Most words need none of the rules below. They have no morpheme that could become a noun, or they
+# have one plain noun among particles, endings and signs.
+_MAY_HOLD_NOUN = re.compile(rf"\t(?:NN[GPB]\n|UN|XR|S[LN])|{PLACEHOLDER}")
+_SIGN = rf"[^\t가-힣{PLACEHOLDER}]+\tS[CEFSY].*\n"
+_ENDING = rf"[^\t{PLACEHOLDER}{''.join(FOREIGN)}]+\t(?:[JEV]|XS[VA]|S[CEFSY]).*\n|[들적]\tXSN\n"
+_ONE_NOUN = re.compile(rf"(?:{_SIGN})*+([가-힣]{{2,}})\tNN[GP]\n(?:{_ENDING})*+")
 
 INFLECTIONAL_SUFFIX = re.compile(
     "[들적님씨여째께씩쯤경상하분별간꼴내중외측등것수뿐]|짜리|끼리|가량|어치"
@@ -73,8 +83,14 @@ def pieces_of(noun: str, word: Tagged) -> list[str]:
 @lru_cache(maxsize=1 << 16)
 def nouns_in(word: Tagged) -> tuple[str, ...]:
     """The common and proper nouns of one word, and each PLACEHOLDER, in order."""
+    if (plain := _ONE_NOUN.fullmatch(word)) and not _GRAMMATICAL.fullmatch(plain[1]):
+        return plain.groups()
+    return _assembled(word) if _MAY_HOLD_NOUN.search(word) else ()
+
+
+def _assembled(word: Tagged) -> tuple[str, ...]:
     parts = whole_morphemes(word)
-    tags = ["", *(tag for _, tag in parts), ""]
+    tags = ["", *[tag for _, tag in parts], ""]
     nouns: list[str] = []
     joinable = is_name = False
     for (form, tag), before, after in zip(parts, tags, tags[2:], strict=False):
@@ -102,6 +118,8 @@ def whole_morphemes(word: Tagged) -> list[Morpheme]:
     parts = morphemes(word)
     if _MIXED.search(word) and (span := mixed_word_in(spelling(word), _noun_lengths)):
         return _joined(parts, span)
+    if len(parts) == 1 or NOT_SINO_KOREAN.isdisjoint(word):
+        return parts
     whole: list[Morpheme] = []
     for is_hangul, group in groupby(parts, key=lambda part: "가" <= part[0] <= "힣힣"):
         run = list(group)

@@ -107,6 +107,11 @@ class Lexicon:
                 rules[key] = Rule(spelling, "" if is_stopped else kept, kind)
         return rules
 
+    def reads_alike(self, other: "Lexicon") -> bool:
+        """Whether both find the same in a line that is masked alike. No other list bears on it."""
+        ours, theirs = ((x.analyser, x.pos, set(x.lists.rejected)) for x in (self, other))
+        return ours == theirs
+
     def differences(self, other: "Lexicon") -> set[str]:
         """Return the folded words that the two count differently; "" means every word."""
         if (self.analyser, self.pos) != (other.analyser, other.pos):

@@ -30,9 +30,9 @@ _POSSIBLE = frozenset(
     | _syllables("ㅅㅇㅋ", "ㅑㅕㅖㅘㅛㅝㅞㅟ", _FINALS)
     | set("화휘훼")
 ) - set("는를은을음읍응습근금급극긍능등증승층흥측특즉흡흔")
-_FOREIGN = frozenset("션링싱팅킹핑밍닝딩징깅티트크프블플클즘믹텍틱픽픈즈츠브런넷샵숍셜톡퓨뷰튜챗")
+FOREIGN = frozenset("션링싱팅킹핑밍닝딩징깅티트크프블플클즘믹텍틱픽픈즈츠브런넷샵숍셜톡퓨뷰튜챗")
 """Syllables that no particle or ending has, so that a loanword goes on at least to the last one."""
-_NOT_SINO_KOREAN = _FOREIGN | (
+NOT_SINO_KOREAN = FOREIGN | (
     _syllables(_ONSETS, "ㅔ", _FINALS)
     | _syllables("ㅋ", "ㅏㅐㅓㅗㅜㅠㅡㅣㅝ", _FINALS)
     | _syllables("ㄷㄹㅁㅂㅌㅍ", "ㅓ", " ㄴㄹㅁ")
@@ -60,7 +60,7 @@ def loanword_in(parts: list[Morpheme]) -> range | None:
 
 def _is_foreign_noun(part: Morpheme) -> bool:
     form, tag = part
-    is_marked = not (_FOREIGN if len(form) == 1 else _NOT_SINO_KOREAN).isdisjoint(form)
+    is_marked = not (FOREIGN if len(form) == 1 else NOT_SINO_KOREAN).isdisjoint(form)
     return is_marked and tag in (*NOUN_TAGS, "NNB") and _POSSIBLE.issuperset(form)
 
 
@@ -93,7 +93,7 @@ def _end(parts: list[Morpheme], starts: list[int], text: str, core: int) -> int:
             end = starts[at + 1]
         elif is_korean_noun:
             break
-        elif foreign := [n for n, letter in enumerate(form, 1) if letter in _FOREIGN]:
+        elif foreign := [n for n, letter in enumerate(form, 1) if letter in FOREIGN]:
             end = starts[at] + foreign[-1]
     is_swallowed = end == len(text) > starts[core + 1] and text[-1] in "이은을"  # 플로/깅이
     return end - 1 if is_swallowed and particles.splits(text) else end

@@ -14,6 +14,7 @@ _NOISE = re.compile(
     r"[\x00-\t\x0b-\x1f\x7f-\xa0\u1100-\u11ff\u1680\u2000-\u200a\u2028-\u202f\u205f\u2600-\u27bf"
     r"\u3000\u3130-\u318f\ud800-\uf8ff\ufe00-\ufe0f\ufff0-\U0010ffff]"
 )
+_UNUSUAL = re.compile(r"[^\n -~가-힣·‘’“”…]+")
 _SPACES = re.compile(r"  +")
 _ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]+")
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+\.[\w.-]+", re.ASCII)
@@ -25,15 +26,24 @@ HANGUL = re.compile("[가-힣]")
 
 def clean(text: str) -> str:
     """Return NFC text with single spaces, and no URLs, e-mail addresses, controls or emoji."""
-    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
-    text = _TYPOGRAPHIC.sub(lambda odd: unicodedata.normalize("NFKC", odd[0]), text)
-    text = without_addresses(_MIDDLE_DOT.sub("·", text))
-    return _SPACES.sub(" ", _NOISE.sub(" ", text))
+    # Each step takes a pass through the text, so it is tried first on its few unusual characters.
+    unusual = "".join(_UNUSUAL.findall(text))
+    if _INVISIBLE.search(unusual):
+        text = _INVISIBLE.sub("", text)
+    text = unicodedata.normalize("NFC", text)
+    if _TYPOGRAPHIC.search(unusual):
+        text = _TYPOGRAPHIC.sub(lambda odd: unicodedata.normalize("NFKC", odd[0]), text)
+    if _MIDDLE_DOT.search(unusual):
+        text = _MIDDLE_DOT.sub("·", text)
+    text = without_addresses(text)
+    if _NOISE.search(unusual + unicodedata.normalize("NFC", unusual)):
+        text = _NOISE.sub(" ", text)
+    return _SPACES.sub(" ", text) if "  " in text else text
 
 
 def without_addresses(text: str) -> str:
     """Return the text with a space for each URL and e-mail address."""
-    text = _ADDRESS.sub(" ", text)
+    text = _ADDRESS.sub(" ", text) if "://" in text or "www." in text else text
     return _EMAIL.sub(" ", text) if "@" in text else text
 
 

@@ -2,26 +2,27 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 from wcproject.analysis import english, names
-from wcproject.analysis.analysers import Tagged, load_analyser
-from wcproject.analysis.korean import PLACEHOLDER, nouns_in, pieces_of
+from wcproject.analysis.analysers import LARGE_MODELS, Tagged, load_analyser
+from wcproject.analysis.korean import NOUN_LETTER, PLACEHOLDER, nouns_in, pieces_of
 from wcproject.analysis.lexicon import Lexicon
 from wcproject.analysis.mixed_words import LONE_LETTER
 from wcproject.analysis.normalise import HANGUL, any_of, clean, fold, sentences
 from wcproject.analysis.predicates import predicates_in
 from wcproject.analysis.terms import STEM_ENDS, cuts_a_word
-from wcproject.parallel import MOST_WORKERS, Item, in_batches
+from wcproject.parallel import Item, in_batches
 
 # An analyser's time grows faster than its input, so long lines are cut, at a space if there is one.
 PIECE = re.compile(rf"\S.{{0,500}}(?= |$)|\S.{{0,500}}(?<!{PLACEHOLDER[0]})", re.MULTILINE)
 _WORD_START = "(?<![가-힣A-Za-z0-9])(?<![A-Za-z]-)"
 _SHORT = 2
-_MOST_REMEMBERED = 30_000
-"""Lines. They are those of about a thousand articles."""
+
+Readings = dict[int, tuple[str, ...]]
+"""What the analyser found in each line of a text, by the hash of the line as it was shown it."""
 
 
 class Occurrence(NamedTuple):
@@ -32,64 +33,67 @@ class Occurrence(NamedTuple):
     end: int
 
 
-class _Hidden(NamedTuple):
-    term: str
-    spelling: str
+_Hidden = tuple[str, str]
+"""The term that a placeholder stands for, and its spelling in the text."""
 
 
 class NounExtractor:
     """Extracts nouns with one lexicon. It is thread-safe."""
 
-    def __init__(self, lexicon: Lexicon | None = None, *, remembers: bool = False) -> None:
-        """One that `remembers` keeps what it found in its first lines, for `with_lexicon`."""
+    def __init__(self, lexicon: Lexicon | None = None) -> None:
         self.lexicon = lexicon or Lexicon()
-        self._room = _MOST_REMEMBERED * remembers
-        self._remembered: dict[str, tuple[str, ...]] = {}
-        self._inherited: dict[str, tuple[str, ...]] = {}
         self._analyser = load_analyser(self.lexicon.analyser)
         self._rejected = frozenset(self.lexicon.lists.rejected)
-        rules = self.lexicon.rules
-        self._counts_as = {key: rule.counts_as for key, rule in rules.items()}
-        terms = [rule.word for rule in rules.values() if rule.kind == "term"]
-        listed = [r.word for r in rules.values() if r.kind == "listed" and self._may_split(r.word)]
-        new = {rule.word for rule in rules.values() if rule.kind == "new"}
+        self._counts_as = {key: rule.counts_as for key, rule in self.lexicon.rules.items()}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker process makes its own from the lexicon."""
+        return NounExtractor, (self.lexicon,)
+
+    def _words(self, kind: str) -> list[str]:
+        return [rule.word for rule in self.lexicon.rules.values() if rule.kind == kind]
+
+    @cached_property
+    def _terms(self) -> re.Pattern[str] | None:
+        """Between a term and a listed or new word, the longer wins."""
+        if not (terms := self._words("term")):
+            return None
+        lists, rules = self.lexicon.lists, self.lexicon.rules
+        own = set(map(fold, [*lists.stopwords, *lists.replacements(), *self._words("new")]))
+        holds_term = re.compile(any_of(terms)).search
+        longer = [r.word for key, r in rules.items() if key in own and holds_term(r.word)]
+        return re.compile(any_of([*terms, *longer]))
+
+    @cached_property
+    def _whole(self) -> re.Pattern[str]:
+        """Matches a listed or new word, a lone letter, or a word in another script."""
+        new = set(self._words("new"))
+        words = [*filter(self._may_split, self._words("listed")), *new]
 
         def ending(word: str) -> str:
             """A long new word may open a compound (탕후루/가게). Any other must be a whole stem."""
             may_go_on = (word in new and len(word) > _SHORT) or not HANGUL.match(word[-1])
             return "" if may_go_on else STEM_ENDS
 
-        # Between a term and a listed or new word, the longer wins.
-        lists = self.lexicon.lists
-        own = set(map(fold, [*lists.stopwords, *lists.replacements(), *new]))
-        holds_term = re.compile(any_of(terms)).search
-        longer = [r.word for key, r in rules.items() if key in own and holds_term(r.word)]
-        self._terms = re.compile(any_of([*terms, *longer]))
-        self._has_terms = bool(terms)
-        whole = any_of([*listed, *new], ending)
-        self._whole = re.compile(
-            f"{_WORD_START}({whole})(?!(?<=[A-Za-z0-9])-[A-Za-z0-9])|({LONE_LETTER})|{english.WORD}"
+        # One quick test rules out most places.
+        initials = re.escape("".join({word[:1] for word in words}))
+        return re.compile(
+            f"(?=[{initials}\0-\x1f!-\uabff\ud7a4-\U0010ffff])"
+            f"(?:{_WORD_START}({any_of(words, ending)})(?!(?<=[A-Za-z0-9])-[A-Za-z0-9])"
+            f"|({LONE_LETTER})|{english.WORD})"
         )
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A worker process makes its own from the lexicon."""
-        return NounExtractor, (self.lexicon,)
+    def nouns(self, text: str, readings: Readings | None = None) -> list[str]:
+        """Return the nouns in text order, with repeats, and the lexicon's other parts of speech.
 
-    def with_lexicon(self, lexicon: Lexicon) -> "NounExtractor":
-        """Return an extractor that analyses a remembered line only if `lexicon` alters it."""
-        successor, old = NounExtractor(lexicon), self.lexicon
-        reads_alike = (old.analyser, old.pos) == (lexicon.analyser, lexicon.pos)
-        if reads_alike and successor._rejected == self._rejected:
-            successor._inherited = self._remembered  # All other lists act before or after `_read`.
-        return successor
-
-    def nouns(self, text: str) -> list[str]:
-        """Return the nouns in text order, with repeats, and the lexicon's other parts of speech."""
+        The lines in `readings` are not analysed again, and the others are added to it. It may come
+        from another extractor, whose lexicon `reads_alike`.
+        """
         masked, hidden = self._mask(clean(text))
-        found = [each.term for each in hidden]
+        found = [term for term, _ in hidden]
         if HANGUL.search(masked):
-            kept = iter(found)
-            found = [next(kept, "") if noun == PLACEHOLDER else noun for noun in self._read(masked)]
+            kept, read = iter(found), self._read(masked, {} if readings is None else readings)
+            found = [next(kept, "") if noun == PLACEHOLDER else noun for noun in read]
         return self.apply_lists(found)
 
     def occurrences(self, cleaned: str) -> Iterator[Occurrence]:
@@ -121,9 +125,8 @@ class NounExtractor:
         self, texts: Iterable[tuple[Item, str]], *, by_sentence: bool = False
     ) -> Iterator[tuple[Item, list[list[str]]]]:
         """Yield each item with its text's nouns, by sentence or as one list, on several cores."""
-        # Each process would load Kiwi's large model, and none has the lines that this one knows.
-        workers = 1 if self.lexicon.analyser == "kiwi" or self._inherited else MOST_WORKERS
-        for items, found in in_batches(partial(self._of_batch, by_sentence), texts, workers):
+        work, alone = partial(self._of_batch, by_sentence), self.lexicon.analyser in LARGE_MODELS
+        for items, found in in_batches(work, texts, alone=alone):
             yield from zip(items, found, strict=True)
 
     def _of_batch(self, by_sentence: bool, texts: list[str]) -> list[list[list[str]]]:
@@ -143,28 +146,30 @@ class NounExtractor:
         def hide(match: re.Match[str]) -> str:
             if match[2]:
                 return match[2]
-            hidden.append(_Hidden(match[1] or english.term_of(match[0], in_korean), match[0]))
+            hidden.append((match[1] or english.term_of(match[0], in_korean), match[0]))
             return f" {PLACEHOLDER}"
 
         parts, at = [], 0
-        for term in self._terms.finditer(text) if self._has_terms else ():
+        for term in self._terms.finditer(text) if self._terms else ():
             if not cuts_a_word(term, self.lexicon.analyser):
                 parts.append(self._whole.sub(hide, text[at : term.start()]))
-                hidden.append(_Hidden(term[0], term[0]))
+                hidden.append((term[0], term[0]))
                 at = term.end()
         parts.append(self._whole.sub(hide, text[at:]))
         return f" {PLACEHOLDER}".join(parts).replace("  ", " "), hidden
 
-    def _read(self, text: str) -> Iterator[str]:
+    def _read(self, text: str, readings: Readings) -> list[str]:
+        found: list[str] = []
         for piece in PIECE.findall(text):
-            if (found := self._inherited.get(piece)) is None:
-                found = tuple(chain.from_iterable(self._by_word(piece)))
-                if len(self._remembered) < self._room:
-                    self._remembered[piece] = found
-            yield from found
+            if (key := hash(piece)) not in readings:
+                readings[key] = tuple(chain.from_iterable(self._by_word(piece)))
+            found += readings[key]
+        return found
 
     def _by_word(self, piece: str) -> list[Sequence[str]]:
         """Return what is counted in each word of a short text."""
+        if not NOUN_LETTER.search(piece):
+            return _placeholders(piece)
         piece = piece.rstrip()
         words = self._analyser.tag(piece)
         found: list[Sequence[str]] = list(map(nouns_in, words))
@@ -193,7 +198,7 @@ class NounExtractor:
         """
         if not HANGUL.search(word):
             return not re.fullmatch(english.WORD, word)
-        return len(word) > _SHORT or list(self._read(word)) not in ([], [word])
+        return len(word) > _SHORT or self._read(word, {}) not in ([], [word])
 
 
 def _placeholders(piece: str) -> list[Sequence[str]]:

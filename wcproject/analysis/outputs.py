@@ -1,6 +1,7 @@
 """Write an analysis into a folder: tables, figures, the report, and files for Gephi and UCINET."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from wcproject.files.atomic import replacing, write_file
 from wcproject.files.cells import xml_text
 from wcproject.files.rows import write_csv
 from wcproject.files.workbook import write_workbook
+from wcproject.parallel import meanwhile
 
 REPORT = "report.html"
 _SHEET_ROWS = 20_000
@@ -45,10 +47,16 @@ def write_analysis(analysis: Analysis, folder: Path, style: Style | None = None)
     style = style or Style()
     earlier = unedited_results(folder)
     earlier |= {folder / "figures" / f"{name}.svg" for name in ("trend", "term_trends")}
-    written = list(_write_tables(analysis, folder, style))
-    for name, content in _other_files(analysis, style):
-        write_file(folder / name, content)
-        written.append(name)
+    written = _write_csv_files(analysis, folder, style)
+    sheets = [
+        (name, headings, list(map(tuple, islice(rows, _SHEET_ROWS if name == "terms" else None))))
+        for name, headings, rows in tables(analysis, style)
+    ]
+    with (
+        replacing(folder / "analysis.xlsx") as scratch,
+        meanwhile(partial(write_workbook, scratch), sheets),
+    ):
+        written += ["analysis.xlsx", *_write_other_files(analysis, folder, style)]
     for path in earlier - {folder / name for name in written}:
         path.unlink(missing_ok=True)
     write_file(
@@ -57,23 +65,25 @@ def write_analysis(analysis: Analysis, folder: Path, style: Style | None = None)
     return folder / REPORT
 
 
-def _write_tables(analysis: Analysis, folder: Path, style: Style) -> Iterator[str]:
-    """Write each file that is too large to make in memory, and yield its name."""
+def _write_csv_files(analysis: Analysis, folder: Path, style: Style) -> list[str]:
+    written = []
     for name, headings, rows in tables(analysis, style):
         with replacing(folder / f"{name}.csv") as scratch:
             write_csv(scratch, headings, rows)
-        yield f"{name}.csv"
+        written.append(f"{name}.csv")
     with replacing(folder / "document_terms.csv") as scratch:
         write_document_terms(scratch, analysis)
-    sheets = [
-        (name, headings, islice(rows, _SHEET_ROWS if name == "terms" else None))
-        for name, headings, rows in tables(analysis, style)
-    ]
-    with replacing(folder / "analysis.xlsx") as scratch:
-        write_workbook(scratch, sheets)
+    return [*written, "document_terms.csv"]
+
+
+def _write_other_files(analysis: Analysis, folder: Path, style: Style) -> Iterator[str]:
+    """Write each, and yield its name."""
     with replacing(folder / "network.gexf") as scratch, scratch.open("wb") as binary:
         nx.write_gexf(_graph(analysis, style), binary)
-    yield from ("document_terms.csv", "analysis.xlsx", "network.gexf")
+    yield "network.gexf"
+    for name, content in _other_files(analysis, style):
+        write_file(folder / name, content)
+        yield name
 
 
 def _other_files(analysis: Analysis, style: Style) -> Iterator[tuple[str, str | bytes]]:

@@ -29,7 +29,8 @@ PARTICLE = "|".join(sorted(_FORMS, key=len, reverse=True))
 """A pattern for any one particle."""
 
 ONLY_PARTICLE = re.compile(PARTICLE)
-ENDS_IN_PARTICLE = re.compile(f"(?:{PARTICLE})$")
+ENDINGS = frozenset(form[-2:] for form in _FORMS)
+"""The last two letters of each particle, or its only one."""
 
 
 def splits(word: str) -> list[tuple[str, str]]:

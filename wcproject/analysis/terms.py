@@ -8,8 +8,11 @@ from wcproject.analysis.analysers import load_analyser
 from wcproject.analysis.korean import REST_OF_SENTENCE, nouns_in, whole_morphemes
 from wcproject.analysis.particles import PARTICLE
 
-STEM_ENDS = f"(?=들?(?:(?:{PARTICLE})?(?![가-힣])|[하했한할합해되된됐]))"
-"""A look-ahead for what may follow a whole noun within its word."""
+STEM_ENDS = f"(?=(?-i:들?(?:(?:{PARTICLE})?(?![가-힣])|[하했한할합해되된됐])))"
+"""A look-ahead for what may follow a whole noun within its word.
+
+A word list's regex has it many times, and ignoring case would treble the time to compile it.
+"""
 
 _LONGEST_WORD = 20
 _BEFORE = re.compile(r"(?:[A-Za-z]-|[A-Za-z0-9]*)[가-힣]*\Z")

@@ -19,6 +19,7 @@ from wcproject.console import counted, say
 from wcproject.errors import InputError
 from wcproject.files.atomic import check_writable
 from wcproject.filter_arguments import add_filter_arguments, chosen_filters
+from wcproject.parallel import keeping_workers
 
 if TYPE_CHECKING:
     from wcproject.analysis.findings import Analysis
@@ -74,6 +75,7 @@ class Command(WcCommand):
                 print(line)
         print(f"Report: {opts.output / REPORT}")
 
+    @keeping_workers()
     def analyze(self, opts: argparse.Namespace) -> "Analysis":
         """Analyse and write the files. `Study.analyze` comes in here, with the same options."""
         from wcproject.analysis.network_contents import advice

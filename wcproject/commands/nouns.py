@@ -14,6 +14,7 @@ from wcproject.errors import InputError
 from wcproject.files.rows import check_output, write_rows
 from wcproject.files.text import read_text
 from wcproject.filter_arguments import add_filter_arguments, chosen_filters
+from wcproject.parallel import keeping_workers
 
 if TYPE_CHECKING:
     from wcproject.analysis.lexicon import Lexicon
@@ -97,6 +98,7 @@ class Command(WcCommand):
             say(f"No text of the job has {opts.context!r} as a counted word.")
 
 
+@keeping_workers()
 def _of_file(opts: argparse.Namespace) -> "Lexicon":
     from wcproject.analysis.discovery import discover
     from wcproject.analysis.lexicon import Lexicon

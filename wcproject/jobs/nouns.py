@@ -9,12 +9,14 @@ from typing import Any
 from wcproject import __version__
 from wcproject.analysis.discovery import discover
 from wcproject.analysis.lexicon import Lexicon, contains_any
+from wcproject.analysis.line_memory import LineMemory
 from wcproject.analysis.nouns import NounExtractor
 from wcproject.analysis.wordlists import Kind
 from wcproject.channels.catalogue import channel_codes, load_channel
 from wcproject.console import progress, say
 from wcproject.errors import InputError
 from wcproject.jobs.lexicon import JobLexicon
+from wcproject.parallel import keeping_workers
 from wcproject.store.store import Store
 from wcproject.store.values import Document, Job, Outcome, Part
 from wcproject.workspace import Workspace
@@ -65,41 +67,45 @@ def _options_now(workspace: Workspace, part: Part) -> Mapping[str, Any]:
         return part.options
 
 
+@keeping_workers()
 def redo_nouns(
     store: Store,
     job: Job,
     *,
     stale: Iterable[str] = (),
     passing_over: Collection[str] = (),
-    earlier: NounExtractor | None = None,
+    memory: LineMemory | None = None,
 ) -> Redone:
     """Find the new words of the whole job, and bring every document's nouns up to date.
 
     Analysed again are the documents without nouns, and those that hold a word whose treatment has
     changed. `stale` names more such words, folded; "" stands for all. `passing_over` names
-    channels that are to stay without nouns. Lines that the `earlier` extractor remembers are not
-    analysed again. What is left to do is stored first, so an interrupted run is completed by the
+    channels that are to stay without nouns. Of a document in `memory`, only the changed lines are
+    analysed. What is left to do is stored first, so an interrupted run is completed by the
     next.
     """
     size = _size(store, job)  # Taken first: another worker may be adding documents.
     kept = _with_new_words(store, job)
     kept = replace(kept, stale=kept.stale.union(stale))
     kept.save(store, job)
-    extractor = earlier.with_lexicon(kept.lexicon) if earlier else NounExtractor(kept.lexicon)
+    extractor = NounExtractor(kept.lexicon)
     is_stale = contains_any(kept.stale)
     batch: list[Document] = []
     documents = changed = 0
 
     def due() -> Iterator[tuple[Document, str]]:
         nonlocal documents
-        stored = store.documents.of_job(job, fields=["text", "attachments", "nouns", "channel"])
-        for document in progress(stored, "Nouns"):
+        fields = ["url", "text", "attachments", "nouns", "channel"]
+        for document in progress(store.documents.of_job(job, fields=fields), "Nouns"):
             documents += 1
             text = document.whole_text
             if is_stale(text) if document.nouns else document.channel not in passing_over:
                 yield document, text
 
-    for document, (nouns,) in extractor.of_each(due()):
+    found = ((document, nouns) for document, (nouns,) in extractor.of_each(due()))
+    if memory and memory.lexicon.reads_alike(kept.lexicon):
+        found = ((each, extractor.nouns(text, memory.of(each.url))) for each, text in due())
+    for document, nouns in found:
         if nouns != document.nouns:
             document.nouns = nouns
             batch.append(document)
