@@ -6,6 +6,7 @@ Every repeat in these patterns is bounded, so a search takes time linear in the 
 import datetime as dt
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from wcproject.pages.months import MONTHS
@@ -51,7 +52,10 @@ _ROUGH = re.compile(
     r"|[0-2]\d:[0-5]\d(?::\d\d)?)(?=$| ?[|·])"
 )
 """Dates that name no single day, or no year."""
-_MAY_BE_RELATIVE = re.compile(r"[전前天剛刚]|어제|그제|그저께|오늘|방금|ago|now|day", re.IGNORECASE)
+# The patterns above are slow to fail, so each is tried only on a line that has a part of it.
+_MAY_BE_ROUGH = re.compile(r"전|ago|\d\d[-./:\d]\d")
+_MAY_BE_RELATIVE = re.compile(r"전|前|天|剛|刚|어제|그제|그저께|오늘|방금| ago| now|terday|today")
+_DIGIT = re.compile(r"\d")
 _UNITS = {
     name: dt.timedelta(seconds=seconds)
     for seconds, names in (
@@ -103,7 +107,12 @@ class Dateline(NamedTuple):
 
 def role_of(label: str) -> Role:
     """What the words just before a date say it is the date of."""
-    match = _LABEL.search(label[-_LABEL_LENGTH:])
+    return _role_of(label[-_LABEL_LENGTH:])
+
+
+@lru_cache(maxsize=1024)
+def _role_of(label: str) -> Role:
+    match = _LABEL.search(label)
     if match is None:
         return ""
     return "modified" if match["modified"] else "other" if match["other"] else "published"
@@ -141,6 +150,8 @@ def find_dates(
 
 def has_date(text: str) -> bool:
     """Return whether `text` shows a date of any precision. See `date_texts`."""
+    if not (_DIGIT.search(text) or _MAY_BE_RELATIVE.search(text.lower())):
+        return False
     return any(next(_date_spans(line), None) for line in text.split("\n"))
 
 
@@ -163,7 +174,8 @@ def _date_spans(line: str) -> Iterator[tuple[int, int]]:
     # Either order of day and month will do, as the value is not asked for.
     for _, start, end in _full_dates(line, dt.UTC, "ymd", "dmy"):
         yield start, end
-    yield from (match.span() for match in _ROUGH.finditer(line))
+    if _MAY_BE_ROUGH.search(line):
+        yield from (match.span() for match in _ROUGH.finditer(line))
     for match in _relative_matches(line):
         end = read_clock(line, match.end(), dt.date.min, dt.UTC)[1] if match["day"] else match.end()
         if not match["day"] or end > match.end() or match[0] == line:  # Not "오늘 날씨".
@@ -184,9 +196,11 @@ def _full_dates(text: str, zone: dt.tzinfo, *orders: Order) -> Iterator[tuple[st
 def _next_day(text: str, position: int) -> re.Match[str] | None:
     """As `_DAY.search`, which is slow, but trying only around figures that could be in a date."""
     for figures in _FIGURES.finditer(text, position):
-        margin = _DAY_LENGTH if figures[0].isdecimal() else 1  # Only a year may follow words.
-        start, end = max(position, figures.start() - margin), figures.end() + _DAY_LENGTH
-        match = _DAY.search(text, start, end)
+        start = max(position, figures.start() - 1)
+        if figures[0].isdecimal():  # A year may follow its day, and that a month's name.
+            earliest = max(position, figures.start() - _DAY_LENGTH)
+            start = earliest if _DIGIT.search(text, earliest, figures.start()) else start
+        match = _DAY.search(text, start, figures.end() + _DAY_LENGTH)
         if match and match.start() <= figures.end():
             return match
     return None
@@ -220,7 +234,7 @@ def _day(match: re.Match[str], order: Order) -> dt.date | None:
 
 
 def _relative_matches(text: str) -> Iterable[re.Match[str]]:
-    return _RELATIVE.finditer(text) if _MAY_BE_RELATIVE.search(text) else ()
+    return _RELATIVE.finditer(text) if _MAY_BE_RELATIVE.search(text.lower()) else ()
 
 
 def _relative_dates(text: str, zone: dt.tzinfo, now: dt.datetime) -> Iterator[tuple[str, int, int]]:

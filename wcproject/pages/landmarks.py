@@ -35,15 +35,25 @@ _WHOLE_NAMES = {
     Landmark.HEADER: "header|hd",
 }
 _PARTS_OF_NAMES = {
-    Landmark.COMMENTS: "comment(?!ary)|reply|cmt",
-    Landmark.NAVIGATION: "breadcrumb|paginat|paging|pager|prev(?!iew)|(?<!__)next"
-    "|(?<![a-z])(nav|menu|[slgr]nb)",
-    Landmark.FOOTER: "footer|(?<![a-z])foot(?![a-z])",
-    Landmark.SIDE_BOX: f"{ADVERT_NAME.pattern}|sidebar|popular|ranking|most[-_]?(read|view)|trend"
-    "|recommend|relat(?!ive)|recent|latest|suggest|editors?[-_]?pick|popup|modal"
-    r"|(?<![a-z])(a?side|best|hot|most|rank|top\d+|pop|reco|today)(?![a-z])",
-    Landmark.HEADER: "(?<![a-z])header(?![a-z])",
+    kind: re.compile(words)
+    for kind, words in {
+        Landmark.COMMENTS: "comment(?!ary)|reply|cmt",
+        Landmark.NAVIGATION: "breadcrumb|paginat|paging|pager|prev(?!iew)|(?<!__)next"
+        "|(?<![a-z])(nav|menu|[slgr]nb)",
+        Landmark.FOOTER: "footer|(?<![a-z])foot(?![a-z])",
+        Landmark.SIDE_BOX: f"{ADVERT_NAME.pattern}|sidebar|popular|ranking|most[-_]?(read|view)"
+        "|trend|recommend|relat(?!ive)|recent|latest|suggest|editors?[-_]?pick|popup|modal"
+        r"|(?<![a-z])(a?side|best|hot|most|rank|top\d+|pop|reco|today)(?![a-z])",
+        Landmark.HEADER: "(?<![a-z])header(?![a-z])",
+    }.items()
 }
+_ANY_WHOLE_NAME = re.compile(
+    "(?:{})(?:[_-]?(?:wrap|area|box|bar))?".format(
+        "|".join(f"(?P<{kind.name}>{words})" for kind, words in _WHOLE_NAMES.items())
+    ),
+    re.IGNORECASE,
+)
+_INNER_CAPITAL = re.compile(r"[A-Z](?<=[a-z].)")
 _STATE_NAME = re.compile(
     r"(?<!\S)(has|no|is|tag|category|type|sort|order|layout)[-_]\S+|\S*(?<![a-z])with[-_]\S+"
     r"|\S*(content[-_]sidebar|side[-_]content)\S*"
@@ -52,13 +62,13 @@ _STATE_NAME = re.compile(
 
 def landmark_of(element: LexborNode) -> Landmark | None:
     """Return the kind that this very element declares by its tag, its role or a whole name."""
-    if element.tag == "body":
+    if (tag := element.tag) == "body":
         return None
-    attrs = element.attrs
-    kind = _MARKUP.get(element.tag or "") or _MARKUP.get(attrs.sget("role"))
+    get = element.attributes.get
+    kind = _MARKUP.get(tag or "") or _MARKUP.get(get("role") or "")
     if kind is Landmark.HEADER and any(e.tag in ("article", "li", "tr") for e in lineage(element)):
         return None  # It heads a post, not the site.
-    return kind or _by_whole_name(f"{attrs.sget('class')} {attrs.sget('id')}")
+    return kind or _by_whole_name(get("class"), get("id"))
 
 
 def likely_landmark(element: LexborNode) -> Landmark | None:
@@ -86,23 +96,29 @@ def in_landmark(node: LexborNode, known: dict[int, bool]) -> bool:
 
 def descriptive_names(element: LexborNode) -> str:
     """Return the element's class, id and itemprop in lower case, without states (`has-sidebar`)."""
-    attrs = element.attrs
-    return _without_states(f"{attrs.sget('class')} {attrs.sget('id')} {attrs.sget('itemprop')}")
+    get = element.attributes.get
+    return _without_states(get("class"), get("id"), get("itemprop"))
 
 
 @lru_cache(maxsize=4096)
-def _without_states(names: str) -> str:
-    return _STATE_NAME.sub("", re.sub(r"(?<=[a-z])(?=[A-Z])", "-", names).lower())
+def _without_states(*values: str | None) -> str:
+    names = " ".join([value or "" for value in values])
+    return _STATE_NAME.sub("", _INNER_CAPITAL.sub(r"-\g<0>", names).lower())
 
 
 @lru_cache(maxsize=4096)
-def _by_whole_name(names: str) -> Landmark | None:
-    for kind, words in _WHOLE_NAMES.items():
-        if re.search(rf"(^|\s)({words})([_-]?(wrap|area|box|bar))?(\s|$)", names, re.IGNORECASE):
-            return kind
-    return None
+def _by_whole_name(classes: str | None, identifier: str | None) -> Landmark | None:
+    names = f"{classes or ''} {identifier or ''}".split()
+    found = {match.lastgroup for match in map(_ANY_WHOLE_NAME.fullmatch, names) if match}
+    return next((kind for kind in _WHOLE_NAMES if kind.name in found), None) if found else None
 
 
 @lru_cache(maxsize=4096)
 def _by_part_of_name(names: str) -> Landmark | None:
-    return next((kind for kind, words in _PARTS_OF_NAMES.items() if re.search(words, names)), None)
+    found = set(map(_by_part_of_one_name, names.split()))
+    return next((kind for kind in _PARTS_OF_NAMES if kind in found), None)
+
+
+@lru_cache(maxsize=8192)
+def _by_part_of_one_name(name: str) -> Landmark | None:
+    return next((kind for kind, words in _PARTS_OF_NAMES.items() if words.search(name)), None)

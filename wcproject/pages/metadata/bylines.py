@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from selectolax.lexbor import LexborNode
@@ -13,15 +14,15 @@ from wcproject.pages.metadata.headline import Headline
 from wcproject.pages.metadata.names import (
     AND,
     BY,
-    BY_AFTER_DATE,
     LABEL,
     LONGEST,
     REPORTERS,
     are_people,
+    by_after_date,
     clean_author,
     is_person,
 )
-from wcproject.pages.metadata.shown_date import ShownDate, in_same_post, in_teaser
+from wcproject.pages.metadata.shown_date import Credit, in_same_post, in_teaser
 from wcproject.pages.metadata.titles import key_of
 from wcproject.pages.page import Page
 
@@ -65,9 +66,7 @@ _LONGEST_LINE, _LONGEST_LIST = 160, 300
 _NAMED, _POINTED, _SAID, _LABELLED = 1, 2, 3, 4
 
 
-def shown_author(
-    visible: VisibleText, headline: Headline, names: frozenset[str]
-) -> ShownDate | None:
+def shown_author(visible: VisibleText, headline: Headline, names: frozenset[str]) -> Credit | None:
     """The surest byline or labelled cell near `headline` or below the body.
 
     It scores 1 if it outranks a declared author: a Korean label, or "By" and a full name."""
@@ -91,20 +90,20 @@ def shown_author(
         if not (author := clean_author(text, _ruled_out(text, names))):
             continue
         if key_of(author) in names:
-            as_site = as_site or ShownDate(author, element, 0)
+            as_site = as_site or Credit(author, element, 0)
             continue
         with_coauthors = _with_coauthors(element, author)
         has_label = bool(LABEL.match(visible.texts[index]))
         if sureness == _LABELLED and index in body and not has_label:
-            signed = signed or ShownDate(author, element, 1)
+            signed = signed or Credit(author, element, 1)
         elif signed:
             if has_label and index in below:
-                return ShownDate(author, element, 1)
+                return Credit(author, element, 1)
         elif sureness == _LABELLED:
-            return best if best and _HANGUL.search(best.value) else ShownDate(author, element, 1)
+            return best if best and _HANGUL.search(best.value) else Credit(author, element, 1)
         elif not best or _replaces(author, best.value, 0 < index - best_at <= _SAME_LINE):
             outranks = sureness == _SAID and index in near and are_people(author)
-            best, most = ShownDate(with_coauthors, element, float(outranks)), sureness
+            best, most = Credit(with_coauthors, element, float(outranks)), sureness
             best_at = index
             if sureness == _SAID or _HANGUL.search(author):
                 return best
@@ -134,7 +133,7 @@ def _candidate(
     if is_credited and _OTHER_CREDIT.search(before):
         return text, element, 0
     label = LABEL.match(text)
-    if word := label or BY_AFTER_DATE.search(text) or BY.match(text):
+    if word := label or by_after_date(text) or BY.match(text):
         rest, is_alone = text[word.end() :], word.end() == len(text)
         if is_alone:
             following = index + 1 + (texts[index + 1 : index + 2] == [":"])
@@ -174,7 +173,12 @@ def _candidate(
 def _names_author(element: LexborNode) -> bool:
     if element.tag == "address":  # In an article, HTML means it for the author.
         return in_same_post(element) and is_person(text_of(element))
-    return element.attrs.sget("rel") == "author" or bool(_AUTHOR_NAME.search(names_of(element)))
+    return element.attributes.get("rel") == "author" or _is_author_name(names_of(element))
+
+
+@lru_cache(maxsize=4096)
+def _is_author_name(names: str) -> bool:
+    return bool(_AUTHOR_NAME.search(names))
 
 
 def _opens_biography(visible: VisibleText, index: int) -> bool:
@@ -197,7 +201,7 @@ def _has_portrait(element: LexborNode, name: str) -> bool:
     for node in islice(lineage(element.parent), 3):
         if len(text := node.text(strip=True)) > _LONGEST_LINE:
             break
-        if has_date(node.text(separator="\n")) or _AUTHOR_NAME.search(names_of(node)):
+        if _is_author_name(names_of(node)) or has_date(node.text(separator="\n")):
             return text != name and any(name in i.attrs.sget("alt") for i in node.css("img"))
     return False
 

@@ -17,7 +17,7 @@ from wcproject.pages.metadata.headline import Headline, find_headline, story_of
 from wcproject.pages.metadata.last_edit import editor_in, last_edit_line
 from wcproject.pages.metadata.names import AND, are_people, clean_author, is_person
 from wcproject.pages.metadata.profile import DECLARED, NOWHERE, THE_SITE, Profile
-from wcproject.pages.metadata.shown_date import ShownDate, lone_date, shown_dates
+from wcproject.pages.metadata.shown_date import Credit, lone_date, shown_dates
 from wcproject.pages.metadata.titles import (
     bare_title,
     is_listed_as,
@@ -226,12 +226,12 @@ class MetadataReader:
         return find_headline(self._visible_text, self._titles, self._names, self._listed.title)
 
     @cached_property
-    def dates(self) -> list[ShownDate]:
+    def dates(self) -> list[Credit]:
         """The shown dates that may be the date of publication, the likeliest first."""
         return shown_dates(self._visible_text, self.headline, self.calendar)
 
     @cached_property
-    def byline(self) -> ShownDate | None:
+    def byline(self) -> Credit | None:
         if self.headline is None:
             return None
         return shown_author(self._visible_text, self.headline, self._site_names)
@@ -266,7 +266,7 @@ class MetadataReader:
     def _first_date(self, texts: tuple[str, ...]) -> str:
         return next(filter(None, map(self.calendar.published, texts)), "")
 
-    def _reconciled(self, declared: str, shown: ShownDate) -> str:
+    def _reconciled(self, declared: str, shown: Credit) -> str:
         """The declared date, unless the page shows a better one."""
         if self._stated != declared and shown.value[:16] == self._stated[:16]:
             return shown.value  # The site marks its local time as UTC.
@@ -291,7 +291,7 @@ class MetadataReader:
         )
 
 
-def _outranks(byline: ShownDate, declared: str) -> bool:
+def _outranks(byline: Credit, declared: str) -> bool:
     """Whether a shown byline is better than the declared author, who may be just the account."""
     shown, stated = key_of(byline.value), key_of(declared)
     if _HANGUL.search(byline.value):

@@ -27,12 +27,13 @@ LABEL = re.compile(
 )
 BY = re.compile(r"(?:von|par|por|di|door|av|af)(?: ?: ?| |$)", re.IGNORECASE)
 """The word "by" in other languages. It also begins names and titles, so it is no label."""
-BY_AFTER_DATE = re.compile(
+_BY_AFTER_DATE = re.compile(
     r"(?:(?:\d|Uhr|[AaPp][Mm]|[|·•])\W{0,3}"
     rf"|(?:{_WRITTEN}|{_GESCHRIEBEN}|publié|publicado)(?= ))"
     r" (?i:(?:(?:written|posted|geschrieben|verfasst) )?(?:by|von|par|por|door)|autor(?:in)?:"
     r"|author:):?(?: |$)"
 )
+_MAY_SAY_BY = re.compile(r" (?:by|von|par|por|door|aut)", re.IGNORECASE)
 AND = r"(?:and|und|et|y|e|en|och|og|i|&)"
 _PARTS = re.compile(rf",? {AND} |[,;] ")
 _JOB = r"(?:[가-힣]{0,4}기자|특파원|논설위원|객원기자)"
@@ -70,6 +71,11 @@ LONGEST = 100
 _LONGEST_LIST = 250
 
 
+def by_after_date(text: str) -> re.Match[str] | None:
+    """Where a line such as "3 May 2021 by Ann Lee" turns to the author."""
+    return _MAY_SAY_BY.search(text) and _BY_AFTER_DATE.search(text)
+
+
 def is_person(text: str) -> bool:
     """Whether `text` has the form of a full name in an alphabet with capitals."""
     return bool(_PERSON.fullmatch(text)) and not _POSITION.search(text)
@@ -83,7 +89,7 @@ def clean_author(text: str, names: frozenset[str] = frozenset()) -> str:
     """The names in a byline, joined with ", ", or "" if it holds none. `names` are the site's."""
     text = text[: LONGEST * 3]
     text = " ".join((_ADDRESS.sub("", text) if "@" in text else text).split())
-    if label := LABEL.match(text) or BY_AFTER_DATE.search(text):
+    if label := LABEL.match(text) or by_after_date(text):
         text = text[label.end() :]
     elif (by := BY.match(text)) and (text[0].islower() or " " in text[by.end() :]):
         text = text[by.end() :]

@@ -41,7 +41,7 @@ _STAMP_WEIGHT = 1.0
 _ENOUGH = 2.0
 
 
-class ShownDate(NamedTuple):
+class Credit(NamedTuple):
     """A date or an author, the element that shows it, and how sure that is."""
 
     value: str
@@ -60,7 +60,7 @@ class _Mention(NamedTuple):
 
 def shown_dates(
     visible: VisibleText, headline: Headline | None, calendar: Calendar
-) -> list[ShownDate]:
+) -> list[Credit]:
     """The dates that may well be the page's publication date, the likeliest first."""
     span = headline.span if headline else None
     found = []
@@ -70,7 +70,7 @@ def shown_dates(
             if span and mention.piece < span.start and calendar.is_today(mention.value):
                 score -= 2  # Most likely the page's header.
             if score >= _ENOUGH:
-                found.append(ShownDate(mention.value, mention.element, score))
+                found.append(Credit(mention.value, mention.element, score))
     return sorted(found, key=lambda credit: -credit.score)
 
 

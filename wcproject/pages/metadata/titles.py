@@ -103,8 +103,7 @@ def agreement(key: str, title: str) -> float:
     elif title in key:
         share = 0.9 * len(title) / len(key)
     else:
-        triples = {title[at : at + 3] for at in range(len(title) - 2)}
-        shared = sum(key[at : at + 3] in triples for at in range(len(key) - 2))
+        shared = sum([key[at : at + 3] in title for at in range(len(key) - 2)])
         share = 0.8 * max(0.0, 2 * shared / (len(key) + len(title)) - 0.1)
     # A title of a few syllables is as often the name of the site or the board.
     return share if key.isascii() else share * min(1.0, len(key) / _NAME_LENGTH) ** 2
