@@ -15,7 +15,12 @@ from wcproject.boilerplate.pins import Pins
 from wcproject.boilerplate.regions import SUBSTANTIAL, Fit, fit_of, layout_if_empty
 from wcproject.boilerplate.short_posts import is_only_block, shows_pictures
 from wcproject.boilerplate.template import Layout, Template
-from wcproject.boilerplate.threads import discussion_beside, drop_comments, outweighing_texts
+from wcproject.boilerplate.threads import (
+    discussion_beside,
+    drop_comments,
+    may_lose_text,
+    outweighing_texts,
+)
 from wcproject.boilerplate.to_text import render
 from wcproject.boilerplate.trimming import drop_headline_and_date, trim
 from wcproject.comments.entries import Section
@@ -87,7 +92,8 @@ class Extractor:
     ) -> Article:
         """Return the page's article. `listed` is what the list that led to it says of it."""
         fit, corrections = self._fit(page, template), self._corrections_for(page)
-        selection = self._select(page, template or _NO_TEMPLATE, fit, whole=bool(corrections))
+        is_read = self._reads_comments and REQUESTED not in page.further
+        selection = self._select(page, template, fit, whole=bool(corrections), comments=is_read)
         layout = fit.layout if fit else None
         if template and not fit and not selection.kept():
             layout = layout_if_empty(page, template)
@@ -107,7 +113,6 @@ class Extractor:
             headline = None
         only_pictures = headline is not None and shows_pictures(headline.element, fit)
         text = "" if only_pictures else text
-        is_read = self._reads_comments and REQUESTED not in page.further
         discussion = selection.discussion if is_read else None
         section = discussion.whole() if discussion else Section()
         return Article(
@@ -128,11 +133,11 @@ class Extractor:
 
     def discussion(self, page: Page, template: Template | None = None) -> Discussion | None:
         """Return the page's own comments, with what it takes to read their further pages."""
-        return self._select(page, template or _NO_TEMPLATE, self._fit(page, template)).discussion
+        return self._select(page, template, self._fit(page, template), comments=True).discussion
 
     def body(self, page: Page, template: Template | None = None) -> str:
         """The text alone. With no metadata to go by, a headline or dateline may remain in it."""
-        selection = self._select(page, template or _NO_TEMPLATE, self._fit(page, template))
+        selection = self._select(page, template, self._fit(page, template))
         trim(selection)
         return _text(selection)
 
@@ -140,7 +145,7 @@ class Extractor:
         """Return every block of the page, with what `extract` does with it."""
         fit = self._fit(page, template)
         layout = fit.layout if fit else _NO_LAYOUT
-        selection = self._select(page, template or _NO_TEMPLATE, fit, whole=True)
+        selection = self._select(page, template, fit, whole=True)
         found = read_metadata(page, self._zone, selection.container, layout.profile)
         trim(selection, found, is_learnt=bool(fit))
         drop_headline_and_date(selection, found)
@@ -165,13 +170,21 @@ class Extractor:
         return self._pins.ranks.get(text) or layout.ranks.get(text, 1)
 
     def _select(
-        self, page: Page, template: Template, fit: Fit | None, whole: bool = False
+        self,
+        page: Page,
+        template: Template | None,
+        fit: Fit | None,
+        *,
+        whole: bool = False,
+        comments: bool = False,
     ) -> Selection:
-        pins = self._pins
+        """Decide on each block. Unless `comments` are wanted, only the text may need a search."""
+        pins, template = self._pins, template or _NO_TEMPLATE
         overruled = bool(pins.paths or pins.added or pins.removed or template.corrections)
         if fit:
             selection = _with_rest_of_page(page, fit) if whole or overruled else fit.select()
-            selection.discussion = discussion_beside(page, selection, fit.layout.comments)
+            if comments or whole or overruled or may_lose_text(page, fit, selection):
+                selection.discussion = discussion_beside(page, selection, fit.layout.comments)
         else:
             selection = self._select_alone(page, template, whole or overruled)
             if whole or overruled:

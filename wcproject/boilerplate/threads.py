@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable
 
+from wcproject.boilerplate.blocks import Block
 from wcproject.boilerplate.decisions import Selection, Why
+from wcproject.boilerplate.regions import Fit
 from wcproject.comments.finding import Shape, Shown
 from wcproject.comments.outline import Outline
 from wcproject.comments.reading import Discussion
+from wcproject.comments.signs import may_touch_comments
 from wcproject.comments.wordings import is_label
 from wcproject.pages.dom import lineage
+from wcproject.pages.metadata.declared import read_declared
 from wcproject.pages.page import Page
 
 _CHOSEN_BY_USER = (Why.PINNED, Why.KEPT_BY_USER)
@@ -18,6 +22,24 @@ def discussion_beside(
 ) -> Discussion | None:
     kept = (selection.blocks[at] for at in selection.kept())
     return Discussion.of(page, [(block.element.node, len(block.text)) for block in kept], shapes)
+
+
+def may_lose_text(page: Page, fit: Fit, selection: Selection) -> bool:
+    """Return whether `drop_comments` may have work. If not, the text alone needs no search."""
+    kept = [selection.blocks[at] for at in selection.kept()]
+    if kept and is_label(kept[-1].text):
+        return True
+    if len(kept) in (1, 2) and _may_be_headline(page, kept[0]):
+        return True
+    # What stands apart after the post may be a comment's text, without its stamp.
+    is_last = fit.parts[-1].root.mem_id == fit.container.mem_id
+    return not is_last or any(may_touch_comments(part.root) for part in fit.parts)
+
+
+def _may_be_headline(page: Page, block: Block) -> bool:
+    if any(node.tag == "h1" for node in lineage(block.element.node)):
+        return True
+    return any(block.text in title for title in read_declared(page, head_only=True).titles)
 
 
 def _comment_blocks(selection: Selection) -> list[int]:

@@ -112,7 +112,7 @@ def find(
 ) -> Found:
     """Return the page's comments. A `later` page of them has no post of its own."""
     search = _Search(outline, body, {shape.stamp: shape for shape in shapes}, later)
-    search.take(outline.stamps)
+    search.take(search.likely_stamps())
     if not search.found.shown and (shapes or any(label.count != 0 for label in outline.labels)):
         search.take(outline.names(), undated=True)
     found = search.found
@@ -141,18 +141,38 @@ class _Search:
         self._is_fragment = later and outline.headline < 0
         self.found = Found(outline)
         self._records: set[int] = set()
+        self._links_to_member: dict[int, bool] = {}
+
+    def likely_stamps(self) -> list[Mark]:
+        """Return the stamps, without the groups that nothing would announce as comments.
+
+        On most pages that is all of them, so no date has to be read.
+        """
+        groups: dict[tuple[str, int], dict[int, LexborNode]] = defaultdict(dict)
+        for at, holder in self._outline.possible_stamps:
+            if key := self._group_of(holder):
+                groups[key][at] = holder
+        likely = {
+            at
+            for (signature, area), holders in groups.items()
+            if max(holders) > self._outline.headline or self._later
+            if (area or signature in self._shapes or self._is_fragment)
+            or any(map(self._label_above, holders))
+            or (len(holders) > 1 and any(map(self._is_message, holders.values())))
+            for at in holders
+        }
+        return list(self._outline.stamps(sorted(likely)))
+
+    def _group_of(self, holder: LexborNode) -> tuple[str, int] | None:
+        area, is_elsewhere = self._outline.setting_of(holder)
+        return None if is_elsewhere else (signature_of(holder, 1 if area else 3), area)
 
     def take(self, marks: Sequence[Mark], *, undated: bool = False) -> None:
         """Group the marks that are marked up alike, and keep the groups that are comments."""
         groups: dict[tuple[str, int], list[Mark]] = defaultdict(list)
         for mark in marks:
-            own = self._outline.own_lineage(mark.lineage)
-            if any(map(_is_elsewhere, own)):
-                continue
-            named = [node for node in own[1:] if Role.COMMENT in roles_of(node)]
-            area = (named[-1].parent or named[-1]).mem_id if named else 0
-            if area or not undated:
-                groups[signature_of(mark.lineage[0], 1 if area else 3), area].append(mark)
+            if key := self._group_of(mark.lineage[0]):
+                groups[key].append(mark)
         groups = {key: _one_a_record(group) for key, group in groups.items()}
         for (signature, area), group in sorted(groups.items(), key=lambda each: _rank(each[1])):
             if group[-1].index > self._outline.headline or self._later:
@@ -161,7 +181,7 @@ class _Search:
     def _take_group(self, signature: str, area: int, marks: list[Mark], undated: bool) -> None:
         shape, label = self._shapes.get(signature), self._label_above(marks[0].index)
         is_announced = bool(area or shape or label or self._is_fragment)
-        if not is_announced and not (len(marks) > 1 and self._is_message(marks[-1])):
+        if not is_announced and not (len(marks) > 1 and self._is_message(marks[-1].lineage[0])):
             return
         limits = {area, *(() if len(marks) > 1 else self._outline.around_post)}
         if label:
@@ -254,7 +274,7 @@ class _Search:
     def _is_post_above(self, index: int) -> bool:
         """Whether a post's text, or at least its date, stands above this piece."""
         outline = self._outline
-        is_dated = any(0 <= outline.headline < mark.index < index for mark in outline.stamps)
+        is_dated = outline.headline >= 0 and any(outline.stamps(range(outline.headline + 1, index)))
         return is_dated or self._text_above(index) > 0
 
     def _text_above(self, index: int) -> int:
@@ -275,23 +295,29 @@ class _Search:
             return True
         own_stamps = {first.record.mark.text, *first.entry.stamps}
         above = range(max(outline.headline + 1, 0), start)
-        stamps = [m.index for m in outline.stamps if m.index in above and m.text not in own_stamps]
+        stamps = [m.index for m in outline.stamps(above) if m.text not in own_stamps]
         label, size = self._label_above(start), self._text_above(start)
         has_line = any(map(_is_sentence, self._unlinked(above)))
         if label and stamps and stamps[0] < label.index:  # A post's date, then a heading.
             return False
         if first.is_named:
             return not (stamps or label or has_line or size >= _SOME_TEXT / 2)
-        if self._is_message(first.record.mark):  # A forum may put its rules above a thread.
+        if self._is_message(first.record.mark.lineage[0]):  # A forum may put its rules above it.
             return not ((size or (stamps and has_line)) and (stamps or label))
         return not (size or has_line or (stamps and not label))
 
-    def _is_message(self, mark: Mark) -> bool:
-        """Whether the mark is in what may be a message: named so, or linking to a member."""
-        around = self._outline.own_lineage(mark.lineage[:_MESSAGE_HEIGHT]) or mark.lineage[:1]
+    def _is_message(self, holder: LexborNode) -> bool:
+        """Whether a mark is in what may be a message: named so, or linking to a member."""
+        near = list(islice(lineage(holder), _MESSAGE_HEIGHT))
+        around = self._outline.own_lineage(near) or near[:1]
         if any(Role.MESSAGE in roles_of(node) for node in around):
             return True
-        return any(is_member_link(link) for node in around[:4] for link in node.css("a[href]")[:6])
+        return any(map(self._has_member_link, around[:4]))
+
+    def _has_member_link(self, node: LexborNode) -> bool:
+        if node.mem_id not in self._links_to_member:
+            self._links_to_member[node.mem_id] = any(map(is_member_link, node.css("a[href]")[:6]))
+        return self._links_to_member[node.mem_id]
 
     def _unlinked(self, indexes: range) -> Iterator[str]:
         outline = self._outline
@@ -313,11 +339,6 @@ def _one_a_record(marks: list[Mark]) -> list[Mark]:
 
 def _is_sentence(text: str) -> bool:
     return len(text.encode()) >= 2 * _SOME_TEXT
-
-
-def _is_elsewhere(node: LexborNode) -> bool:
-    roles = roles_of(node)
-    return Role.ELSEWHERE in roles or (node.tag == "aside" and Role.COMMENT not in roles)
 
 
 def _leads_away(node: LexborNode) -> bool:

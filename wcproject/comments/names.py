@@ -71,6 +71,8 @@ _NOT_LETTERS = re.compile(r"[^a-z]+")
 _NAMING = ("class", "id", "itemprop", "data-role", "data-testid")
 _MOST_WORDS = 5
 NO_ROLE = Role(0)
+AUTHORS = "[class*=author i], [class*=nick i], [class*=name i], [class*=writer i], cite"
+"""The elements that may hold a writer's name."""
 
 
 def roles_of(node: LexborNode) -> Role:

@@ -1,22 +1,30 @@
 """Index what places a page's comments: its headline, its dates and its labels of comments."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, takewhile
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
 from wcproject.comments import wordings
-from wcproject.comments.names import Role, roles_of
+from wcproject.comments.names import AUTHORS, Role, roles_of
 from wcproject.comments.records import Mark
-from wcproject.comments.stamps import LONGEST_LINE, beside_date, is_month
+from wcproject.comments.stamps import (
+    LONGEST_LINE,
+    MOST_BESIDE_DATE,
+    TIMES,
+    beside_date,
+    may_be_stamp,
+    may_show_date,
+)
 from wcproject.pages.datelines import role_of
 from wcproject.pages.dom import lineage, visible_text
 from wcproject.pages.metadata.declared import read_declared
 from wcproject.pages.page import Page
 
-_MOST_BESIDE_DATE = 50
 _NO_STAMP_IN = frozenset(("pre", "code", "nav", "select"))
 _QUOTE = re.compile("quote", re.IGNORECASE)
 _JOINED = re.compile(
@@ -24,8 +32,7 @@ _JOINED = re.compile(
     re.IGNORECASE,
 )
 _HEADINGS = ("h1", "h2", "h3")
-_AUTHORS = "[class*=author i], [class*=nick i], [class*=name i], [class*=writer i], cite"
-_TIMES = "time[datetime], relative-time, .timeago[title]"
+_FIGURE = re.compile(r"\d|one", re.IGNORECASE)
 _PARTED = re.compile(" [|>] ")
 _NEAR = 3
 _LONGEST_LABEL = 30
@@ -42,11 +49,22 @@ class Label:
     count: int | None
 
 
+class Setting(NamedTuple):
+    """What the names of an element, and of those around it below the post's level, make of it."""
+
+    area: int = 0
+    """The `mem_id` of the parent of the outermost one that is named for comments, if any is."""
+    is_elsewhere: bool = False
+    """Whether it is in a side box."""
+
+
 class Outline:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.visible = visible_text(page)
         self.texts, self.holders = self.visible.texts, self.visible.holders
+        self._settings: dict[int, Setting] = {}
+        self._stamps: dict[int, Mark | None] = {}
 
     @cached_property
     def headline(self) -> int:
@@ -81,18 +99,55 @@ class Outline:
     def own_lineage(self, nodes: list[LexborNode]) -> list[LexborNode]:
         return list(takewhile(lambda node: node.mem_id not in self.around_post, nodes))
 
+    def setting_of(self, holder: LexborNode) -> Setting:
+        """Return the setting of a mark's element. Its own name opens no area."""
+        return Setting(self._setting(holder.parent).area, self._setting(holder).is_elsewhere)
+
+    def _setting(self, node: LexborNode | None) -> Setting:
+        known, path, setting = self._settings, [], Setting()
+        for each in lineage(node):
+            if (key := each.mem_id) in known or key in self.around_post:
+                setting = known.get(key, setting)
+                break
+            path.append(each)
+        for each in reversed(path):
+            roles = roles_of(each)
+            is_named = Role.COMMENT in roles
+            if is_named and not setting.area:
+                setting = setting._replace(area=(each.parent or each).mem_id)
+            if Role.ELSEWHERE in roles or (not is_named and each.tag == "aside"):
+                setting = setting._replace(is_elsewhere=True)
+            known[each.mem_id] = setting
+        return setting
+
     @cached_property
-    def stamps(self) -> list[Mark]:
-        """The dates that may be those of writing."""
-        found: dict[int, Mark] = {}
-        for at, text in enumerate(self.texts):
-            beside = beside_date(text) if len(text) <= LONGEST_LINE else None
-            if beside is not None and len(beside) <= _MOST_BESIDE_DATE and not is_month(text):
-                found[at] = Mark(at, list(lineage(self.holders[at])), text)
-        for node in self.visible.select(_TIMES):
-            at, text = self.visible.start(node), " ".join(node.text().split())
-            found.setdefault(at, Mark(at, list(lineage(node)), text))
-        return [found[at] for at in sorted(found) if self._is_stamp(found[at])]
+    def possible_stamps(self) -> list[tuple[int, LexborNode]]:
+        """Where stamps may be. Reading a date is slow, so `stamps` does that only on request."""
+        found = [
+            (at, self.holders[at])
+            for at, text in enumerate(self.texts)
+            if len(text) <= LONGEST_LINE and may_show_date(text)
+        ]
+        return sorted([*found, *self._times.items()], key=lambda each: each[0])
+
+    @cached_property
+    def _times(self) -> dict[int, LexborNode]:
+        return {self.visible.start(node): node for node in reversed(self.visible.select(TIMES))}
+
+    def stamps(self, indexes: Iterable[int]) -> Iterator[Mark]:
+        """Yield the dates at these pieces of text that may be those of writing."""
+        for at in indexes:
+            if at not in self._stamps:
+                mark = self._dated_mark(at)
+                self._stamps[at] = mark if mark and self._is_stamp(mark) else None
+            if stamp := self._stamps[at]:
+                yield stamp
+
+    def _dated_mark(self, at: int) -> Mark | None:
+        if at < len(self.texts) and may_be_stamp(self.texts[at]):
+            return Mark(at, list(lineage(self.holders[at])), self.texts[at])
+        node = self._times.get(at)
+        return Mark(at, list(lineage(node)), " ".join(node.text().split())) if node else None
 
     def _is_stamp(self, mark: Mark) -> bool:
         if not mark.lineage or any(node.tag in _NO_STAMP_IN for node in mark.lineage):
@@ -102,7 +157,7 @@ class Outline:
                 return False
         own = (beside_date(mark.text) or "").partition("|")[0].strip()
         label = own or "".join(self.texts[mark.index - 1 : mark.index])
-        is_open = len(label) < _MOST_BESIDE_DATE / 2 and not any(map(str.isdecimal, label))
+        is_open = len(label) < MOST_BESIDE_DATE / 2 and not any(map(str.isdecimal, label))
         if is_open and _JOINED.match(label):
             return False
         return role_of(own) != "modified" and not any(
@@ -112,12 +167,14 @@ class Outline:
         )
 
     def names(self) -> list[Mark]:
-        """The elements that are named as writers' names, for a list that shows no dates."""
+        """The writers' names in areas of comments, for a list that shows no dates."""
         found: dict[int, Mark] = {}
-        for node in self.visible.select(_AUTHORS):
+        for node in self.visible.select(AUTHORS):
             at = self.visible.start(node)
+            if at == len(self.texts) or not self.setting_of(self.holders[at]).area:
+                continue
             is_name = node.tag == "cite" or roles_of(node) & (Role.AUTHOR | Role.MEMBER)
-            if is_name and at < len(self.texts) and node.tag != "label" and node.text(strip=True):
+            if is_name and node.tag != "label" and node.text(strip=True):
                 around = list(lineage(self.holders[at]))
                 if not any(each.tag in ("form", "pre", "code") for each in around[: 2 * _NEAR]):
                     found[at] = Mark(at, around, self.texts[at])
@@ -128,7 +185,7 @@ class Outline:
         found = []
         for at, text in enumerate(self.texts):
             is_brief = len(text) < _LONGEST_LABEL or text[0].isdecimal() or text.startswith("One ")
-            if is_brief and wordings.MAY_BE_LABEL.search(text):
+            if is_brief and wordings.may_be_label(text):
                 count = self._count_at(at)
                 if count is not None or wordings.is_heading(text):
                     found.append(Label(at, count))
@@ -138,6 +195,8 @@ class Outline:
         """The count in this piece, alone or with those beside it in the same small element."""
         if (count := wordings.stated_count(self.texts[at])) is not None:
             return count
+        if not _FIGURE.search(" ".join(self.texts[max(at - 2, 0) : at + 3])):
+            return None
         for node in islice(lineage(self.holders[at]), _NEAR):
             span = self.visible.span(node)
             lines = (

@@ -43,8 +43,8 @@ def controls(found: Found) -> list[LexborNode]:
     visible = outline.visible
     start = visible.start(shown[0].record.nodes[0])
     end = visible.span(shown[-1].record.nodes[-1]).stop
-    later_dates = (mark.index for mark in outline.stamps if mark.index >= end)
-    reach = range(start - _REACH, min(end + _REACH, next(later_dates, end + _REACH)) + 1)
+    later_dates = (mark.index for mark in outline.stamps(range(end, end + _REACH)))
+    reach = range(start - _REACH, next(later_dates, end + _REACH) + 1)
     inside = {node.mem_id for each in shown for node in each.record.nodes}
     return [
         node

@@ -42,14 +42,20 @@ class Discussion:
 
     @classmethod
     def of(cls, page: Page, body: Body, shapes: Iterable[Shape] = ()) -> "Discussion | None":
-        """Return None at once for a page that shows no sign of comments."""
+        """Return None for a page that shows no sign of comments.
+
+        Messages and lists in JSON need a sign that they are comments. Most pages have neither.
+        """
         shapes = tuple(shapes)
-        ends = [node for node, _ in (*body[:1], *body[1:][-1:])]
-        if not (shapes or mentions_comments(page) or may_be_thread(ends)):
-            return None
         found = find(Outline(page), body, shapes)
         found.shapes += shapes
-        return cls(page, found)
+        discussion = cls(page, found)
+        if shapes or found.outline.labels:
+            return discussion
+        if not (found.shown or found.opening or discussion.own.entries):
+            return None
+        ends = [node for node, _ in (*body[:1], *body[1:][-1:])]
+        return discussion if mentions_comments(page) or may_be_thread(ends) else None
 
     @cached_property
     def own(self) -> Section:

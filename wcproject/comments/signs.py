@@ -1,4 +1,4 @@
-"""Tell cheaply, before any walk over its text, whether a page can have comments at all."""
+"""Tell whether a page, or a part of it, shows any sign of comments."""
 
 import re
 from collections.abc import Iterable
@@ -7,9 +7,10 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from wcproject.comments.names import Role, roles_of, step_of
+from wcproject.comments.names import AUTHORS, Role, roles_of, step_of
+from wcproject.comments.stamps import TIMES, may_be_stamp
 from wcproject.comments.wordings import is_label
-from wcproject.pages.dom import lineage
+from wcproject.pages.dom import lineage, lines_of
 from wcproject.pages.members import is_member_link
 from wcproject.pages.page import Page
 
@@ -45,7 +46,7 @@ def mentions_comments(page: Page) -> bool:
 def _words(codec: str) -> list[bytes]:
     encoded = (word.encode(codec, "ignore") for word in _ASIAN)
     whole = (each for each in encoded if each.decode(codec) in _ASIAN)
-    return [*whole, *_IN_NAMES, *_IN_LABELS]
+    return [*_IN_NAMES, *whole, *_IN_LABELS]
 
 
 def _is_sign(source: bytes, at: int, is_name: bool, codec: str) -> bool:
@@ -61,6 +62,20 @@ def _is_sign(source: bytes, at: int, is_name: bool, codec: str) -> bool:
         source[closed + 1 : end].decode(codec, "replace").replace("&nbsp;", " ").split()
     )
     return any(map(is_label, (line, f"{line} 1", f"1 {line}")))  # A figure may stand beside it.
+
+
+def may_touch_comments(root: LexborNode) -> bool:
+    """Return whether `root` may hold a comment or lie in one, without a search of the page.
+
+    A comment has a stamp, or else a writer's name within an element that is named for comments.
+    """
+    around = (each for node in (root, *root.css(AUTHORS)) for each in lineage(node))
+    return (
+        any(Role.COMMENT in roles_of(each) for each in {e.mem_id: e for e in around}.values())
+        or root.css_first(TIMES) is not None
+        or any(map(may_be_stamp, lines_of(root).split("\n")))
+        or may_be_thread([root])
+    )
 
 
 def may_be_thread(body: Iterable[LexborNode]) -> bool:

@@ -18,6 +18,9 @@ from wcproject.pages.months import MONTHS
 from wcproject.pages.time_of_day import read_clock
 
 LONGEST_LINE = 100
+MOST_BESIDE_DATE = 50
+TIMES = "time[datetime], relative-time, .timeago[title]"
+"""The elements that are stamps whatever they show."""
 _MAY_BE_DATE = re.compile(r"\d[-./:,년월年 ] ?\w|[a-z] \d|[전前]|ago|[Yy]esterday|어제|방금|now")
 _NO_YEAR = re.compile(
     r"(?<![\d.])(?P<month>[01]?\d)(?:[-./]|월 ?)(?P<day>[0-3]?\d)[일.]?(?= ?(오[전후] ?)?\d\d?:|$)"
@@ -40,9 +43,15 @@ _STAMP_ATTRIBUTE = re.compile(r"datetime|content|title|data-[\w-]*(time|date|cre
 _HEIGHT = 3
 
 
+@lru_cache(maxsize=16384)
+def may_show_date(line: str) -> bool:
+    """A quick test that every stamp passes. A site's menus ask it again on each page."""
+    return _MAY_BE_DATE.search(line) is not None
+
+
 def beside_date(text: str) -> str | None:
     """Return what a short line says besides its date, or None if it shows no date."""
-    return _beside_date(text) if len(text) <= LONGEST_LINE and _MAY_BE_DATE.search(text) else None
+    return _beside_date(text) if len(text) <= LONGEST_LINE and may_show_date(text) else None
 
 
 @lru_cache(maxsize=4096)
@@ -52,17 +61,18 @@ def _beside_date(text: str) -> str | None:
     return _WEEKDAY.sub("", text.replace(dates[0], "|")) if dates else None
 
 
+def may_be_stamp(text: str) -> bool:
+    """Return whether a line gives a day or a time, and little else. A month says too little."""
+    beside = beside_date(text)
+    return beside is not None and len(beside) <= MOST_BESIDE_DATE and not _ONLY_MONTH.search(text)
+
+
 def _with_century(text: str) -> str:
     return _SHORT_YEAR.sub("20", text)
 
 
 def has_clock(text: str) -> bool:
     return re.search(r"\d:\d\d", text) is not None
-
-
-def is_month(text: str) -> bool:
-    """Return whether the line's date is only a month, which says too little to be a stamp."""
-    return _ONLY_MONTH.search(text) is not None
 
 
 def attribute_stamps(holder: LexborNode) -> list[str]:

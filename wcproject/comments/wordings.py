@@ -1,6 +1,7 @@
 """The words that sites put around comments: headings, counts, controls and placeholders."""
 
 import re
+from functools import lru_cache
 
 _NUMBER = r"(\d{1,3}(?:,\d{3})+|\d{1,6})"
 _NAME = (
@@ -17,7 +18,7 @@ _COUNT = re.compile(
     r"(?:\W*| (?:on|to|for|zu|sur|so far)\b.*|[이가] (?:있|달렸)\w+\W*)",
     re.IGNORECASE,
 )
-MAY_BE_LABEL = re.compile(
+_IN_LABEL = re.compile(
     r"댓글|덧글|코멘트|리플|꼬리말|의견|답변|[oO][mM]{1,2}[eE][nN][tT]|[Rr]espons|[Rr]epl[iy]"
     r"|[Tt]hought|[Aa]nswer|Discussion|コメント|评论|評論"
 )
@@ -59,6 +60,12 @@ _NEIGHBOUR = re.compile(
     re.IGNORECASE,
 )
 _LONGEST = 200
+
+
+@lru_cache(maxsize=16384)
+def may_be_label(text: str) -> bool:
+    """A quick test that a heading or a count passes, even if its figure stands apart."""
+    return _IN_LABEL.search(text) is not None
 
 
 def is_heading(text: str) -> bool:

@@ -19,12 +19,16 @@ class VisibleText:
         self.holders: list[LexborNode] = []
         self._starts: dict[int, int] = {}
         self.root = root
-        for node in self.root.traverse(include_text=True, skip_empty=True) if self.root else ():
-            if (text := node.text_content) is None:
-                self._starts[node.mem_id] = len(self.texts)
-            elif (holder := node.parent) and holder.tag not in _UNREAD and (words := text.split()):
-                self.texts.append(" ".join(words))
-                self.holders.append(holder)
+        texts, holders, starts = self.texts, self.holders, self._starts
+        for node in root.traverse(include_text=True, skip_empty=True) if root else ():
+            if not node.is_text_node:
+                starts[node.mem_id] = len(texts)
+            elif (holder := node.parent) and holder.tag not in _UNREAD:
+                text = (node.text_content or "").strip()
+                if text:  # Most pieces need no tidying.
+                    is_tidy = text.isprintable() and "  " not in text
+                    texts.append(text if is_tidy else " ".join(text.split()))
+                    holders.append(holder)
         self.body: range | None = None
         """The pieces of the element that holds the page's main text, where that is known."""
 

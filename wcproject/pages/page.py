@@ -81,6 +81,11 @@ class Page:
         return tree
 
     @cached_property
+    def scripts(self) -> list[str]:
+        """The sources of the scripts that are written in the page."""
+        return [source for node in self.tree.tags("script") if (source := node.text())]
+
+    @cached_property
     def base_url(self) -> str:
         head = self.tree.head
         base = head.css_first("base[href]") if head else None
