@@ -1,6 +1,7 @@
 """Body text by tag path and text frequency. The names in `__all__` are public."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from wcproject.boilerplate.extractor import Article, Extractor
 from wcproject.boilerplate.template import Template
@@ -12,7 +13,7 @@ __all__ = ["Article", "Template", "WcError", "extract", "learn"]
 
 def extract(html: str | bytes, template: Template | None = None, *, url: str = "") -> Article:
     """A page's text and metadata, by its site's `template` if that fits, or else by itself."""
-    return Extractor().extract(_page(html, url), template)
+    return _extractor().extract(_page(html, url), template)
 
 
 def learn(pages: Iterable[str | bytes], known: Template | None = None) -> Template:
@@ -22,6 +23,11 @@ def learn(pages: Iterable[str | bytes], known: Template | None = None) -> Templa
     if isinstance(pages, str | bytes):
         raise TypeError("learn() takes several pages, not one")
     return learning.learn(map(_page, pages), known)
+
+
+@cache
+def _extractor() -> Extractor:
+    return Extractor()
 
 
 def _page(html: str | bytes, url: str = "") -> Page:

@@ -26,15 +26,21 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_LABEL = 50
-_PROMOTION = re.compile(
-    r"^\W*(?:(?:did you )?(?:enjoy(?:ed)?|liked?|loved?) (?:reading )?(?:this|what you)"
+_OPENS_PROMOTION = re.compile(
+    r"\W*(?:(?:did you )?(?:enjoy(?:ed)?|liked?|loved?) (?:reading )?(?:this|what you)"
     r"|if you (?:enjoy(?:ed)?|liked?|loved?) (?:reading )?this (?:story|article|post|piece)"
-    r"|support (?:our|independent|local) (?:\w+ )?(?:journalism|reporting|news))"
-    r"|\b(?:sign(?:ing)? up|subscrib(?:e|ing)|join|get)\b[^.!?]{0,40}\bour\b[^.!?]{0,40}"
+    r"|support (?:our|independent|local) (?:\w+ )?(?:journalism|reporting|news)"
+    r"|(?:sign up|subscribe)\b.{0,80}\b(?:newsletters?|inbox|today|now|here)\b"
+    r"|never miss (?:a|an|another|our) )",
+    re.IGNORECASE,
+)
+_IN_PROMOTION = ("our", " us on", "become a ", "unser", "abonnez", "suscr", "제보", "구독")
+"""Each wording below has one of these, which are far quicker to look for."""
+_PROMOTION = re.compile(
+    r"\b(?:sign(?:ing)? up|subscrib(?:e|ing)|join|get)\b[^.!?]{0,40}\bour\b[^.!?]{0,40}"
     r"\b(?:newsletters?|mailing list|e-?mail|briefing|channel|podcast)\b"
-    r"|^\W*(?:sign up|subscribe)\b.{0,80}\b(?:newsletters?|inbox|today|now|here)\b"
     r"|\b(?:straight|delivered|directly) (?:in)?to your inbox|\b(?:follow|like) us on\b"
-    r"|\bdownload our (?:\w+ )?app\b|^\W*never miss (?:a|an|another|our) "
+    r"|\bdownload our (?:\w+ )?app\b"
     r"|\bbecome a (?:member|subscriber|supporter|patron) (?:today|now)"
     r"|abonnieren sie (?:\w+ )?unser|unseren? (?:\w+ )?newsletter|abonnez-vous|suscríbete"
     r"|제보를 기다립니다|제보는 카카오톡"
@@ -91,7 +97,9 @@ def is_promotion(block: Block) -> bool:
     text = block.text
     if len(text) > _LONGEST_PROMOTION or block.element.cues & (cues.QUOTE | cues.CODE):
         return False
-    return _PROMOTION.search(text) is not None and not _QUOTATION_MARKS.search(text)
+    is_likely = any(map(text.lower().__contains__, _IN_PROMOTION))
+    found = _OPENS_PROMOTION.match(text) or (is_likely and _PROMOTION.search(text))
+    return bool(found) and not _QUOTATION_MARKS.search(text)
 
 
 def suggested_links(blocks: Sequence[Block], at: int) -> range:

@@ -57,8 +57,9 @@ _MOST_TRIES = 50
 def embedded_section(page: Page) -> Section:
     """Return the longest list of comments in the page's scripts."""
     best = Section()
-    together = "\0".join(page.scripts)
-    for source in page.scripts if any(each.search(together) for each in _LISTS) else ():
+    sources = [source for _, source in page.scripts]
+    together = "\0".join(sources)
+    for source in sources if any(each.search(together) for each in _LISTS) else ():
         for value in _lists(source):
             if len(entries := list(_entries(value, 0, 0))) > len(best.entries):
                 counts = set(map(int, _STATED.findall(source)))  # Several are of several posts.

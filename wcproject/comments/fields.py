@@ -84,7 +84,7 @@ class Record:
         for picture in self.nodes[0].css("img[alt]")[:_NAME_HEIGHT]:
             name, around = picture.attrs.sget("alt").strip(), list(islice(lineage(picture), 3))
             roles = [roles_of(node) for node in around]
-            if any(Role.AUTHOR in e for e in roles) and not any(Role.UNSEEN in e for e in roles):
+            if any(e & Role.AUTHOR for e in roles) and not any(e & Role.UNSEEN for e in roles):
                 return name[:_LONGEST_NAME]
         return ""
 
@@ -125,7 +125,7 @@ class Record:
                     by_box[box].append(piece)
         places: dict[str, tuple[float, list[Piece]]] = {}
         for box, pieces in by_box.items():
-            key = signature_of(box.node) + "/" * (box in mixed) + "!" * (Role.TEXT in box.roles)
+            key = signature_of(box.node) + "/" * (box in mixed) + "!" * bool(box.roles & Role.TEXT)
             _, known = places.setdefault(key, (_weight(box, mixed), []))
             known += (each for each in pieces if each not in known[-len(pieces) :])
         return places
@@ -150,7 +150,7 @@ class Record:
             if link is None or piece in (self._name, self._marked) or _works_in_place(link):
                 continue
             is_heading = any(
-                box.node.tag in _HEADINGS or Role.TITLE in box.roles for box in piece.box.upward()
+                box.node.tag in _HEADINGS or box.roles & Role.TITLE for box in piece.box.upward()
             )
             is_first = not (self.is_signed or any(map(_is_prose, self._said_before(piece))))
             is_long = len(piece.text.encode()) >= _SHORTEST_TITLE
@@ -186,7 +186,7 @@ class Record:
             parent=self._parent(own),
             quoted=joined(each for each in quoted[1:] if each.box.link is None),
             level=len(self.mark.lineage) + max(map(_indent_of, own[-3:])),
-            is_best=any(Role.BEST in roles_of(n) for n in self.mark.lineage[: self._height + 4]),
+            is_best=any(roles_of(n) & Role.BEST for n in self.mark.lineage[: self._height + 4]),
         )
 
     @property
@@ -197,7 +197,7 @@ class Record:
     def _stamps(self) -> tuple[str, ...]:
         holder, shown = self.mark.lineage[0], self.mark.text
         if self._stamp is None and holder.tag != "time" and not attribute_stamps(holder):
-            timed = (each for each in self.pieces if Role.TIME in each.box.roles)
+            timed = (each for each in self.pieces if each.box.roles & Role.TIME)
             if (piece := next(timed, None)) is None:
                 return ()
             holder, shown = piece.box.node, piece.text
@@ -275,9 +275,9 @@ def _quoted(pieces: Sequence[Piece]) -> list[Piece]:
         around = [
             box
             for box in piece.box.upward()
-            if box.node.tag == "blockquote" or Role.QUOTE in box.roles
+            if box.node.tag == "blockquote" or box.roles & Role.QUOTE
         ]
-        if around and Role.TEXT not in around[-1].roles:
+        if around and not around[-1].roles & Role.TEXT:
             by_quotation[around[-1]].append(piece)
     return [
         piece
@@ -292,17 +292,17 @@ def _weight(box: Box, mixed: Container[Box]) -> float:
         return _HEADING
     if box in mixed:
         return 1.05  # Its paragraphs together, rather than those of one kind.
-    if Role.TEXT not in box.roles:
+    if not box.roles & Role.TEXT:
         return 1
-    return _NAMED * 1.02 ** sum(Role.TEXT in each.roles for each in box.upward())
+    return _NAMED * 1.02 ** sum(bool(each.roles & Role.TEXT) for each in box.upward())
 
 
-def _is_named(piece: Piece, role: Role, height: int = _NAME_HEIGHT) -> bool:
+def _is_named(piece: Piece, role: int, height: int = _NAME_HEIGHT) -> bool:
     """Whether the nearest element that is named for any field is named for `role`."""
     for box in islice(piece.box.upward(), height):
-        if role in box.roles:
+        if box.roles & role:
             return box.parent is not None and box.parent.parent is not None
-        if Role.TEXT in box.roles and Role.COMMENT in box.roles:
+        if box.roles & Role.TEXT and box.roles & Role.COMMENT:
             return False
     return False
 
@@ -346,5 +346,5 @@ def _indent_of(node: LexborNode) -> float:
     attrs = node.attrs
     margin = _INDENT.search(attrs.sget("style"))
     depth = _DEPTH.search(f"{attrs.sget('class')} depth{attrs.sget('data-depth')}")
-    is_reply = Role.REPLY in roles_of(node)
+    is_reply = bool(roles_of(node) & Role.REPLY)
     return float(margin[1] if margin else 0) + int(depth[1] if depth else 0) + is_reply

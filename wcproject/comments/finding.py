@@ -24,6 +24,8 @@ _LABEL_REACH = 60
 """Pieces of text from a heading to the first comment. A form to write in may stand between."""
 _SOME_TEXT = 40
 _MESSAGE_HEIGHT = 10
+_LAST_FEW = 3
+"""A group is judged by its last stamp, and what only looks like one may follow that."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,6 +144,7 @@ class _Search:
         self.found = Found(outline)
         self._records: set[int] = set()
         self._links_to_member: dict[int, bool] = {}
+        self._may_head: dict[int, bool] = {}
 
     def likely_stamps(self) -> list[Mark]:
         """Return the stamps, without the groups that nothing would announce as comments.
@@ -158,7 +161,7 @@ class _Search:
             if max(holders) > self._outline.headline or self._later
             if (area or signature in self._shapes or self._is_fragment)
             or any(map(self._label_above, holders))
-            or (len(holders) > 1 and any(map(self._is_message, holders.values())))
+            or (len(holders) > 1 and any(map(self._is_message, [*holders.values()][-_LAST_FEW:])))
             for at in holders
         }
         return list(self._outline.stamps(sorted(likely)))
@@ -266,10 +269,15 @@ class _Search:
             label
             for label in reversed(outline.labels)
             if max(index - _LABEL_REACH, outline.headline) < label.index < index
-            if label.count != 0 and not _leads_away(outline.holders[label.index])
-            if not outline.is_of_other_post(label)
+            if self._heads_comments(label)
         )
         return next(near, None)
+
+    def _heads_comments(self, label: Label) -> bool:
+        if label.index not in self._may_head:
+            is_void = label.count == 0 or _leads_away(self._outline.holders[label.index])
+            self._may_head[label.index] = not (is_void or self._outline.is_of_other_post(label))
+        return self._may_head[label.index]
 
     def _is_post_above(self, index: int) -> bool:
         """Whether a post's text, or at least its date, stands above this piece."""
@@ -310,7 +318,7 @@ class _Search:
         """Whether a mark is in what may be a message: named so, or linking to a member."""
         near = list(islice(lineage(holder), _MESSAGE_HEIGHT))
         around = self._outline.own_lineage(near) or near[:1]
-        if any(Role.MESSAGE in roles_of(node) for node in around):
+        if any(roles_of(node) & Role.MESSAGE for node in around):
             return True
         return any(map(self._has_member_link, around[:4]))
 
@@ -349,7 +357,7 @@ def _leads_away(node: LexborNode) -> bool:
 def _rank(marks: list[Mark]) -> tuple[int, bool, int]:
     """The longest list first. Of two dates in each comment, the one that is named as a time."""
     holders = marks[0].lineage[:2]
-    is_time = any(node.tag == "time" or Role.TIME in roles_of(node) for node in holders)
+    is_time = any(node.tag == "time" or roles_of(node) & Role.TIME for node in holders)
     return -len(marks), not is_time, len(marks[0].text) > _SOME_TEXT / 1.5
 
 

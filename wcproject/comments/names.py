@@ -1,7 +1,6 @@
 """What an element's tag, class and id suggest about its part in a list of comments."""
 
 import re
-from enum import IntFlag, auto
 from functools import lru_cache
 from itertools import islice
 
@@ -10,27 +9,29 @@ from selectolax.lexbor import LexborNode
 from wcproject.pages.dom import lineage
 
 
-class Role(IntFlag):
-    COMMENT = auto()
-    MESSAGE = auto()
+class Role:
+    """Bits of a plain `int`, as an `IntFlag` takes ten times as long to test."""
+
+    COMMENT = 1 << 0
+    MESSAGE = 1 << 1
     """What forums call a post."""
-    ELSEWHERE = auto()
+    ELSEWHERE = 1 << 2
     """A box of other posts' comments, of reviews, or of a live blog's entries."""
-    TEXT = auto()
-    AUTHOR = auto()
-    MEMBER = auto()
+    TEXT = 1 << 3
+    AUTHOR = 1 << 4
+    MEMBER = 1 << 5
     """Possibly the author's name."""
-    TIME = auto()
-    OTHER_TIME = auto()
+    TIME = 1 << 6
+    OTHER_TIME = 1 << 7
     """The time of an edit, or of the writer's joining."""
-    CONTROL = auto()
-    UNSEEN = auto()
+    CONTROL = 1 << 8
+    UNSEEN = 1 << 9
     """For screen readers only, or a signature or an avatar, which is no part of the comment."""
-    REPLY = auto()
-    BEST = auto()
-    PAGER = auto()
-    TITLE = auto()
-    QUOTE = auto()
+    REPLY = 1 << 10
+    BEST = 1 << 11
+    PAGER = 1 << 12
+    TITLE = 1 << 13
+    QUOTE = 1 << 14
 
 
 _PATTERNS = {
@@ -68,44 +69,42 @@ _NAMES_ALL_THE_SAME = re.compile(r"text-(wrap|area|box|content|body)")
 _VARYING = frozenset(("", "odd", "even", "alt", "first", "last", "new", "on", "clear", "clearfix"))
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NOT_LETTERS = re.compile(r"[^a-z]+")
-_NAMING = ("class", "id", "itemprop", "data-role", "data-testid")
 _MOST_WORDS = 5
-NO_ROLE = Role(0)
 AUTHORS = "[class*=author i], [class*=nick i], [class*=name i], [class*=writer i], cite"
 """The elements that may hold a writer's name."""
 
 
-def roles_of(node: LexborNode) -> Role:
-    attributes = node.attributes
-    tag = node.tag or ""
-    names = " ".join(filter(None, map(attributes.get, _NAMING)))
-    if kind := attributes.get("itemtype"):
-        names += f" {kind.rpartition('/')[2]}"
-    return _roles(f"{names} {tag}" if "-" in tag else names)
+def roles_of(node: LexborNode) -> int:
+    get, tag = node.attributes.get, node.tag or ""
+    names = get("class"), get("id"), get("itemprop"), get("data-role"), get("data-testid")
+    return _roles(names, get("itemtype"), tag if "-" in tag else "")
 
 
 @lru_cache(maxsize=8192)
-def _roles(names: str) -> Role:
-    roles = NO_ROLE
-    for name in names.split():
+def _roles(names: tuple[str | None, ...], kind: str | None, custom_tag: str) -> int:
+    roles = 0
+    for name in " ".join(
+        [*filter(None, names), (kind or "").rpartition("/")[2], custom_tag]
+    ).split():
         roles |= _roles_of_name(_plain(name))
     return roles
 
 
+@lru_cache(maxsize=8192)
 def _plain(name: str) -> str:
     return _NOT_LETTERS.sub("-", _CAMEL.sub("-", name).lower()).strip("-")
 
 
 @lru_cache(maxsize=8192)
-def _roles_of_name(name: str) -> Role:
+def _roles_of_name(name: str) -> int:
     if _NO_NAME.match(name) and not _NAMES_ALL_THE_SAME.match(name):
-        return NO_ROLE
-    roles = Role(sum(role for role, pattern in _COMPILED.items() if pattern.search(name)))
+        return 0
+    roles = sum(role for role, pattern in _COMPILED.items() if pattern.search(name))
     if name.count("-") >= _MOST_WORDS:  # A setting, such as `summary-block-setting-show-comments`.
         roles &= ~Role.COMMENT
-    if Role.AUTHOR in roles or "name" in name:
+    if roles & Role.AUTHOR or "name" in name:
         return roles & ~Role.TEXT
-    return roles & ~Role.MEMBER if Role.TEXT in roles else roles
+    return roles & ~Role.MEMBER if roles & Role.TEXT else roles
 
 
 def step_of(node: LexborNode) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, takewhile
-from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
@@ -49,13 +48,9 @@ class Label:
     count: int | None
 
 
-class Setting(NamedTuple):
-    """What the names of an element, and of those around it below the post's level, make of it."""
-
-    area: int = 0
-    """The `mem_id` of the parent of the outermost one that is named for comments, if any is."""
-    is_elsewhere: bool = False
-    """Whether it is in a side box."""
+Setting = tuple[int, bool]
+"""An element's area, and whether it is in a side box. The area is the `mem_id` of the parent of
+the outermost element around it that is named for comments, or 0."""
 
 
 class Outline:
@@ -63,7 +58,6 @@ class Outline:
         self.page = page
         self.visible = visible_text(page)
         self.texts, self.holders = self.visible.texts, self.visible.holders
-        self._settings: dict[int, Setting] = {}
         self._stamps: dict[int, Mark | None] = {}
 
     @cached_property
@@ -101,24 +95,29 @@ class Outline:
 
     def setting_of(self, holder: LexborNode) -> Setting:
         """Return the setting of a mark's element. Its own name opens no area."""
-        return Setting(self._setting(holder.parent).area, self._setting(holder).is_elsewhere)
+        return self._setting(holder.parent)[0], self._setting(holder)[1]
 
     def _setting(self, node: LexborNode | None) -> Setting:
-        known, path, setting = self._settings, [], Setting()
-        for each in lineage(node):
-            if (key := each.mem_id) in known or key in self.around_post:
-                setting = known.get(key, setting)
-                break
-            path.append(each)
+        known, path = self._settings, []
+        while node is not None and node.mem_id not in known:
+            path.append(node)
+            node = node.parent
+        area, is_elsewhere = known[node.mem_id] if node else (0, False)
         for each in reversed(path):
             roles = roles_of(each)
-            is_named = Role.COMMENT in roles
-            if is_named and not setting.area:
-                setting = setting._replace(area=(each.parent or each).mem_id)
-            if Role.ELSEWHERE in roles or (not is_named and each.tag == "aside"):
-                setting = setting._replace(is_elsewhere=True)
-            known[each.mem_id] = setting
-        return setting
+            if roles & Role.COMMENT:
+                area = area or (each.parent or each).mem_id
+            elif each.tag == "aside":
+                is_elsewhere = True
+            is_elsewhere = is_elsewhere or bool(roles & Role.ELSEWHERE)
+            known[each.mem_id] = area, is_elsewhere
+        return area, is_elsewhere
+
+    @cached_property
+    def _settings(self) -> dict[int, Setting]:
+        """Those worked out so far. The names of what holds the post as well count for nothing."""
+        body = [self.visible.root.mem_id] if self.visible.root else []
+        return dict.fromkeys([*body, *self.around_post], (0, False))
 
     @cached_property
     def possible_stamps(self) -> list[tuple[int, LexborNode]]:
@@ -171,7 +170,7 @@ class Outline:
         found: dict[int, Mark] = {}
         for node in self.visible.select(AUTHORS):
             at = self.visible.start(node)
-            if at == len(self.texts) or not self.setting_of(self.holders[at]).area:
+            if at == len(self.texts) or not self.setting_of(self.holders[at])[0]:
                 continue
             is_name = node.tag == "cite" or roles_of(node) & (Role.AUTHOR | Role.MEMBER)
             if is_name and node.tag != "label" and node.text(strip=True):
@@ -220,7 +219,7 @@ class Outline:
     def is_of_other_post(self, label: Label) -> bool:
         """Return whether a label stands in a side box, or in a row that leads to another post."""
         own = self.own_lineage(list(lineage(self.holders[label.index])))
-        if any(node.tag in ("aside", "nav") or Role.ELSEWHERE in roles_of(node) for node in own):
+        if any(node.tag in ("aside", "nav") or roles_of(node) & Role.ELSEWHERE for node in own):
             return True
         rows = [node for node in own[: 2 * _NEAR] if node.tag in ("li", "tr", "article", "a")]
         return any(

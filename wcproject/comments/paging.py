@@ -71,7 +71,7 @@ def _turns(node: LexborNode, *, is_inside: bool) -> bool:
         return False
     if says_more(label) or "next" in node.attrs.sget("rel").split():
         return True
-    in_pager = any(Role.PAGER in roles_of(each) for each in near)
+    in_pager = any(roles_of(each) & Role.PAGER for each in near)
     return pager.says_page(label) or (in_pager and not any(map(str.isalnum, label)))
 
 

@@ -8,57 +8,20 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from wcproject.comments.names import NO_ROLE, Role, roles_of
+from wcproject.comments.names import Role, roles_of
 
-_UNREAD = frozenset(
-    [
-        "-comment",
-        "script",
-        "style",
-        "textarea",
-        "select",
-        "option",
-        "template",
-        "svg",
-        "iframe",
-        "input",
-        "noscript",
-    ]
-)
-_BLOCKS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "br",
-        "dd",
-        "div",
-        "dl",
-        "dt",
-        "figure",
-        "footer",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "header",
-        "hr",
-        "li",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "table",
-        "tr",
-        "ul",
-    ]
-)
+_UNREAD = frozenset((
+    "-comment", "script", "style", "textarea", "select", "option", "template", "svg", "iframe",
+    "input", "noscript",
+))  # fmt: skip
+_BLOCKS = frozenset((
+    "address", "article", "aside", "blockquote", "br", "dd", "div", "dl", "dt", "figure", "footer",
+    "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li", "ol", "p", "pre", "section", "table",
+    "tr", "ul",
+))  # fmt: skip
 _INVISIBLE = re.compile(r"display\s*:\s*none")
 _MARKUP = re.compile(r"</[a-zA-Z]\w*>|<(?:br|p|img)\b[^<>]*>")
-_ZERO_WIDTH = dict.fromkeys(map(ord, "\u200b\ufeff\xad\0"))
+_ZERO_WIDTH = re.compile("[\u200b\ufeff\xad\0]")
 _LONGEST_CONTROL = 120
 
 
@@ -68,7 +31,7 @@ class Box:
 
     node: LexborNode
     parent: "Box | None"
-    roles: Role
+    roles: int
     link: LexborNode | None
     """The link that it is or lies in."""
 
@@ -95,7 +58,7 @@ def pieces_of(
     The elements in `needed` are read whatever they look like.
     """
     pieces: list[Piece] = []
-    top = Box(nodes[0].parent or nodes[0], None, NO_ROLE, None)
+    top = Box(nodes[0].parent or nodes[0], None, 0, None)
     stack: list[tuple[LexborNode | None, Box]] = [(node, top) for node in reversed(nodes)]
     gap = ""
     while stack:
@@ -119,9 +82,9 @@ def pieces_of(
     return pieces
 
 
-def _is_left_out(node: LexborNode, roles: Role) -> bool:
+def _is_left_out(node: LexborNode, roles: int) -> bool:
     attributes = node.attributes
-    if Role.UNSEEN in roles or "hidden" in attributes:
+    if roles & Role.UNSEEN or "hidden" in attributes:
         return True
     if _INVISIBLE.search(attributes.get("style") or ""):
         return True
@@ -129,8 +92,8 @@ def _is_left_out(node: LexborNode, roles: Role) -> bool:
         return False
     if node.tag == "form":
         return node.css_first("textarea") is not None
-    is_control = node.tag == "button" or Role.CONTROL in roles
-    return is_control and Role.MEMBER not in roles and len(node.text(strip=True)) < _LONGEST_CONTROL
+    is_control = node.tag == "button" or bool(roles & Role.CONTROL)
+    return is_control and not roles & Role.MEMBER and len(node.text(strip=True)) < _LONGEST_CONTROL
 
 
 def joined(pieces: Iterable[Piece]) -> str:
@@ -147,5 +110,5 @@ def plain_text(source: str) -> str:
 
 
 def _tidy(text: str) -> str:
-    lines = (" ".join(line.split()) for line in text.translate(_ZERO_WIDTH).split("\n"))
+    lines = (" ".join(line.split()) for line in _ZERO_WIDTH.sub("", text).split("\n"))
     return unicodedata.normalize("NFC", "\n".join(filter(None, lines)))

@@ -71,7 +71,7 @@ def may_touch_comments(root: LexborNode) -> bool:
     """
     around = (each for node in (root, *root.css(AUTHORS)) for each in lineage(node))
     return (
-        any(Role.COMMENT in roles_of(each) for each in {e.mem_id: e for e in around}.values())
+        any(roles_of(each) & Role.COMMENT for each in {e.mem_id: e for e in around}.values())
         or root.css_first(TIMES) is not None
         or any(map(may_be_stamp, lines_of(root).split("\n")))
         or may_be_thread([root])
@@ -83,7 +83,7 @@ def may_be_thread(body: Iterable[LexborNode]) -> bool:
     for node in body:
         is_message = False
         for own in islice(lineage(node), _THREAD_HEIGHT):
-            is_message = is_message or Role.MESSAGE in roles_of(own)
+            is_message = is_message or roles_of(own) & Role.MESSAGE
             if own.tag not in ("p", "span") and _has_like_sibling(own):
                 links = own.css("a[href]")[:_MOST_LINKS]
                 if is_message or any(map(is_member_link, links)):

@@ -22,6 +22,14 @@ MOST_BESIDE_DATE = 50
 TIMES = "time[datetime], relative-time, .timeago[title]"
 """The elements that are stamps whatever they show."""
 _MAY_BE_DATE = re.compile(r"\d[-./:,년월年 ] ?\w|[a-z] \d|[전前]|ago|[Yy]esterday|어제|방금|now")
+_PART_OF_DATE = re.compile(
+    r"\d(?:\s?[-./:년월年]\s?\d|(?<=1)9[5-9]\d|(?<=2)0\d\d)"
+    r"|[\d한]\s?[초분시일주개달년][간일월]?\s?전|[秒分钟鐘时時間天日]前|[今昨前]天|刚刚|剛剛"
+    r"|어제|그제|그저께|오늘|방금|조금 ?전|ago\b|just now|yesterday|today|vor |il y a |hace "
+    r"|\d (?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)"
+    r"|(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*\.? ['’]?\d"
+)
+"""Each form of a date has one of these, in lower case."""
 _NO_YEAR = re.compile(
     r"(?<![\d.])(?P<month>[01]?\d)(?:[-./]|월 ?)(?P<day>[0-3]?\d)[일.]?(?= ?(오[전후] ?)?\d\d?:|$)"
     r"|\b(?P<name>[A-Z][a-z]{2,8})\.? (?P<of_name>[0-3]?\d)\b(?!,? ?['’]?\d\d(?!:))"
@@ -46,7 +54,7 @@ _HEIGHT = 3
 @lru_cache(maxsize=16384)
 def may_show_date(line: str) -> bool:
     """A quick test that every stamp passes. A site's menus ask it again on each page."""
-    return _MAY_BE_DATE.search(line) is not None
+    return bool(_MAY_BE_DATE.search(line) and _PART_OF_DATE.search(line.lower()))
 
 
 def beside_date(text: str) -> str | None:

@@ -43,6 +43,7 @@ _PLACEHOLDER = re.compile(
     r"(?:deleted|removed|hidden|private|awaiting moderation)(?: by [\w ]{1,30})?)\W*",
     re.IGNORECASE,
 )
+_IN_PLACEHOLDER = re.compile("댓글|니다|deleted|removed|hidden|private|awaiting|비밀")
 _BEFORE_NAME = re.compile(
     r"^\W*(?:(?:posted|submitted|written|comment|answered) )?(?:by|작성자|글쓴이)\b[\s:]*", re.I
 )
@@ -91,7 +92,8 @@ def is_control(text: str) -> bool:
 
 def is_placeholder(text: str) -> bool:
     """Return whether the text stands for a secret or deleted comment."""
-    return len(text) < _LONGEST and _PLACEHOLDER.fullmatch(text) is not None
+    is_likely = len(text) < _LONGEST and _IN_PLACEHOLDER.search(text.lower())
+    return bool(is_likely and _PLACEHOLDER.fullmatch(text))
 
 
 def names_neighbour(text: str) -> bool:

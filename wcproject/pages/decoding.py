@@ -71,8 +71,8 @@ def _codec_of_valid_utf8(text: str, body: bytes, content_type: str) -> str:
     if text.isascii():  # Only the label tells how this page's forms are encoded.
         return next(_labels(body, content_type), "utf-8")
     # A few syllables in CP949, such as 홈 and 책, are by chance also Latin letters in UTF-8.
-    by_chance = len(body) - len(text) <= 4 and max(text) < "\u0800"
-    return "cp949" if by_chance and "cp949" in _labels(body, content_type) else "utf-8"
+    is_doubted = len(body) - len(text) <= 4 and "cp949" in _labels(body, content_type)
+    return "cp949" if is_doubted and max(text) < "\u0800" else "utf-8"
 
 
 def _legacy_codec(body: bytes, labels: list[str]) -> str:

@@ -19,7 +19,6 @@ MAX_ATTRIBUTES = 5_000
 MAX_UNPACKED_BYTES = 64 << 20
 """Of a saved page that is gzipped."""
 
-_WORTH_NUMPY = 30_000
 _FEW_TAGS = 40_000
 _FEW_BYTES = 2 << 20
 _ATTRIBUTE_BYTES = 180
@@ -60,7 +59,7 @@ _CROWDED_TAG = re.compile(
 
 def check_markup(markup: bytes) -> None:
     """Raise PageError if parsing `markup`, which is UTF-8, would pass a limit."""
-    tags = _count_tags(markup)
+    tags = markup.count(b"<")
     if tags > 2 * MAX_ELEMENTS:
         raise _too_many_elements()
     if (
@@ -71,14 +70,6 @@ def check_markup(markup: bytes) -> None:
         or _has_crowded_tag(markup)
     ):
         _walk(markup)
-
-
-def _count_tags(markup: bytes) -> int:
-    if len(markup) < _WORTH_NUMPY:
-        return markup.count(b"<")
-    import numpy as np  # Four times as fast as `bytes.count`.
-
-    return int(np.count_nonzero(np.frombuffer(markup, np.uint8) == ord("<")))
 
 
 def _weight(attributes: bytes) -> int:

@@ -5,7 +5,7 @@ import datetime as dt
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from wcproject.pages.decoding import decode, is_utf16
 from wcproject.pages.limits import check_markup
@@ -81,9 +81,9 @@ class Page:
         return tree
 
     @cached_property
-    def scripts(self) -> list[str]:
-        """The sources of the scripts that are written in the page."""
-        return [source for node in self.tree.tags("script") if (source := node.text())]
+    def scripts(self) -> list[tuple[LexborNode, str]]:
+        """The scripts that are written in the page, each with its source."""
+        return [(node, source) for node in self.tree.tags("script") if (source := node.text())]
 
     @cached_property
     def base_url(self) -> str:

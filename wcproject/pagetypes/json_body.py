@@ -18,8 +18,6 @@ from wcproject.pages.page import Page
 from wcproject.pagetypes.own_text import ARTICLE, OwnText
 from wcproject.pagetypes.teasers import shows_wall
 
-_MARKS = (b'"articleBody"', b"__NEXT_DATA__", b"Fusion.globalContent")
-_SCRIPTS = 'script[type*="ld+json"], script#__NEXT_DATA__'
 _ARC = re.compile(r"Fusion\.globalContent\s*=\s*(?=\{)")
 _BODY = re.compile(
     r"(article|post|news|story)?_?(body|contents?|text|html)_?(html|text|elements|blocks)?|blocks",
@@ -71,10 +69,17 @@ def json_body(page: Page) -> JsonBody | None:
     """Return the page's article, if its JSON holds a body that its markup lacks."""
     if page not in _found:
         _found[page] = None
-        if any(mark in page.body for mark in _MARKS) and (own := OwnText(page)).prose < ARTICLE:
+        if _may_hold_body(page) and (own := OwnText(page)).prose < ARTICLE:
             with suppress(RecursionError):
                 _found[page] = _unshown_body(own)
     return _found[page]
+
+
+def _may_hold_body(page: Page) -> bool:
+    return any(
+        '"articleBody"' in source or node.id == "__NEXT_DATA__" or _ARC.search(source)
+        for node, source in page.scripts
+    )
 
 
 def _unshown_body(own: OwnText) -> JsonBody | None:
@@ -111,12 +116,13 @@ def _is_shown(body: str, page: Page) -> bool:
 
 
 def _data(page: Page) -> Iterator[Any]:
-    sources = [(script.text().strip(), 0) for script in page.tree.css(_SCRIPTS)]
-    if arc := _ARC.search(page.text):
-        sources.append((page.text, arc.end()))
-    for source, start in sources:
-        with suppress(ValueError):
-            yield json.JSONDecoder(strict=False).raw_decode(source, start)[0]
+    for node, source in page.scripts:
+        arc = _ARC.search(source)
+        if arc or "ld+json" in node.attrs.sget("type") or node.id == "__NEXT_DATA__":
+            with suppress(ValueError):
+                yield json.JSONDecoder(strict=False).raw_decode(
+                    source[arc.end() if arc else 0 :].lstrip()
+                )[0]
 
 
 def _records(

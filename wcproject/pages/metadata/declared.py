@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -124,7 +125,7 @@ def _read(page: Page, *, head_only: bool) -> Declared:
         outlets=_texts(*map(tags.get, _OUTLET_TAGS), _names(article.get("publisher"), entities)),
         dates=_texts(
             *(work.get("datePublished") for work in works),
-            *(tags[name] for name in tags if _PUBLISHED_TAG.fullmatch(name)),
+            *(tags[name] for name in tags if _is_published_tag(name)),
         ),
         loose_dates=_texts(article.get("dateCreated"), *map(tags.get, _LOOSE_DATE_TAGS)),
         language=_language(root.attrs.sget("lang") or root.attrs.sget("xml:lang"), tags),
@@ -135,6 +136,11 @@ def _read(page: Page, *, head_only: bool) -> Declared:
         category=_names(article.get("articleSection") or tags.get("article:section"), []),
         kinds=" ".join([*(str(each.get("@type")) for each in entities), tags.get("og:type", "")]),
     )
+
+
+@lru_cache(maxsize=1024)
+def _is_published_tag(name: str) -> bool:
+    return _PUBLISHED_TAG.fullmatch(name) is not None
 
 
 def _language(stated: str, tags: dict[str, str]) -> str:
@@ -164,11 +170,11 @@ def _interactions(article: Entity, actions: tuple[str, ...]) -> int | None:
 
 def _texts(*values: object) -> tuple[str, ...]:
     """The distinct texts among `values`. Many sites escape these twice."""
-    texts = (
+    texts = [
         " ".join(html.unescape(value[:_MAX_VALUE]).split())
         for value in values
         if value and isinstance(value, str)
-    )
+    ]
     return tuple(filter(None, dict.fromkeys(texts)))
 
 
