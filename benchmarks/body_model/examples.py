@@ -12,8 +12,8 @@ from benchmarks.metric import f1
 from tests.support.corpora import gold, page_bytes
 from wcproject.boilerplate.alignment import align
 from wcproject.boilerplate.blocks import split_blocks, unfolded
+from wcproject.boilerplate.declared_text import DeclaredText
 from wcproject.boilerplate.features import BlockFeatures
-from wcproject.boilerplate.headline import DeclaredText
 from wcproject.boilerplate.overviews import OverviewFeatures, may_be_overview
 from wcproject.pages.metadata.declared import read_declared
 from wcproject.pages.page import Page

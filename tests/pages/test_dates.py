@@ -198,6 +198,17 @@ def test_numbers_and_words_that_are_no_date(text):
     assert not has_date(text)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("An hour AGO", "Just Now", "Yesterday", "한 시간 전", "방금", "刚刚", "2 weeks ago"),
+        *("March 2021", "03-01", "14:05", "Friday, the 5th of March 2021", "Posted 2021 March 5"),
+    ],
+)
+def test_the_quick_tests_let_every_form_through(text):
+    assert has_date(text)
+
+
 @given(st.lists(st.sampled_from(["2021", "03", "1", ".", "-", ":", " ", "\n", "주 전", "어제"])))
 def test_has_date_agrees_with_date_texts(parts):
     text = "".join(parts)

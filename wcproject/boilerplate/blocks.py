@@ -1,6 +1,5 @@
 """Split a page into text blocks: the lines that a browser would show, with their tag paths."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
@@ -11,7 +10,7 @@ from wcproject.boilerplate.code import code_text
 from wcproject.boilerplate.cues import (
     CAPTION,
     COMMENT,
-    FOLDING,
+    CUE_ATTRIBUTES,
     GUTTER,
     HIDDEN,
     INITIAL,
@@ -20,24 +19,14 @@ from wcproject.boilerplate.cues import (
     PARAGRAPH,
     RAISED,
     SHARE,
-    UNSEEN,
+    attribute_cues,
     describe,
-    name_cues,
 )
 from wcproject.boilerplate.tags import BOX, CODE, INLINE, KINDS, PICTURE, SKIPPED
 
 _OWN_LINE = CAPTION | SHARE
-_INVISIBLE = re.compile(
-    r"display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)|(?:left|top|indent)\s*:\s*-\d{4}",
-    re.IGNORECASE,
-)
-_NO_SIZE = re.compile(
-    r"(?:^|;)\s*(?:opacity|font-size|(?:max-)?height(?=.{0,60}overflow\s*:\s*hidden))"
-    r"\s*:\s*0(?:px)?\s*(?:;|!|$)"
-)
 _ZERO_WIDTH = dict.fromkeys(map(ord, "\u200b\ufeff\xad"))
 _PERMALINKS = frozenset((*"¶#§🔗↩↑^", "↩\ufe0e", "↩\ufe0f"))
-_CUE_ATTRIBUTES = frozenset(("style", "hidden", "aria-hidden", "itemprop", "role"))
 _DEEPEST_STEP = 120
 _LISTS = frozenset(("ul", "ol", "nav"))
 _FEWEST_LINKS = 4
@@ -191,8 +180,8 @@ def _walk(top: Element, boxes: Collection[int], fold: bool) -> PageBlocks:  # no
             if own & COMMENT and node.text(strip=True).isdigit():
                 node = node.next  # A count of comments, which would be glued to the next word.
                 continue
-        elif attributes and not _CUE_ATTRIBUTES.isdisjoint(attributes):
-            own |= _attribute_cues(node, attributes)
+        elif attributes and not CUE_ATTRIBUTES.isdisjoint(attributes):
+            own |= attribute_cues(node, attributes)
         elif not pieces and not kind and (after := node.next) is not None and after.tag == "code":
             own |= GUTTER  # Perhaps the number of a line of code.
         is_box = kind > INLINE or (has_boxes and node.mem_id in boxes)
@@ -254,7 +243,7 @@ def is_in_plain_view(node: LexborNode) -> bool:
     while above is not None and (tag := above.tag or "-comment") != "body":
         attributes = above.attributes
         own = describe(tag, attributes.get("class"), above.id)[1]
-        own |= _attribute_cues(above, attributes)
+        own |= attribute_cues(above, attributes)
         if own & HIDDEN or tag == "a" or KINDS.get(tag, INLINE) > BOX:
             return False
         above = above.parent
@@ -267,30 +256,3 @@ def common_ancestor(first: Element, second: Element) -> Element:
             first, second = second, first
         first = first.parent or second
     return first
-
-
-def _attribute_cues(node: LexborNode, attributes: dict[str, str | None]) -> int:
-    found = 0
-    style = attributes.get("style")
-    if "hidden" in attributes or (style and _hides(style, node)):
-        found = HIDDEN | UNSEEN
-        if attributes.get("hidden") == "until-found" or "aria-labelledby" in attributes:
-            found |= FOLDING
-    elif attributes.get("aria-hidden") == "true":
-        found = UNSEEN  # Without HIDDEN: within a line it is shown, though not read aloud.
-    elif style and "super" in style:
-        found = RAISED
-    elif style and "float" in style and "font-size" in style:
-        found = INITIAL
-    if meaning := attributes.get("itemprop") or attributes.get("role"):
-        found |= name_cues(meaning)
-    return found
-
-
-def _hides(style: str, node: LexborNode) -> bool:
-    if _INVISIBLE.search(style):
-        return True
-    # A child may set a size of its own, and what also moves is about to fade in.
-    if not _NO_SIZE.search(style) or "trans" in style or "anim" in style:
-        return False
-    return next(node.iter(), None) is None

@@ -1,7 +1,9 @@
-"""Cues: what an element's tag, class and id suggest about its text. None decides alone."""
+"""Cues: what an element's tag, names and style suggest about its text. None decides alone."""
 
 import re
 from functools import lru_cache
+
+from selectolax.lexbor import LexborNode
 
 # One bit for each kind of surroundings. An element also has the bits of its ancestors.
 (
@@ -89,6 +91,16 @@ _UNSEEN_NAMES = frozenset({
 })  # fmt: skip
 _FOR_SCREEN_READERS = re.compile(r"screen(?<!\Sscreen)[-_]?reader")
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|inline|flex|grid|table)")
+_INVISIBLE = re.compile(
+    r"display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)|(?:left|top|indent)\s*:\s*-\d{4}",
+    re.IGNORECASE,
+)
+_NO_SIZE = re.compile(
+    r"(?:^|;)\s*(?:opacity|font-size|(?:max-)?height(?=.{0,60}overflow\s*:\s*hidden))"
+    r"\s*:\s*0(?:px)?\s*(?:;|!|$)"
+)
+CUE_ATTRIBUTES = frozenset(("style", "hidden", "aria-hidden", "itemprop", "role"))
+"""Those that `attribute_cues` reads."""
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _NOT_IN_STEP = re.compile(r"[^A-Za-z_-]+")
 # The id of anything else is as a rule a link target, named after the text.
@@ -150,3 +162,30 @@ def describe(tag: str, classes: str | None, identifier: str | None) -> tuple[str
     if "footnote" in name:  # The writer's, though often marked up as an aside or a list.
         cues = TERM | FOOTNOTE | cues & (HIDDEN | UNSEEN | RAISED) | RAISED * (tag == "span")
     return f">{tag}{name[:40] if len(name) > 1 else ''}", cues
+
+
+def attribute_cues(node: LexborNode, attributes: dict[str, str | None]) -> int:
+    found = 0
+    style = attributes.get("style")
+    if "hidden" in attributes or (style and _hides(style, node)):
+        found = HIDDEN | UNSEEN
+        if attributes.get("hidden") == "until-found" or "aria-labelledby" in attributes:
+            found |= FOLDING
+    elif attributes.get("aria-hidden") == "true":
+        found = UNSEEN  # Without HIDDEN: within a line it is shown, though not read aloud.
+    elif style and "super" in style:
+        found = RAISED
+    elif style and "float" in style and "font-size" in style:
+        found = INITIAL
+    if meaning := attributes.get("itemprop") or attributes.get("role"):
+        found |= name_cues(meaning)
+    return found
+
+
+def _hides(style: str, node: LexborNode) -> bool:
+    if _INVISIBLE.search(style):
+        return True
+    # A child may set a size of its own, and what also moves is about to fade in.
+    if not _NO_SIZE.search(style) or "trans" in style or "anim" in style:
+        return False
+    return next(node.iter(), None) is None

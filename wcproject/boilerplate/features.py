@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from wcproject.boilerplate import cues
 from wcproject.boilerplate.blocks import Element, PageBlocks
-from wcproject.boilerplate.headline import DeclaredText
+from wcproject.boilerplate.declared_text import DeclaredText
 
 Numbers = NDArray[np.float64]
 Indexes = NDArray[np.intp]

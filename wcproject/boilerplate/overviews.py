@@ -121,7 +121,7 @@ class OverviewFeatures:
         first_places = {text: at for at, text in reversed(list(enumerate(texts)))}
         names = np.full((len(_NAMES), count), -1.0)
         for element in elements[1:]:
-            for at in _named(element.node.attrs.sget("class")[:200]):
+            for at in _named((element.node.attributes.get("class") or "")[:200]):
                 names[at, element.start : element.end] = (element.end - element.start) / count
         whole = (marks[0].sum(), page.prose.sum(), count, *(bool(k.search(kinds)) for k in _KINDS))
         self._table = np.array(

@@ -10,8 +10,8 @@ from selectolax.lexbor import LexborNode
 from wcproject.boilerplate.blocks import Element, PageBlocks, split_blocks
 from wcproject.boilerplate.board_labels import is_board_label
 from wcproject.boilerplate.cues import COMMENT, LEAD, STRUCTURE
+from wcproject.boilerplate.declared_text import DeclaredText
 from wcproject.boilerplate.features import BlockFeatures, Numbers
-from wcproject.boilerplate.headline import DeclaredText
 from wcproject.boilerplate.model import Model
 from wcproject.boilerplate.outline import later_articles, leads, steps
 from wcproject.boilerplate.overviews import OverviewFeatures, may_be_overview, page_summary

@@ -53,6 +53,9 @@ _ANY_WHOLE_NAME = re.compile(
     ),
     re.IGNORECASE,
 )
+_FILE_OR_ADDRESS = re.compile(r"\.[a-z]\w{2,3}\b|@")
+_POST_NAME = re.compile(r"(?<!\S)(?:h-?entry|post|entry)(?!\S)")
+_LINKED_TITLE = 25
 _INNER_CAPITAL = re.compile(r"[A-Z](?<=[a-z].)")
 _STATE_NAME = re.compile(
     r"(?<!\S)(has|no|is|tag|category|type|sort|order|layout)[-_]\S+|\S*(?<![a-z])with[-_]\S+"
@@ -92,6 +95,26 @@ def in_landmark(node: LexborNode, known: dict[int, bool]) -> bool:
     for step in reversed(path):
         inside = known[step.mem_id] = inside or landmark_of(step) is not None
     return inside
+
+
+def in_same_post(element: LexborNode) -> bool:
+    """Whether `element` lies in a post, so that a footer there is the post's, not the site's."""
+    return any(
+        node.tag in ("article", "main") or _POST_NAME.search(node.attrs.sget("class"))
+        for node in lineage(element.parent)
+    )
+
+
+def in_teaser(own: list[LexborNode]) -> bool:
+    """Whether these elements are an entry in a list of other pages: a linked title and its date."""
+    for node in own[:3]:
+        if node.tag in ("li", "tr", "a", "article", "dl"):
+            for link in node.css("a[href]:not([rel~=author], [rel~=tag])")[:4]:
+                label = link.text(strip=True)[:200]
+                letters = sum(1 if sign.isascii() else 3 for sign in label if sign.isalpha())
+                if letters > _LINKED_TITLE and not _FILE_OR_ADDRESS.search(label):
+                    return True
+    return False
 
 
 def descriptive_names(element: LexborNode) -> str:

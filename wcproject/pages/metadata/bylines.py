@@ -9,11 +9,19 @@ from selectolax.lexbor import LexborNode
 
 from wcproject.pages.datelines import has_date
 from wcproject.pages.dom import VisibleText, branch, lineage, names_of, text_of
-from wcproject.pages.landmarks import Landmark, is_aside, landmark_of, likely_landmark
+from wcproject.pages.landmarks import (
+    Landmark,
+    in_same_post,
+    in_teaser,
+    is_aside,
+    landmark_of,
+    likely_landmark,
+)
 from wcproject.pages.metadata.headline import Headline
 from wcproject.pages.metadata.names import (
     AND,
     BY,
+    HANGUL,
     LABEL,
     LONGEST,
     REPORTERS,
@@ -22,7 +30,7 @@ from wcproject.pages.metadata.names import (
     clean_author,
     is_person,
 )
-from wcproject.pages.metadata.shown_date import Credit, in_same_post, in_teaser
+from wcproject.pages.metadata.shown_date import Credit
 from wcproject.pages.metadata.titles import key_of
 from wcproject.pages.page import Page
 
@@ -57,7 +65,6 @@ _CREDITED = re.compile(
 )
 _OPENS = re.compile(rf"[^.(]{{0,40}}\(({_AGENCY})(?:/\w{{2,4}})?\) ?[-–—.]")
 _BETWEEN = re.compile(rf"[ ,;/|·]*(?:{AND} ?)?", re.IGNORECASE)
-_HANGUL = re.compile(r"[가-힣]")
 _EAST_ASIAN = re.compile(r"[가-힣作]")
 _TOPIC = re.compile(r"/(?:category|tags?|topics?)/")
 _BEFORE, _AFTER, _BELOW, _SAME_LINE = 5, 25, 12, 3
@@ -100,19 +107,19 @@ def shown_author(visible: VisibleText, headline: Headline, names: frozenset[str]
             if has_label and index in below:
                 return Credit(author, element, 1)
         elif sureness == _LABELLED:
-            return best if best and _HANGUL.search(best.value) else Credit(author, element, 1)
+            return best if best and HANGUL.search(best.value) else Credit(author, element, 1)
         elif not best or _replaces(author, best.value, 0 < index - best_at <= _SAME_LINE):
             outranks = sureness == _SAID and index in near and are_people(author)
             best, most = Credit(with_coauthors, element, float(outranks)), sureness
             best_at = index
-            if sureness == _SAID or _HANGUL.search(author):
+            if sureness == _SAID or HANGUL.search(author):
                 return best
     return best or signed or as_site
 
 
 def _ruled_out(text: str, names: frozenset[str]) -> frozenset[str]:
     """Korean sites put their own name where the writer's would be. Others mean it."""
-    return names if _HANGUL.search(text) else frozenset()
+    return names if HANGUL.search(text) else frozenset()
 
 
 def _replaces(author: str, earlier: str, is_next: bool) -> bool:

@@ -9,9 +9,15 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from wcproject.pages.dom import VisibleText, branch, lineage, text_of
-from wcproject.pages.landmarks import Landmark, descriptive_names, landmark_of, likely_landmark
+from wcproject.pages.landmarks import (
+    Landmark,
+    descriptive_names,
+    in_same_post,
+    in_teaser,
+    landmark_of,
+    likely_landmark,
+)
 from wcproject.pages.metadata.headline import HEADS_COMMENTS, Headline, is_credit
-from wcproject.pages.metadata.shown_date import in_same_post, in_teaser
 from wcproject.pages.numbers import COUNT, parse_count
 
 _LABEL = (

@@ -15,7 +15,7 @@ from wcproject.pages.metadata.element_paths import element_at
 from wcproject.pages.metadata.facts import Fact, facts_in, shown_facts
 from wcproject.pages.metadata.headline import Headline, find_headline, story_of
 from wcproject.pages.metadata.last_edit import editor_in, last_edit_line
-from wcproject.pages.metadata.names import AND, are_people, clean_author, is_person
+from wcproject.pages.metadata.names import AND, HANGUL, are_people, clean_author, is_person
 from wcproject.pages.metadata.profile import DECLARED, NOWHERE, THE_SITE, Profile
 from wcproject.pages.metadata.shown_date import Credit, lone_date, shown_dates
 from wcproject.pages.metadata.titles import (
@@ -30,7 +30,6 @@ from wcproject.pages.metadata.titles import (
 )
 from wcproject.pages.page import Page
 
-_HANGUL = re.compile(r"[가-힣]")
 _DAY_IN_ADDRESS = re.compile(
     r"/((?:19|20)\d\d)/(\d\d?|[a-z]{3})/(\d\d?)/"
     r"|[/_-](20\d\d)-([01]\d)-([0-3]\d)[/_.-]|/(20\d\d)([01]\d)([0-3]\d)[/_-]"
@@ -89,6 +88,7 @@ class MetadataReader:
         self._site_names = site_names(page.url, self._outlets)
         self._names = self._site_names | profile.names
         self._all_titles = " ".join(self.declared.titles)
+        self._is_korean = bool(HANGUL.search(self._all_titles))
         order = order_for(self.declared.language, self._all_titles)
         self.calendar = Calendar(zone, page.fetched_at, order, profile.false_dates)
 
@@ -156,7 +156,7 @@ class MetadataReader:
             element = element_at(self.page, source)
             return self.calendar.at(element) if element else ""
         found = self._stated
-        if found.endswith("+00:00") and _HANGUL.search(self._all_titles):
+        if found.endswith("+00:00") and self._is_korean:
             return dt.datetime.fromisoformat(found).astimezone(self.calendar.zone).isoformat()
         return found
 
@@ -189,7 +189,7 @@ class MetadataReader:
 
     def _unsigned(self) -> str:
         """The author of a page with no byline: one marked up elsewhere, an agency, or the site."""
-        if _HANGUL.search(self._all_titles):
+        if self._is_korean:
             return ""
         credited = marked_author(self.page) or agency_of(self._visible_text)
         return credited or self._site_as_author()
@@ -283,7 +283,7 @@ class MetadataReader:
         # Scripts and broken JSON-LD count only where they name one date, and so not other pages'.
         scripted = set(_IN_SCRIPT.findall(self.page.text))
         stated = (*days, *(scripted if len(scripted) == 1 else ()), *self.declared.loose_dates)
-        if (found := self._first_date(stated)) or _HANGUL.search(self._all_titles):
+        if (found := self._first_date(stated)) or self._is_korean:
             return found
         month = _MONTH_IN_ADDRESS.search(address)
         return lone_date(
@@ -294,7 +294,7 @@ class MetadataReader:
 def _outranks(byline: Credit, declared: str) -> bool:
     """Whether a shown byline is better than the declared author, who may be just the account."""
     shown, stated = key_of(byline.value), key_of(declared)
-    if _HANGUL.search(byline.value):
+    if HANGUL.search(byline.value):
         return bool(byline.score)
     if stated in shown:
         # After a bare comma there may stand the writer's paper rather than a coauthor.

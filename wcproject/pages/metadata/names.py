@@ -34,6 +34,7 @@ _BY_AFTER_DATE = re.compile(
     r"|author:):?(?: |$)"
 )
 _MAY_SAY_BY = re.compile(r" (?:by|von|par|por|door|aut)", re.IGNORECASE)
+HANGUL = re.compile(r"[가-힣]")
 AND = r"(?:and|und|et|y|e|en|och|og|i|&)"
 _PARTS = re.compile(rf",? {AND} |[,;] ")
 _JOB = r"(?:[가-힣]{0,4}기자|특파원|논설위원|객원기자)"

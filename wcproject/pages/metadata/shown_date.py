@@ -11,7 +11,14 @@ from selectolax.lexbor import LexborNode
 from wcproject.pages.calendar import Calendar
 from wcproject.pages.datelines import Role, role_of
 from wcproject.pages.dom import VisibleText, branch, lineage, names_of
-from wcproject.pages.landmarks import Landmark, is_aside, landmark_of, likely_landmark
+from wcproject.pages.landmarks import (
+    Landmark,
+    in_same_post,
+    in_teaser,
+    is_aside,
+    landmark_of,
+    likely_landmark,
+)
 from wcproject.pages.metadata.headline import Headline
 
 _BEFORE, _BESIDE, _AFTER, _AFTER_BODY = 8, 8, 45, 15
@@ -32,11 +39,8 @@ _PUBLISHED_LABEL = re.compile(
     r"|veröffentlich|erstellt|geschrieben|datum|stand:|publi[éc])"
 )
 _IMPRINT = re.compile(r"등록 ?번호|발행인|편집인|사업자|청소년 ?보호|제호")
-_FILE_OR_ADDRESS = re.compile(r"\.[a-z]\w{2,3}\b|@")
 _YEAR = re.compile(r"(?:19|20)\d\d|\d\.\d\d\.\d\d")
-_POST_NAME = re.compile(r"(?<!\S)(?:h-?entry|post|entry)(?!\S)")
 _OF_OTHERS = frozenset((Landmark.COMMENTS, Landmark.SIDE_BOX, Landmark.NAVIGATION, Landmark.HEADER))
-_LINKED_TITLE = 25
 _STAMP_WEIGHT = 1.0
 _ENOUGH = 2.0
 
@@ -96,14 +100,6 @@ def lone_date(visible: VisibleText, calendar: Calendar, month: str) -> str:
             is_changed = not role and _CHANGE_NAME.search(names)
             found.append(date.value if is_marked and not is_changed else "")
     return found[0] if not month and len({value[:10] for value in found}) == 1 else ""
-
-
-def in_same_post(element: LexborNode) -> bool:
-    """Whether `element` lies in a post, so that a footer there is the post's, not the site's."""
-    return any(
-        node.tag in ("article", "main") or _POST_NAME.search(node.attrs.sget("class"))
-        for node in lineage(element.parent)
-    )
 
 
 def _stamps(visible: VisibleText, calendar: Calendar) -> Iterator[_Mention]:
@@ -216,15 +212,3 @@ def _near_body(visible: VisibleText, piece: int) -> float:
     if -3 <= piece - body.stop < _AFTER_BODY:
         return 0.5 - 0.05 * abs(piece - body.stop)
     return -1.0
-
-
-def in_teaser(own: list[LexborNode]) -> bool:
-    """Whether these elements are an entry in a list of other pages: a linked title and its date."""
-    for node in own[:3]:
-        if node.tag in ("li", "tr", "a", "article", "dl"):
-            for link in node.css("a[href]:not([rel~=author], [rel~=tag])")[:4]:
-                label = link.text(strip=True)[:200]
-                letters = sum(1 if sign.isascii() else 3 for sign in label if sign.isalpha())
-                if letters > _LINKED_TITLE and not _FILE_OR_ADDRESS.search(label):
-                    return True
-    return False
