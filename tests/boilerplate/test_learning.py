@@ -15,7 +15,8 @@ from tests.boilerplate.websites import (
     tagged,
 )
 from wcproject.boilerplate.extractor import Extractor
-from wcproject.boilerplate.learning import learn, rank_texts
+from wcproject.boilerplate.layout_pages import rank_texts
+from wcproject.boilerplate.learning import learn
 from wcproject.boilerplate.sites import extract_site
 from wcproject.boilerplate.template import Template
 from wcproject.errors import InputError

@@ -65,6 +65,9 @@ class _Proposal:
     specific: int
     """Between selectors that do equally well, the higher wins."""
 
+    def worth(self, gain: float) -> float:
+        return gain * (1 + self.specific / 200)
+
 
 class RegionFinder:
     def __init__(self, scored_pages: Sequence[ScoredPage]) -> None:
@@ -127,12 +130,14 @@ class RegionFinder:
         found = (self._having(name) for link in chain for name in _names(link.node))
         return next((pages for pages in found if len(pages) > 1), set(self._scored_pages))
 
-    def _commonest(self, seeds: dict[ScoredPage, list[Element]]) -> list[_Proposal]:
+    def _commonest(self, seeds: dict[ScoredPage, list[Element]], least: int) -> list[_Proposal]:
+        """The selectors that the most pages propose for their `seeds`, and at least `least`."""
         votes: Counter[tuple[str, bool, int]] = Counter()
         for elements in seeds.values():
             proposals = (each for element in elements for each in self._proposals(element))
             votes.update({(p.region.selector, p.region.first_only, p.specific) for p in proposals})
-        keys = sorted(votes, key=lambda key: (-votes[key], key))[:_CANDIDATES]
+        seconded = (key for key in votes if votes[key] >= least)
+        keys = sorted(seconded, key=lambda key: (-votes[key], key))[:_CANDIDATES]
         return [_Proposal(Region(css, first_only), rank) for css, first_only, rank in keys]
 
     def _agreement(self, region: Region, scored: ScoredPage) -> float | None:
@@ -142,13 +147,25 @@ class RegionFinder:
         best = scored.fit(self._ranked[scored][:1]) + 1e-9
         return min(scored.fit(elements) / best, 1) * (_PIECEMEAL if len(elements) > 1 else 1)
 
+    def _is_hopeless(self, proposal: _Proposal, pages: list[ScoredPage], to_beat: float) -> bool:
+        """Whether it does so badly on some of `pages` that the others need not be tried."""
+        most = sum(scored.weight for scored in pages) * (1 - _GOOD) + 1e-9
+        for scored in pages:
+            rate = self._agreement(proposal.region, scored) or 0
+            most -= scored.weight * (1 - max(rate, _GOOD))
+            if proposal.worth(most) < to_beat:
+                return True
+        return False
+
     def bodies(self, least: int) -> list[Region]:
         """One region for each layout that `least` articles share, in the order to try them."""
         regions: list[Region] = []
         unplaced, outvoted = list(self._scored_pages), list[ScoredPage]()
         while stories(open_ := unplaced + outvoted) >= least:
-            options = []
-            for proposal in self._commonest({s: self._ranked[s] for s in open_}):
+            options, to_beat = [], 0.0
+            for proposal in self._commonest({s: self._ranked[s] for s in open_}, min(2, least)):
+                if self._is_hopeless(proposal, open_, to_beat):
+                    continue
                 found = {s: self._agreement(proposal.region, s) for s in self._scored_pages}
                 rates = {s: rate for s, rate in found.items() if rate is not None}
                 # A region that goes ahead of the others must not take pages that they suit.
@@ -160,8 +177,8 @@ class RegionFinder:
                     )
                     support = stories([s for s in open_ if reach.get(s, 0) > 0.7])
                     if gain > 0 and support >= (max(least, 4) if ahead else least):
-                        worth = gain * (1 + proposal.specific / 200)
-                        options.append((worth, not ahead, proposal.region, reach))
+                        options.append((proposal.worth(gain), not ahead, proposal.region, reach))
+                        to_beat = max(to_beat, proposal.worth(gain))
             if not options:
                 break
             _, behind, region, reach = max(options, key=lambda option: option[:2])
@@ -179,10 +196,10 @@ class RegionFinder:
             if stories([scored for scored in scored_pages if seeds[scored]]) < 2:
                 break
             options = [
-                (self._surplus(each.region, taken) * (1 + each.specific / 200), each.region)
-                for each in self._commonest(seeds)
+                (each.worth(self._surplus(each.region, taken)), each.region)
+                for each in self._commonest(seeds, 2)
             ]
-            worth, region = max(options, key=lambda option: option[0])
+            worth, region = max(options, key=lambda option: option[0], default=(0, body))
             if worth <= 0.002 * len(scored_pages):
                 break
             regions.append(region)

@@ -6,48 +6,72 @@ container for each layout, and within it they are pooled by tag path.
 
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from wcproject.boilerplate.containers import RegionFinder
-from wcproject.boilerplate.model import shipped_model
-from wcproject.boilerplate.pooling import pooled
-from wcproject.boilerplate.regions import SUBSTANTIAL, fit_of, layout_if_empty
-from wcproject.boilerplate.scored_page import ScoredPage, count_texts, group_copies, stories
-from wcproject.boilerplate.template import Layout, Region, Template, wrappers_of
-from wcproject.comments.reading import learn_shapes
+from wcproject.boilerplate.layout_pages import LayoutPages
+from wcproject.boilerplate.regions import SUBSTANTIAL, Fit, fit_of, layout_if_empty
+from wcproject.boilerplate.sample import Sample
+from wcproject.boilerplate.scored_page import ScoredPage, stories
+from wcproject.boilerplate.template import Layout, Template, wrappers_of
 from wcproject.errors import PageError
-from wcproject.pages.metadata.profile_learning import learn_profile
 from wcproject.pages.page import Page
 
 LEAST_PAGES = 3
 """Different articles that must share a layout for it to be learnt."""
 _MOST_PAGES = 100
-_RECURRING_SHARE = 0.15
-_HABITUAL_SHARE = 0.65
 
 
 def learn(pages: Iterable[Page], previous: Template | None = None) -> Template:
     """Return `previous` with the layouts of those `pages` that it does not fit, in any order."""
     known = previous or Template()
     new = (page for page in pages if page.is_text and _is_new(page, known))
-    found = (ScoredPage.of(page, shipped_model()) for page in in_fixed_order(new))
-    scored_pages = [scored for scored in found if scored]
-    group_copies(scored_pages)
-    if stories(scored_pages) < LEAST_PAGES:
-        return known
-    counts = count_texts(scored_pages)
-    least = _least_recurring(stories(scored_pages))
-    recurring = {text for text, count in counts.items() if count >= least} | known.recurring
-    for scored in scored_pages:
-        scored.predict(recurring)
-    scored_pages = [
-        each
-        for each in scored_pages
-        if not each.is_textless
-        if each.total > SUBSTANTIAL or not layout_if_empty(each.page, known)
-    ]
-    return with_layouts(known, scored_pages, LEAST_PAGES)
+    sample = Sample(in_fixed_order(new))
+    while stories(sample.scored) >= LEAST_PAGES:
+        sample.predict(known.recurring)
+        with_text = [
+            each
+            for each in sample.scored
+            if not each.is_textless
+            if each.total > SUBSTANTIAL or not layout_if_empty(each.page, known)
+        ]
+        groups = list(elect(with_text, LEAST_PAGES))
+        if strays := [each for each in sample.routine if not any(g.admit(each) for g in groups)]:
+            sample.score(strays)
+        elif strange := _place_unread(sample, groups):
+            sample.read(strange)
+        else:
+            return with_layouts(known, groups)
+    return known
+
+
+def _place_unread(sample: Sample, groups: Sequence[LayoutPages]) -> list[Page]:
+    """Count the texts in the regions of unread pages. Return those that need a closer look."""
+    pages, drafts = sample.unread, Template(tuple(group.draft for group in groups))
+    fits = {page: fit for page in pages if (fit := fit_of(page, drafts)) and _is_familiar(fit)}
+    for page, fit in fits.items():
+        texts = {block.text for part in fit.parts for block in part.blocks}
+        next(group for group in groups if group.draft is fit.layout).unread[page] = texts
+    counts = Counter(text for group in groups for texts in group.unread.values() for text in texts)
+
+    def is_own_article(fit: Fit) -> bool:
+        selection = fit.select()
+        texts = {selection.blocks[at].text for at in selection.kept()} - drafts.recurring
+        own = {text for text in texts if counts[text] == 1 and text not in sample.pages_with}
+        return sum(map(len, own)) > sum(map(len, texts - own))
+
+    return [page for page in pages if not (page in fits and is_own_article(fits[page]))]
+
+
+def _is_familiar(fit: Fit) -> bool:
+    """Whether most of the text in the regions is at tag paths that were scored."""
+    balance = sum(
+        len(block.text) * (1 if block.element.path in part.region.paths else -1)
+        for part in fit.parts
+        for block in part.blocks
+    )
+    return balance >= 0
 
 
 def _is_new(page: Page, known: Template) -> bool:
@@ -71,16 +95,21 @@ def in_fixed_order(pages: Iterable[Page]) -> list[Page]:
     return [sample[key] for key in sorted(sample)]
 
 
-def with_layouts(known: Template, scored_pages: Sequence[ScoredPage], least: int) -> Template:
-    """Add the layouts that `least` of the rated pages share."""
+def elect(scored_pages: Sequence[ScoredPage], least: int) -> Iterator[LayoutPages]:
+    """Find the layouts that `least` of the pages share."""
     finder = RegionFinder(scored_pages)
-    layouts = list(known.layouts)
     for body in finder.bodies(least):
         roots = {each: each.page.tree.css_first(body.selector) for each in scored_pages}
         wrapped = {each: wrappers_of(root) for each, root in roots.items() if root}
         for wrappers, members in _alike(wrapped, least):
             scored_pages = [each for each in scored_pages if each not in members]
-            _add(layouts, _layout([body, *finder.extras(body, members)], wrappers, members))
+            yield LayoutPages((body, *finder.extras(body, members)), wrappers, members)
+
+
+def with_layouts(known: Template, groups: Iterable[LayoutPages]) -> Template:
+    layouts = list(known.layouts)
+    for group in groups:
+        _add(layouts, group.layout())
     return replace(known, layouts=tuple(layouts))
 
 
@@ -115,36 +144,3 @@ def _add(layouts: list[Layout], new: Layout) -> None:
             )
             return
     layouts.append(new)
-
-
-def _least_recurring(articles: int) -> float:
-    return max(3, _RECURRING_SHARE * articles)
-
-
-def rank_texts(counts: Mapping[str, int]) -> dict[str, int]:
-    """TAF ranks: the counts ranked densely, lowest first. Texts of rank 1 are left out."""
-    rank_of = {count: rank for rank, count in enumerate(sorted({1, *counts.values()}), 1)}
-    return {text: rank_of[count] for text, count in sorted(counts.items()) if count > 1}
-
-
-def _layout(
-    regions: Sequence[Region], wrappers: frozenset[str], members: Sequence[ScoredPage]
-) -> Layout:
-    counts = count_texts(members)
-    ranks = rank_texts(counts)
-    boundary, habitual = (
-        max((rank for text, rank in ranks.items() if counts[text] < least), default=1)
-        for least in (_least_recurring(stories(members)), _HABITUAL_SHARE * stories(members))
-    )
-    bodies = [(each.page, each.page.tree.css_first(regions[0].selector)) for each in members]
-    recurring = {text for text, rank in ranks.items() if rank > boundary}
-    return Layout(
-        tuple(pooled(each, members, recurring, each is regions[0]) for each in regions),
-        ranks,
-        boundary,
-        stories(members),
-        learn_profile(bodies),
-        wrappers,
-        habitual,
-        learn_shapes(bodies),
-    )

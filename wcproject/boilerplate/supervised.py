@@ -8,7 +8,8 @@ import numpy as np
 
 from wcproject.boilerplate.alignment import align, words
 from wcproject.boilerplate.blocks import Block, split_blocks
-from wcproject.boilerplate.learning import in_fixed_order, rank_texts, with_layouts
+from wcproject.boilerplate.layout_pages import rank_texts
+from wcproject.boilerplate.learning import elect, in_fixed_order, with_layouts
 from wcproject.boilerplate.model import shipped_model
 from wcproject.boilerplate.pins import Paths, box_path
 from wcproject.boilerplate.scored_page import ScoredPage
@@ -108,4 +109,5 @@ def learn_from_labels(examples: Iterable[Labelled], previous: Template) -> Templ
             scored.set_chances(np.array(labels, float), np.zeros(len(labels), bool))
             scored.story = stories.setdefault(words(bodies[page]), len(stories))
             scored_pages.append(scored)
-    return with_layouts(Template((), previous.corrections), scored_pages, min(2, len(stories)))
+    groups = elect(scored_pages, min(2, len(stories)))
+    return with_layouts(Template((), previous.corrections), groups)

@@ -8,12 +8,12 @@ import datetime as dt
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
 from wcproject.pages.dom import lineage, text_of
-from wcproject.pages.metadata import read_metadata
 from wcproject.pages.metadata.declared import read_declared
 from wcproject.pages.metadata.element_paths import element_at, end_of, path_to
 from wcproject.pages.metadata.facts import facts_in
@@ -26,7 +26,8 @@ Sample = tuple[Page, LexborNode | None]
 """A page, and the element that holds its main text if that is known."""
 
 _FEWEST = 3
-_MOST = 12
+_ENOUGH, _MOST = 6, 12
+"""The pages that are searched if they all agree, and if they do not."""
 _RECURRING = 0.7
 _AGREEING = 0.75
 _PLACES_TRIED = 6
@@ -38,28 +39,53 @@ _ZONE = dt.timezone(dt.timedelta(hours=9))
 """Only agreement between readings counts here, so any zone but UTC would do."""
 
 
-def learn_profile(samples: Sequence[Sample]) -> Profile:
+def learn_profile(samples: Iterable[Sample]) -> Profile:
     """Return the profile of pages that share a layout; a blank one for under three pages."""
-    distinct = {body.text() if body else page.body: (page, body) for page, body in samples}
-    samples = list(distinct.values())
-    samples = samples[:: max(1, len(samples) // _MOST)][:_MOST]
-    if len(samples) < _FEWEST:
+    distinct: dict[str | bytes, Sample] = {}
+    for page, body in samples:
+        if len(distinct) < _MOST:
+            distinct.setdefault(body.text() if body else page.body, (page, body))
+    if len(distinct) < _FEWEST:
         return Profile()
-    profile = _title_parts([page for page, _ in samples])
-    readers = _read(samples, profile)
-    if headings := _recurring([{key_of(reader.title())} for reader in readers]):
-        profile = replace(profile, names=profile.names | headings)
-        readers = _read(samples, profile)
-    if false_dates := _false_dates(readers):
-        profile = replace(profile, false_dates=false_dates)
-        readers = _read(samples, profile)
+    bodies = dict(distinct.values())
+
+    @cache
+    def reader(page: Page, profile: Profile) -> MetadataReader:
+        return MetadataReader(page, _ZONE, bodies[page], profile)
+
+    for count in (_ENOUGH, _MOST):
+        profile, readers = _search(list(bodies)[:count], reader)
+        profile = _with_sources(profile, readers)
+        if len(bodies) <= count or _is_unanimous(profile, readers):
+            break
+    brief = replace(profile, head_only=True)
+    same = all(
+        reader(each.page, brief).read() == reader(each.page, profile).read()
+        and reader(each.page, brief).declared.dates[:1] == each.declared.dates[:1]
+        for each in readers
+    )
+    return brief if same else profile
+
+
+def _search(
+    pages: Sequence[Page], reader: Callable[[Page, Profile], MetadataReader]
+) -> tuple[Profile, list[MetadataReader]]:
+    """A profile of the titles and dates that recur, and readers that rule those out."""
+    profile = _title_parts(pages)
+    headings = _recurring([{key_of(reader(page, profile).title())} for page in pages])
+    profile = replace(profile, names=profile.names | headings)
+    profile = replace(profile, false_dates=_false_dates([reader(page, profile) for page in pages]))
+    return profile, [reader(page, profile) for page in pages]
+
+
+def _with_sources(profile: Profile, readers: Sequence[MetadataReader]) -> Profile:
     # Among equals the first wins. Declared titles come last, as long ones are often cut short.
     headlines = [*_places(each.headline.element for each in readers if each.headline), DECLARED]
     dates = [DECLARED, *_places(date.element for each in readers for date in each.dates[:2])]
     bylines = [DECLARED, *_places(each.byline.element for each in readers if each.byline)]
     bylines.append(THE_SITE)
-    undated = len(readers) >= _MOST // 2 and not any(each.published() for each in readers)
-    profile = replace(
+    undated = len(readers) >= _ENOUGH and not any(each.published() for each in readers)
+    return replace(
         profile,
         title=_source(readers, MetadataReader.title, MetadataReader.title_from, headlines),
         published=_source(readers, MetadataReader.published, MetadataReader.published_from, dates)
@@ -68,17 +94,20 @@ def learn_profile(samples: Sequence[Sample]) -> Profile:
         or NOWHERE,
         facts=_fact_places(readers),
     )
-    brief = replace(profile, head_only=True)
-    same = all(
-        read_metadata(page, _ZONE, body, brief) == read_metadata(page, _ZONE, body, profile)
-        and read_declared(page, head_only=True).dates[:1] == reader.declared.dates[:1]
-        for (page, body), reader in zip(samples, readers, strict=True)
-    )
-    return brief if same else profile
 
 
-def _read(samples: Sequence[Sample], profile: Profile) -> list[MetadataReader]:
-    return [MetadataReader(page, _ZONE, body, profile) for page, body in samples]
+def _is_unanimous(profile: Profile, readers: Sequence[MetadataReader]) -> bool:
+    """Whether the sources give all that searching finds, and each field is on all pages or none."""
+    found = [(each.title(), each.published(), each.author()) for each in readers]
+    given = [
+        (
+            e.title_from(profile.title),
+            e.published_from(profile.published),
+            e.author_from(profile.author),
+        )
+        for e in readers
+    ]
+    return found == given and len({tuple(map(bool, fields)) for fields in found}) == 1
 
 
 def _recurring(values: Sequence[set[str]]) -> frozenset[str]:
