@@ -13,10 +13,13 @@ from wcproject.analysis.nouns import NounExtractor, Readings
 from wcproject.crawling.run import Run
 from wcproject.items import Outcome, Result
 from wcproject.jobs.nouns import is_settled, lexicon_of, read_lists, redo_nouns
+from wcproject.parallel import keeping_workers
 from wcproject.signals import run_finishing
 
 _LONG_TEXT = 5000
 """Characters. A longer text goes to a thread, so that downloads go on meanwhile."""
+_SECONDS_ALONE = 5
+"""Beside a crawl, a shorter wait is not worth the workers' start and memory."""
 
 
 class NounsPipeline:
@@ -64,6 +67,7 @@ class NounsPipeline:
             if self._memory:
                 self._memory.close()
 
+    @keeping_workers(_SECONDS_ALONE)
     def _settle(self) -> None:
         """Make the nouns what they would be whatever order the pages came in."""
         store, job = self._run.store, self._run.job

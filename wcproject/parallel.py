@@ -28,7 +28,7 @@ Answer = TypeVar("Answer")
 
 _MOST_CORES = 4
 """More would wait for this process, which reads the texts and takes the answers."""
-_SECONDS_ALONE = 0.3
+_SECONDS_ALONE = 0.2
 """CPU time. Work that is done by then would not repay the start of the workers."""
 _BATCH_SIZE = 50_000
 """The summed lengths of what is given: characters, for texts."""
@@ -62,15 +62,15 @@ class _Call(Generic[Answer]):
 class _Pool:
     """The calls that nobody has begun, and the workers that take them once the work proves long."""
 
-    def __init__(self) -> None:
+    def __init__(self, seconds_alone: float | None) -> None:
         self.waiting: SimpleQueue[_Call[Any] | None] = SimpleQueue()
         self.feeders: list[Thread] = []
-        self._spent = 0.0
+        self._alone_for = _SECONDS_ALONE if seconds_alone is None else seconds_alone
         self._usual_interval = sys.getswitchinterval()
 
     def offer(self, work: Callable[[Any], Answer], given: object) -> _Call[Answer]:
         self.waiting.put(call := _Call(work, given))
-        if not self.feeders and self._spent >= _SECONDS_ALONE:
+        if not self.feeders and self._alone_for <= 0:
             for _ in range(min(cores(), _MOST_CORES) - 1):
                 sys.setswitchinterval(_SWITCH_INTERVAL)
                 self.feeders.append(Thread(target=_feed, args=(work, self.waiting), daemon=True))
@@ -84,7 +84,7 @@ class _Pool:
         call.ended.wait()
         if not call.answers:
             call.make()
-        self._spent += time.thread_time() - started
+        self._alone_for -= time.thread_time() - started
         return call.answers[0]
 
     def close(self) -> None:
@@ -101,17 +101,17 @@ _KEPT: ContextVar[_Pool | None] = ContextVar("pool", default=None)
 
 
 @contextmanager
-def keeping_workers() -> Iterator[None]:
+def keeping_workers(seconds_alone: float | None = None) -> Iterator[None]:
     """Let all the steps within use the same workers. It may decorate a function."""
-    with _pool() as pool, ExitStack() as stack:
+    with _pool(seconds_alone) as pool, ExitStack() as stack:
         stack.callback(_KEPT.reset, _KEPT.set(pool))
         yield
 
 
 @contextmanager
-def _pool() -> Iterator[_Pool]:
+def _pool(seconds_alone: float | None = None) -> Iterator[_Pool]:
     with ExitStack() as stack:
-        yield _KEPT.get() or stack.enter_context(closing(_Pool()))
+        yield _KEPT.get() or stack.enter_context(closing(_Pool(seconds_alone)))
 
 
 def in_batches(

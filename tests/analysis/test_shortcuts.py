@@ -1,17 +1,16 @@
 """What spares the analyser and the rules their work changes no noun."""
 
 import random
-import re
 from dataclasses import replace
 
 import pytest
 
 from tests.support import paper
-from wcproject.analysis import discovery, korean, line_memory
+from wcproject.analysis import korean, line_memory
 from wcproject.analysis.analysers import MeCabAnalyser, load_analyser
 from wcproject.analysis.discovery import NewWord
 from wcproject.analysis.lexicon import Lexicon
-from wcproject.analysis.normalise import any_of, clean
+from wcproject.analysis.normalise import clean
 from wcproject.analysis.nouns import NounExtractor, nouns_of
 from wcproject.jobs.nouns import redo_nouns
 from wcproject.store import schema
@@ -90,11 +89,3 @@ def test_a_new_word_in_any_script_is_still_tried():
 
 def test_what_normalising_makes_is_cleaned_too():
     assert clean("ｗｗｗ．a.kr 가\ufa6c나 \u1100\u200b\u1161") == " 가 나 가"
-
-
-def test_compounds_are_counted_as_word_lists_find_them():
-    words, chance = ["메타버스", "ai모델", "코로나19", "메타", "버스", "ai", "19"], random.Random(1)
-    wanted = {word[:2]: [each for each in words if each[:2] == word[:2]] for word in words}
-    text = "".join(chance.choices([*words, "AI", "F", "0", " ", "가"], k=2000))
-    expected = [found.lower() for found in re.findall(any_of(words), text)]
-    assert discovery._longest_matches(wanted, [text]) == expected

@@ -9,13 +9,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import compress, count
-from operator import add
 
 from wcproject.analysis import particles
 from wcproject.analysis.analysers import LARGE_MODELS, Analyser, Morpheme, load_analyser, morphemes
 from wcproject.analysis.korean import DETERMINER, INFLECTIONAL_SUFFIX, REST_OF_SENTENCE, nouns_in
-from wcproject.analysis.normalise import clean, fold
+from wcproject.analysis.normalise import any_of, clean, fold
 from wcproject.parallel import in_batches, keeping_workers
 
 _Parts = list[Morpheme]
@@ -29,7 +27,6 @@ _MIN_PARTICLES = 2
 _SURE_CASES = 3
 _CHECKED_FORMS = 4
 _MOST_WORDS = 5000
-_SAME_RUN = re.compile("[a-z]{2}|[0-9]{2}")
 
 # A quantity or a label (3개월, 제2차, A씨) is not a word, but 코로나19 and 2금융권 are.
 _SHAPE = re.compile(
@@ -164,13 +161,10 @@ def _fixed_compounds(compounds: list[NewWord], texts: Callable[[], Iterable[str]
     if not compounds:
         return set()
     parts = {new.word: [part for part in new.read_as if len(part) > 1] for new in compounds}
-    wanted: dict[str, list[str]] = defaultdict(list)
-    spellings = {fold(word) for whole, each in parts.items() for word in (whole, *each)}
-    for word in sorted(spellings, key=len, reverse=True):
-        wanted[word[:2]].append(word)
+    pattern = any_of({*parts, *(part for each in parts.values() for part in each)})
     counts: Counter[str] = Counter()
-    for _, found in in_batches(partial(_longest_matches, wanted), enumerate(texts())):
-        counts.update(found)
+    for _, found in in_batches(partial(_matches, pattern), enumerate(texts())):
+        counts.update(found.split())
     inside: Counter[str] = Counter()  # Uses of a part in any of the compounds.
     for word, each in parts.items():
         inside.update(dict.fromkeys(each, counts[fold(word)]))
@@ -181,19 +175,5 @@ def _fixed_compounds(compounds: list[NewWord], texts: Callable[[], Iterable[str]
     }
 
 
-def _longest_matches(wanted: Mapping[str, list[str]], texts: list[str]) -> list[str]:
-    """Find words as `any_of` does, whose regex would be slow for thousands.
-
-    `wanted` has them by their first two letters, the longest first.
-    """
-    text = "\n".join(["", *map(clean, texts)]).lower()
-    found, free = [], 0
-    for start in compress(count(), map(wanted.__contains__, map(add, text, text[1:]))):
-        if start >= free and not _SAME_RUN.match(text, start - 1):
-            for word in wanted[text[start : start + 2]]:
-                end = start + len(word)
-                if text.startswith(word, start) and not _SAME_RUN.match(text, end - 1):
-                    found.append(word)
-                    free = end
-                    break
-    return found
+def _matches(pattern: str, texts: list[str]) -> str:
+    return " ".join(re.findall(pattern, "\n".join(map(clean, texts)))).lower()

@@ -44,7 +44,9 @@ def clean(text: str) -> str:
 def without_addresses(text: str) -> str:
     """Return the text with a space for each URL and e-mail address."""
     text = _ADDRESS.sub(" ", text) if "://" in text or "www." in text else text
-    return _EMAIL.sub(" ", text) if "@" in text else text
+    if "@" not in text:
+        return text
+    return " ".join(_EMAIL.sub(" ", word) if "@" in word else word for word in text.split(" "))
 
 
 def sentences(text: str) -> list[str]:
@@ -74,9 +76,12 @@ def any_of(words: Iterable[str], ending: Callable[[str], str] = lambda _: "") ->
                 rest += (" ?" if loose else "") + re.escape(letter)
         if _run_of(word[-1]):
             rest += f"(?!{_run_of(word[-1])})"
-        by_initial[word[0].lower()[0]].append(rest + ending(word))
-    branches = (f"{re.escape(first)}(?:{'|'.join(rests)})" for first, rests in by_initial.items())
-    return f"(?i:{'|'.join(branches) or '(?!)'})"
+        for initial in dict.fromkeys([word[0], word[0].lower(), word[0].upper()]):
+            if len(initial) == 1:  # The capital of ß is SS.
+                by_initial[initial].append(rest + ending(word))
+    # Where each branch begins with a plain letter, `re` skips to the places that have one.
+    branches = (f"{re.escape(first)}(?i:{'|'.join(rests)})" for first, rests in by_initial.items())
+    return f"(?:{'|'.join(branches) or '(?!)'})"
 
 
 def _run_of(letter: str) -> str:

@@ -47,7 +47,6 @@ def write_analysis(analysis: Analysis, folder: Path, style: Style | None = None)
     style = style or Style()
     earlier = unedited_results(folder)
     earlier |= {folder / "figures" / f"{name}.svg" for name in ("trend", "term_trends")}
-    written = _write_csv_files(analysis, folder, style)
     sheets = [
         (name, headings, list(map(tuple, islice(rows, _SHEET_ROWS if name == "terms" else None))))
         for name, headings, rows in tables(analysis, style)
@@ -56,6 +55,7 @@ def write_analysis(analysis: Analysis, folder: Path, style: Style | None = None)
         replacing(folder / "analysis.xlsx") as scratch,
         meanwhile(partial(write_workbook, scratch), sheets),
     ):
+        written = _write_csv_files(analysis, folder, style)
         written += ["analysis.xlsx", *_write_other_files(analysis, folder, style)]
     for path in earlier - {folder / name for name in written}:
         path.unlink(missing_ok=True)
