@@ -18,6 +18,7 @@ from wcproject.boilerplate.template import Layout, Template
 from wcproject.boilerplate.threads import (
     discussion_beside,
     drop_comments,
+    may_be_comments,
     may_lose_text,
     outweighing_texts,
 )
@@ -186,7 +187,7 @@ class Extractor:
             if comments or whole or overruled or may_lose_text(page, fit, selection):
                 selection.discussion = discussion_beside(page, selection, fit.layout.comments)
         else:
-            selection = self._select_alone(page, template, whole or overruled)
+            selection = self._select_alone(page, template, whole or overruled, comments)
             if whole or overruled:
                 selection.paths = [f"html>body{block.element.path}" for block in selection.blocks]
         restore_omissions(selection, page)
@@ -206,12 +207,16 @@ class Extractor:
                 whys[at] = Why.KEPT_BY_USER if keep else Why.DROPPED_BY_USER
         return selection
 
-    def _select_alone(self, page: Page, template: Template, whole: bool) -> Selection:
+    def _select_alone(
+        self, page: Page, template: Template, whole: bool, comments: bool
+    ) -> Selection:
         from wcproject.boilerplate.single import select_alone  # Imports numpy.
 
         selection = select_alone(page, template.recurring, self._model, whole=whole)
-        shapes = (shape for layout in template.layouts for shape in layout.comments)
-        discussion = selection.discussion = discussion_beside(page, selection, shapes)
+        shapes = [shape for layout in template.layouts for shape in layout.comments]
+        if comments or whole or shapes or may_be_comments(selection):
+            selection.discussion = discussion_beside(page, selection, shapes)
+        discussion = selection.discussion
         if said := outweighing_texts(selection):
             selection = select_alone(page, template.recurring | said, self._model, whole=whole)
         size = sum(len(selection.blocks[at].text) for at in selection.kept())

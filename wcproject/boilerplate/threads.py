@@ -2,19 +2,24 @@
 
 from collections.abc import Iterable
 
-from wcproject.boilerplate.blocks import Block
+from wcproject.boilerplate.blocks import Block, Element
 from wcproject.boilerplate.decisions import Selection, Why
-from wcproject.boilerplate.regions import Fit
+from wcproject.boilerplate.regions import SUBSTANTIAL, Fit
 from wcproject.comments.finding import Shape, Shown
+from wcproject.comments.names import Role, roles_of
 from wcproject.comments.outline import Outline
 from wcproject.comments.reading import Discussion
-from wcproject.comments.signs import may_touch_comments
-from wcproject.comments.wordings import is_label
+from wcproject.comments.signs import may_be_thread, may_touch_comments
+from wcproject.comments.stamps import LONGEST_LINE, may_show_date
+from wcproject.comments.wordings import is_label, may_be_label
 from wcproject.pages.dom import lineage
 from wcproject.pages.metadata.declared import read_declared
 from wcproject.pages.page import Page
 
 _CHOSEN_BY_USER = (Why.PINNED, Why.KEPT_BY_USER)
+_HEADING_ABOVE, _STAMP_ABOVE, _STAMP_BELOW = 60, 12, 4
+"""How far from a comment's text its list's heading and its own stamp may be, in blocks."""
+_LONGEST_STAMP_LINE = 200
 
 
 def discussion_beside(
@@ -34,6 +39,44 @@ def may_lose_text(page: Page, fit: Fit, selection: Selection) -> bool:
     # What stands apart after the post may be a comment's text, without its stamp.
     is_last = fit.parts[-1].root.mem_id == fit.container.mem_id
     return not is_last or any(may_touch_comments(part.root) for part in fit.parts)
+
+
+def may_be_comments(selection: Selection) -> bool:
+    """Return whether what the single-page model chose may hold comments, or be a thread's.
+
+    A comment lies in an element named for comments, or has a stamp that lies in one or follows
+    their heading, or is one of several like messages.
+    """
+    blocks, kept = selection.blocks, selection.kept()
+    if len(kept) <= 2 or sum(len(blocks[at].text) for at in kept) < SUBSTANTIAL:
+        return True
+    first, last = kept[0], kept[-1]
+    near = range(max(first - _STAMP_ABOVE, 0), min(last + _STAMP_BELOW, len(blocks)))
+    stamps = [
+        at
+        for at in near
+        if len(blocks[at].text) < _LONGEST_STAMP_LINE and may_show_date(blocks[at].text)
+    ]
+    above = range(max(first - _HEADING_ABOVE, 0), min(stamps[-1], last) if stamps else 0)
+    lines = (blocks[at].text for at in (*above, last))
+    return (
+        _any_named(blocks[at] for at in (*kept, *stamps) if at <= last)
+        or any(len(text) < LONGEST_LINE and may_be_label(text) and is_label(text) for text in lines)
+        or may_be_thread(blocks[at].element.node for at in (first, last))
+    )
+
+
+def _any_named(blocks: Iterable[Block]) -> bool:
+    """Whether one of the blocks lies in an element that is named for comments."""
+    seen: set[Element] = set()
+    for block in blocks:
+        element = block.element
+        while element.parent and element not in seen:
+            if roles_of(element.node) & Role.COMMENT:
+                return True
+            seen.add(element)
+            element = element.parent
+    return False
 
 
 def _may_be_headline(page: Page, block: Block) -> bool:

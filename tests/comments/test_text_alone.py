@@ -1,0 +1,44 @@
+"""A single page that is read for its text alone is searched for comments only if it must be."""
+
+from dataclasses import replace
+
+import pytest
+
+from tests.comments import communities, markup
+from tests.comments.markup import PARAGRAPHS, SAID, page, thread
+from wcproject.boilerplate.extractor import Extractor
+from wcproject.boilerplate.single import select_alone
+from wcproject.boilerplate.threads import may_be_comments
+from wcproject.options import Options
+
+LONG = [
+    replace(each, text=f"{each.text} {' '.join(PARAGRAPHS)} {at}") for at, each in enumerate(SAID)
+]
+"""Comments that look more like a body than the post does."""
+POST = ["오늘부터 늦게까지 연대요."]
+PAGES = {
+    **{kind.__name__: page(kind(LONG), POST) for kind in (*markup.THREADED, *markup.FLAT)},
+    **{f"{name} list": page(communities.listed(name, LONG), POST) for name in communities.PATTERNS},
+    **{f"{name} thread": thread(communities.messages(name, LONG)) for name in communities.FORUMS},
+}
+
+
+def chosen(page):
+    return select_alone(page, frozenset(), None, whole=False)
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_the_text_is_the_same_whether_or_not_comments_are_collected(name):
+    alone = Extractor(Options(read_comments=False)).extract(PAGES[name])
+    assert alone.text == Extractor().extract(PAGES[name]).text
+
+
+def test_many_of_those_pages_need_the_search():
+    selections = map(chosen, PAGES.values())
+    texts = ("\n".join(each.blocks[at].text for at in each.kept()) for each in selections)
+    assert sum(LONG[1].text in text for text in texts) >= 8
+
+
+def test_an_article_above_its_comments_needs_none():
+    article = page(markup.drupal(SAID), [f"{text} {at}" for at, text in enumerate(PARAGRAPHS * 2)])
+    assert not may_be_comments(chosen(article))
