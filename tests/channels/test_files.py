@@ -201,7 +201,7 @@ def test_halving_covers_the_period_and_ends_at_one_step(one, other, step, random
 
 
 def test_the_manuals_examples_are_valid_channels():
-    manual = (ROOT / "docs" / "channels.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "new-channel.md").read_text(encoding="utf-8")
     examples = [part.partition("```")[0] for part in manual.split("```toml")[1:]]
     assert [parse_channel(text, "manual").site_code for text in examples] == [
         "example",

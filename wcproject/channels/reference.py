@@ -15,7 +15,7 @@ from wcproject.options import Options
 _PAGE = """\
 # Channel keys
 
-Every key that a channel file may have. [Channels](channels.md) explains them with examples.
+Every key that a channel file may have. [Making a channel](new-channel.md) has examples.
 This page is generated from the schema:
 `python -m wcproject.channels.reference docs/channel-keys.md`.
 

@@ -1,4 +1,4 @@
-"""Refuse requests that may change a site. It weighs several signs: see docs/script-links.md."""
+"""Refuse requests that may change a site. It weighs several signs: see docs/conduct.md."""
 
 import re
 from collections.abc import Sequence
