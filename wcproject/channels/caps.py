@@ -82,10 +82,10 @@ class Caps:
         A cap in the middle of a page is unlikely, so that is tested in place of both halves.
         """
         step, window = self._channel.step, end.window
-        if end.was_full or end.oldest in ("", "-") or not step or step > Step.DAY:
+        if end.was_full or not end.oldest_day or not step or step > Step.DAY:
             return None
         # To the end of the next day, as the list may show its dates in another time zone.
-        stop = dt.datetime.fromisoformat(end.oldest) + dt.timedelta(days=2)
+        stop = dt.datetime.combine(end.oldest_day, dt.time()) + dt.timedelta(days=2)
         return Window(window.start, stop) if window.start < stop < window.end else None
 
     def _doubt(self, result: Result, end: Position) -> None:

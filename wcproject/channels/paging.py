@@ -1,14 +1,17 @@
 """Decide what follows a result page: the next, another reading, the next block, or nothing."""
 
+import datetime as dt
+from collections.abc import Sequence
 from dataclasses import replace
 
 from wcproject.channels.caps import Caps
 from wcproject.channels.position import Position, mark_of
 from wcproject.channels.queries import Queries
-from wcproject.channels.results import ResultPage
+from wcproject.channels.results import Hit, ResultPage
 from wcproject.lists.history import History
 from wcproject.lists.movement import Listed, Readings, Snapshot, Verdict
 from wcproject.lists.period import Place
+from wcproject.pages.dates import day_of
 from wcproject.pages.links import link_to_json
 from wcproject.reasons import NO_REASON, Reason
 from wcproject.store.values import Result, Task
@@ -180,8 +183,21 @@ class Paging:
             result.notes.append(self._queries.note("zero_hits", end, detail, gap=False))
 
     def _note_short_feed(self, result: Result, end: Position, results: ResultPage) -> None:
+        """A feed holds only the latest posts, so it must show that it reaches before the period."""
         since = self._queries.spec.since
-        is_feed = results.kind == "feed" and not self._queries.has_period
-        if is_feed and since and not end.keyword and end.oldest >= since.isoformat():
-            detail = Reason("feed_too_short", day=end.oldest)
+        if results.kind != "feed" or self._queries.has_period or end.keyword or not since:
+            return
+        oldest = end.oldest_day or _reach_of(results.hits, self._channel.zone)
+        if oldest and oldest >= since:
+            detail = Reason("feed_too_short", day=oldest.isoformat())
             result.notes.append(self._queries.note("not_covered", end, detail))
+        elif not oldest and results.hits:
+            result.notes.append(self._queries.note("not_covered", end, Reason("feed_undated")))
+
+
+def _reach_of(entries: Sequence[Hit], zone: dt.tzinfo) -> dt.date | None:
+    """Return the day back to which a feed is whole. A lone old entry out of order proves nothing."""
+    days = [day for each in entries if (day := day_of(each.changed or each.published, zone))]
+    if not days:
+        return None
+    return days[-1] if days == sorted(days, reverse=True) else sorted(days)[1]

@@ -14,6 +14,7 @@ from wcproject.store.values import Task
 
 _REMEMBERED = 300
 _MARK_LENGTH = 10
+_UNSORTED = "-"
 _USUAL_PAGE_UNIT = 5
 _ROUND_UNITS = (10, 25)
 _OTHER_PAGE_SIZES = (6, 8, 9, 12, 16, 18, 24, 32, 36, 48)
@@ -49,6 +50,8 @@ class Position:
     """Whether the site has turned out to count its pages from 0."""
     start: dict[str, Any] | None = None
     """The link to the list's first page, where the channel's address does not give it."""
+    nesting: int = 0
+    """How many sitemap indexes led here."""
     block: int = 0
     """How many continuations of the search led here."""
     before: int = 0
@@ -93,7 +96,7 @@ class Position:
     layout: str = ""
     passed_over: str = ""
     oldest: str = ""
-    """The earliest day seen, while the list has been sorted newest first; "-" once it has not."""
+    """`oldest_day` as it is stored: empty before any date, and `_UNSORTED` once they rose."""
     ceiling: int | None = None
     """Where a longer period stopped short of its total: a cap that the channel does not state."""
     outer_total: int | None = None
@@ -113,6 +116,11 @@ class Position:
     @property
     def window(self) -> Window:
         return Window.parse(self.period)
+
+    @property
+    def oldest_day(self) -> dt.date | None:
+        """The earliest day seen, if the list has been sorted newest first."""
+        return None if self.oldest in ("", _UNSORTED) else dt.date.fromisoformat(self.oldest)
 
     @property
     def key(self) -> str:
@@ -209,6 +217,7 @@ class Position:
             outer_total=self.outer_total,
             followed=self.start is not None,
             start=self.start,
+            nesting=self.nesting,
             block=self.block,
             before=self.before,
             reading=self.reading,
@@ -283,9 +292,9 @@ class Position:
 
     def _oldest_after(self, fresh: list[Hit]) -> str:
         days = [hit.shown_day for hit in fresh if hit.shown_day]
-        if self.oldest == "-" or not days:
+        if self.oldest == _UNSORTED or not days:
             return self.oldest
         # Pinned rows head the first page in any order.
-        before = [dt.date.fromisoformat(self.oldest)] if self.oldest else []
+        before = [self.oldest_day] if self.oldest_day else []
         days = before + days if before else days[len(days) // 2 :]
-        return "-" if any(a < b for a, b in pairwise(days)) else days[-1].isoformat()
+        return _UNSORTED if any(a < b for a, b in pairwise(days)) else days[-1].isoformat()

@@ -166,7 +166,7 @@ class Search:
             self._end.known_good = result.task
         place, trend = self._period.place_of(position, results)
         position = replace(position, trend=tuple(trend))
-        result.found += self._new_tasks(results, result.task, in_order=is_in_order(trend))
+        self._add_hits(result, results, in_order=is_in_order(trend))
         if not position.followed:
             missing = archives.uncovered(self.channel, results.hits, position.window)
             result.notes += (_not_in_archive(window.label) for window in missing)
@@ -227,23 +227,26 @@ class Search:
             result.found += self._paging.past_gap(position)
         return result
 
-    def _new_tasks(self, results: ResultPage, task: Task, *, in_order: bool) -> Iterator[Task]:
-        """A task for each new result, and for each sitemap of an index that the period needs."""
-        position = Position.of(task)
+    def _add_hits(self, result: Result, results: ResultPage, *, in_order: bool) -> None:
+        """Add a task for each new result, and for each sitemap of an index that the period needs."""
+        position = Position.of(result.task)
         for hit in position.fresh(results):
-            if day := archives.day_outside(self.channel, hit.link.url, self.window):
-                if not hit.is_list:
-                    yield self._result_task(replace(hit, published=day), position.keyword)
-            elif not hit.is_list:
-                yield self._result_task(
-                    hit if in_order else replace(hit, days=None), position.keyword
-                )
-            elif task.depth < _MAX_SITEMAP_DEPTH and not self.spec.excludes(
-                "", hit.changed, self.channel.zone
-            ):
-                inner = position.restarted(position.window)
-                inner = replace(inner, followed=True, start=link_to_json(hit.link))
-                yield replace(self._queries.task(inner), key="")
+            day = archives.day_outside(self.channel, hit.link.url, self.window)
+            if not hit.is_list:
+                dated = replace(hit, published=day) if day else hit
+                dated = dated if in_order else replace(dated, days=None)
+                result.found.append(self._result_task(dated, position.keyword))
+            elif not (day or self.spec.excludes("", hit.changed, self.channel.zone)):
+                self._add_sitemap(result, position, hit.link)
+
+    def _add_sitemap(self, result: Result, index: Position, link: Link) -> None:
+        if index.nesting >= _MAX_SITEMAP_DEPTH:
+            detail = Reason("sitemaps_too_deep", count=_MAX_SITEMAP_DEPTH)
+            result.notes.append(self._queries.note("not_covered", index, detail))
+            return
+        inner = replace(index.restarted(index.window), followed=True, start=link_to_json(link))
+        task = self._queries.task(replace(inner, nesting=index.nesting + 1))
+        result.found.append(replace(task, key=""))
 
     def _result_task(self, hit: Hit, keyword: str) -> Task:
         data = {name: getattr(hit, name) for name in (*_DESCRIPTION, "changed", "label")}
