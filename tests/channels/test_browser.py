@@ -57,12 +57,14 @@ async function show(n) {
 }
 """
 FIRST_PAGER = "<div id='pager'><b>1</b> <a href='javascript:show(2)'>2</a></div>"
+SLIDES = "<div><button class='next' onclick='this.blur()'>›</button></div>"
 CASES = {
     "double_arrow_in_place": case(site(IN_PLACE, FIRST_PAGER), QUERY),
     "form_pager": case(site(TURN, PAGER), QUERY),
     "button": case(site(LOAD, BUTTON("더보기")), QUERY),
     "pinned_button": case(site(LOAD, BUTTON("계속")), QUERY, more="#more"),
     "scroll": case(site(LOAD + SCROLL), QUERY, more="scroll"),
+    "scroll_beside_slides": case(site(LOAD + SCROLL, SLIDES), QUERY),
     "shell": case(site(LOAD + "page = 0; more().then(more).then(more);", first=0), QUERY),
     "script_links": case(site(OPEN, link="href='javascript:view({})'"), QUERY + "&page={page}"),
 }

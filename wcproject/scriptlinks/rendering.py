@@ -156,7 +156,8 @@ class Renderer:
         elif more and more != SCROLL and not await tab.ask("advance", {"selector": more}):
             return None
         for pause in (0, _GRACE_SECONDS):
-            if more == SCROLL or not (more or control):
+            # A control that brought no rows may be a slide show's, beside a list that scrolls.
+            if more == SCROLL or (not more and (pause or not control)):
                 await tab.ask("scroll")
             await asyncio.sleep(pause)
             await tab.settle()
