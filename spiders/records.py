@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from spiders.base import JobSpider
 from wcproject.crawling import arguments
 from wcproject.errors import InputError
-from wcproject.lists.addresses import ListAddress
+from wcproject.lists.addresses import ListAddress, names_a_page
 from wcproject.lists.items import LinkIndex
+from wcproject.lists.pager import declared_next
 from wcproject.lists.period import Period
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
@@ -113,19 +114,26 @@ class RecordsSpider(JobSpider):
         self, task: Task, page: Page, edition: str, *, paging: bool, every: bool
     ) -> list[Task]:
         """The other pages of the list, and the links that match, or else `every` link."""
-        if self._follow or every:
-            anchors = await self.fetcher.anchors(task, page)
-        else:
-            anchors = await self.fetcher.anchors(task, page, lambda item: item.is_pager)
+        takes_all = bool(self._follow or every)
+        anchors = await self.fetcher.anchors(task, page, lambda item: takes_all or item.turns)
         site, index = site_of(page.url), LinkIndex(ListAddress(task.link), anchors)
-        found = []
+        pages, others = [], []
         for anchor in (each for each in anchors if site_of(each.link.url) == site):
             link, item = anchor.link, index.item(anchor.node)
-            if paging and item.is_pager and self._wrapper.is_detail:
-                found.append(Task(link, Role.LIST))
-            elif paging and item.is_pager:
-                # Once a list's first page has changed, a later run must read the others again.
-                found.append(Task(link, data={"edition": edition}, key=f"{link.key} {edition}"))
-            elif self._follow.search(link.url) if self._follow else every and not item.is_pager:
-                found += [Task(link, priority=1.0)] * bool(self._follow or not item.in_landmark)
-        return found
+            turns = item.is_pager or (item.is_more and item.advance > 0)
+            if paging and turns:
+                pages.append(link)
+            elif self._follow:
+                others += [link] if self._follow.search(link.url) else []
+            elif every and not (turns or item.in_landmark):
+                others.append(link)
+        if paging and not pages and (declared := declared_next(page)):
+            pages = [declared.link] if names_a_page(declared.link) else []
+        found = [self._page_task(link, edition) for link in pages]
+        return found + [Task(link, priority=1.0) for link in others]
+
+    def _page_task(self, link: Link, edition: str) -> Task:
+        if self._wrapper.is_detail:
+            return Task(link, Role.LIST)
+        # Once a list's first page has changed, a later run must read the others again.
+        return Task(link, data={"edition": edition}, key=f"{link.key} {edition}")

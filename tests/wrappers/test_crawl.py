@@ -75,6 +75,20 @@ def test_a_detail_wrapper_started_on_the_list(wc, serve, follow):
     assert found(wc) == sorted([*BOOKS, PINNED])
 
 
+@pytest.mark.parametrize(
+    "onward", ['<a href="/list?p={}">더보기</a>', '<link rel="next" href="/list?p={}">']
+)
+def test_a_list_that_goes_on_without_a_pager(wc, serve, onward):
+    def answer(asked):
+        number = int(asked.query.get("p", 1))
+        return board(BOOKS[3 * number - 3 : 3 * number], onward.format(number + 1) * (number < 3))
+
+    site = serve(answer)
+    wc.write("w.xml", BOARD_WRAPPER)
+    wc.crawl("records", "-O", "out.jsonl", wrapper="w.xml", url=f"{site.url}/list")
+    assert found(wc) == BOOKS
+
+
 def test_a_pager_without_an_end_is_left(wc, serve):
     def answer(asked):
         number = int(asked.query.get("p", 1))
