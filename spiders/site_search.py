@@ -10,8 +10,9 @@ from pydantic import AfterValidator
 
 from spiders.channel import ChannelFetcher, search_for
 from spiders.site import SiteArguments, SiteSpider
+from wcproject.channels.key_checks import check_code
 from wcproject.channels.parsing import parse_data
-from wcproject.channels.schema import Channel, check_code
+from wcproject.channels.schema import Channel
 from wcproject.channels.search import Search
 from wcproject.channels.search_spec import SearchSpec
 from wcproject.console import say

@@ -35,7 +35,7 @@ def read(body, source=None, keyword="백신", number=1, **hints):
     link = requests.page(position)
     content = body.encode() if isinstance(body, str) else body
     page = unpacked(Page(link.url, content, fetched_at=dt.datetime(2026, 12, 1, tzinfo=dt.UTC)))
-    query = requests.query(link, position)
+    query = requests.list_address(link, position)
     reading = ResultParser(requests.channel, page, query, number, Hints(keyword, **hints))
     return read_results(reading, parse_data(page))
 

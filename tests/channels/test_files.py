@@ -41,7 +41,7 @@ def test_a_stored_place_in_a_search_keeps_opening():
     saved = json.loads((SAMPLES / "position-1.json").read_bytes())
     position = Position(**saved)
     assert saved.items() <= position.to_json().items()
-    assert (str(position.window), position.missing) == ("2021-03-01 to 2021-03-16", 41)
+    assert (str(position.window.label), position.missing) == ("2021-03-01 to 2021-03-16", 41)
     assert position.key == "23946e41b0715f583c6ebdae"
 
 

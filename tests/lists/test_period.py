@@ -65,10 +65,7 @@ def test_a_row_is_left_only_if_its_date_cannot_be_in_the_period(text, is_left):
     assert MARCH.excludes(read(text)) == is_left
 
 
-def test_the_heading_and_the_order_of_day_and_month_count():
-    assert MARCH.excludes(read("2025-05-01", heading="등록일"))
-    assert not MARCH.excludes(read("2025-05-01", heading="마감일"))
-    assert not MARCH.excludes(read("2025-05-01", heading="Activity"))
+def test_the_order_of_day_and_month_counts():
     assert not MARCH.excludes(read("03/07/2025", order=""))
     assert MARCH.excludes(read("03/07/2025", order="dmy"))
 

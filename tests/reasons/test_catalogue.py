@@ -14,7 +14,9 @@ from wcproject.web.language import korean_phrases
 
 HANGUL = re.compile("[가-힣]")
 ERRORS = re.compile(r"(Wc|Input|Page|Store|Fetch|Refused|Blocked|Browser|Closing|Damaged)Error$")
-VALIDATORS = re.compile(r"channels/(schema|placeholders|paths)|options\.py|crawling/arguments")
+VALIDATORS = re.compile(
+    r"channels/(schema|key_checks|placeholders|paths)|options\.py|crawling/arguments"
+)
 COMMAND_LINE_ONLY = re.compile(
     r"commands/|command\.py|study\.py|cli\.py|kafka/|demo/|^pipelines/|spiders/(loader|queue)|settings_check|crawling/feeds"
     r"|analysis/(table_input|outputs)|boilerplate/(known_texts|supervised)|store/transfer"

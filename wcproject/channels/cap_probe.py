@@ -18,6 +18,8 @@ from wcproject.store.values import Task
 
 
 class CapProbe:
+    """It keeps what each probe has shown, so that most queries need none of their own."""
+
     def __init__(
         self,
         channel: Channel,
@@ -42,7 +44,7 @@ class CapProbe:
         return False if end.seen < self._deepest else end.seen in self._caps or None
 
     def _wider(self, end: Position) -> Iterator[Position]:
-        channel, wider = self._channel, end.restarted(end.window)
+        channel, wider = self._channel, end.restarted()
         if channel.step:
             today = dt.datetime.now(channel.zone).date()
             since = min(EARLIEST, end.window.start.date())

@@ -16,6 +16,8 @@ _NEARLY = 0.9
 
 
 class Caps:
+    """A cap is declared by the channel, met as a `Position.ceiling`, or found by `CapProbe`."""
+
     def __init__(self, queries: Queries) -> None:
         self._queries, self._channel = queries, queries.channel
         self._begun_with: dict[tuple[str, str], set[Window]] = defaultdict(set)
@@ -30,13 +32,13 @@ class Caps:
         if reachable and onward.listed >= reachable < (onward.total or 0):
             if not self.divide(result, onward):
                 detail = Reason("only_part_reachable", total=onward.total, count=reachable)
-                self.capped(result, onward, detail)
+                self.note_capped(result, onward, detail)
             return True
         if not cap or onward.seen < cap:
             return False
         # A site that counts beyond its cap may have counted no more than it.
         if not onward.total == onward.seen < (onward.outer_total or 0):
-            self.capped(result, onward)
+            self.note_capped(result, onward)
         return True
 
     def test_end(self, result: Result, end: Position) -> None:
@@ -47,19 +49,18 @@ class Caps:
         if end.missing:
             self._fell_short(result, end)
         elif cap and end.listed >= cap:
-            self.capped(result, end)
+            self.note_capped(result, end)
         elif self._may_be_capped(end):
             tested = replace(end, ceiling=max(end.seen, end.ceiling or 0))
             if rest := self._rest_of(tested):
                 result.found.append(self._queries.task(tested.restarted(rest)))
             elif not self.divide(result, tested):
-                self._doubt(result, tested)
+                self._queue_probe(result, tested)
 
     def is_known_near(self, position: Position) -> bool:
         """Whether a cap that is declared, or was met before, explains an end here."""
-        return bool(position.ceiling and position.seen >= position.ceiling) or self._near_cap(
-            position
-        )
+        is_at_ceiling = bool(position.ceiling and position.seen >= position.ceiling)
+        return is_at_ceiling or self._near_cap(position)
 
     def _may_be_capped(self, end: Position) -> bool:
         """Whether a query that gave all that it claimed may have met a cap that is not declared."""
@@ -71,7 +72,7 @@ class Caps:
             return False  # The site can list more than this.
         if end.total is not None or self._queries.has_cursor:
             # A total or a cursor may stop at a cap too. Shorter periods are a cheap test of that.
-            is_cheap = self._channel.step is not None and not self._queries.requests.secrets
+            is_cheap = self._channel.step is not None and not self._queries.is_paid
             is_suspect = not end.seen % _ROUND_NUMBER or (is_cheap and end.was_full)
             return is_suspect and (end.total or end.seen) <= end.seen
         return end.looks_cut or end.seen == end.ceiling
@@ -88,15 +89,15 @@ class Caps:
         stop = dt.datetime.combine(end.oldest_day, dt.time()) + dt.timedelta(days=2)
         return Window(window.start, stop) if window.start < stop < window.end else None
 
-    def _doubt(self, result: Result, end: Position) -> None:
+    def _queue_probe(self, result: Result, end: Position) -> None:
         """Queue a cap probe, unless the channel is an API, which may charge for it."""
-        if self._queries.requests.secrets:
-            self.settled(result, end, is_cap=None)
+        if self._queries.is_paid:
+            self.note_probed(result, end, is_cap=None)
         else:  # A task needs a request, and the first page is one that is known to work.
-            first = self._queries.requests.page(end.restarted(end.window))
+            first = self._queries.requests.page(end.restarted())
             result.found.append(self._queries.task(replace(end, in_doubt=True), first))
 
-    def settled(self, result: Result, end: Position, *, is_cap: bool | None) -> Result:
+    def note_probed(self, result: Result, end: Position, *, is_cap: bool | None) -> Result:
         """Note what the cap probe found. Where it found nothing, only a likely cap is a gap."""
         count = end.seen
         if is_cap:
@@ -117,6 +118,7 @@ class Caps:
         return result
 
     def _fell_short(self, result: Result, position: Position) -> Result:
+        """Split the period of a query that gave less than its total, or else note the gap."""
         # A number that stays the same for half the period may be no count of hits at all.
         constant = position.total == position.outer_total and position.seen != position.ceiling
         if constant and not position.was_full:
@@ -126,7 +128,7 @@ class Caps:
         total, seen = position.total, position.seen
         if position.was_full:
             detail = Reason("cap_or_throttling", total=total, seen=seen)
-            return self.capped(result, position, detail)
+            return self.note_capped(result, position, detail)
         detail = Reason("fewer_than_claimed", total=total, seen=seen)
         result.notes.append(self._queries.note("fewer_than_claimed", position, detail))
         return result
@@ -163,13 +165,14 @@ class Caps:
         count = position.ceiling
         if count and (position.total or 0) <= count and not self._channel.result_cap:
             pages = -(-count // position.largest)
-            self._doubt(result, replace(whole, seen=count, number=pages + 1, repeated=False))
+            self._queue_probe(result, replace(whole, seen=count, number=pages + 1, repeated=False))
         else:
             detail = Reason("period_ignored")
             result.notes.append(self._queries.note("period_ignored", whole, detail))
         return True
 
-    def capped(self, result: Result, position: Position, detail: Reason = NO_REASON) -> Result:
+    def note_capped(self, result: Result, position: Position, detail: Reason = NO_REASON) -> Result:
+        """Note the gap of a query that a cap has cut short."""
         detail = detail or Reason("cap_reached", count=self._channel.result_cap)
         if self._channel.step is None and not self._channel.date_step:
             detail = Reason("period_not_divisible", cause=detail)

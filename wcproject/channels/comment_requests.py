@@ -11,7 +11,7 @@ from wcproject.channels import paths, placeholders
 from wcproject.channels.api_errors import shortened, stated_error
 from wcproject.channels.parsing import parse_data
 from wcproject.channels.refusals import add_api_message
-from wcproject.channels.requests import Requests
+from wcproject.channels.requests import Requests, post_link
 from wcproject.channels.schema import CommentRequest
 from wcproject.comments.entries import Entry, Section, merged
 from wcproject.comments.pieces import joined, pieces_of, plain_text
@@ -122,10 +122,8 @@ class RequestedComments:
         url = placeholders.fill(pattern, values, in_address)
         if not body or pattern != self.table.url:
             return Link(url)
-        is_json = placeholders.is_json(body)
-        kind = "application/json" if is_json else "application/x-www-form-urlencoded"
-        filled = placeholders.fill(body, values, placeholders.in_json if is_json else in_address)
-        return Link(url, "POST", filled.encode(), {"Content-Type": kind})
+        escape = placeholders.in_json if placeholders.is_json(body) else in_address
+        return post_link(url, placeholders.fill(body, values, escape), body)
 
     async def _answer(self, link: Link) -> Page | None:
         """Return None if the site says that the post takes no comments."""

@@ -11,8 +11,9 @@ from urllib.parse import quote, urlsplit
 import tomlkit
 
 from wcproject.channels.catalogue import channel_files, packaged_files, parse_channel
+from wcproject.channels.key_checks import RESERVED_CODES, check_code
 from wcproject.channels.pasted import Pasted, has_keyword
-from wcproject.channels.schema import FORMAT_VERSION, RESERVED_CODES, check_code
+from wcproject.channels.schema import FORMAT_VERSION
 from wcproject.errors import InputError
 from wcproject.files.atomic import write_file
 from wcproject.pages.fields import fields_of

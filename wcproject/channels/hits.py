@@ -28,7 +28,7 @@ class ResultParser:
 
     channel: Channel
     page: Page
-    query: ListAddress
+    address: ListAddress
     number: int = 1
     """Which page of the query it is."""
     hints: Hints = field(default_factory=Hints)
@@ -45,14 +45,14 @@ class ResultParser:
         """A post's form or script link often carries the search along, as a plain link does."""
         for context in (False, True) if link.identity or link.body else ():
             if link.identity == key_of(link, context) or (context and not link.identity):
-                address = Link(address_of(link, context))
-                bare = self.query.identity(address)
-                return bare.key if bare.key != address.key and has_id(bare.url) else link.key
-        return self.query.identity(link).key
+                plain_link = Link(address_of(link, context))
+                bare = self.address.identity(plain_link)
+                return bare.key if bare.key != plain_link.key and has_id(bare.url) else link.key
+        return self.address.identity(link).key
 
     def described(self, row: Any, fields: Fields, link: Link | None = None) -> Hit | None:
         """The result in `row`, or None if it has no address and is not a document itself."""
-        if link is None and (url := self._address(row, fields.link)):
+        if link is None and (url := self._url(row, fields.link)):
             link = Link(url)
         title = " ".join(self._texts(row, fields.title)[:1]).replace("\n", " ")
         text = "\n".join(self._texts(row, fields.text)) if fields.text else None
@@ -65,7 +65,7 @@ class ResultParser:
             hit = self.hit(link, title)
         elif text:
             key = digest(title.encode(), published.encode(), text.encode(errors="replace"))
-            hit = Hit(Link(f"{self.query.link.url.partition('?')[0]}#{key}"), key, title)
+            hit = Hit(Link(f"{self.address.link.url.partition('?')[0]}#{key}"), key, title)
         else:
             return None
         return replace(
@@ -78,7 +78,7 @@ class ResultParser:
             shown_day=day_of(published or next(filter(None, rough), ""), zone),
         )
 
-    def _address(self, row: Any, path: str) -> str | None:
+    def _url(self, row: Any, path: str) -> str | None:
         found = paths.select(row, path)[:1] if path and not paths.is_template(path) else []
         if found and isinstance(found[0], LexborNode) and "href" in found[0].attrs:
             return self.page.resolve(found[0].attrs.sget("href"))
@@ -109,9 +109,8 @@ class ResultParser:
                 return parse_published(text, zone)
             if re.search("%[HI]", form):
                 return moment.replace(tzinfo=moment.tzinfo or zone).isoformat()
-            return moment.isoformat()[
-                : 10 if "%d" in form else 7 if re.search("%[mbB]", form) else 4
-            ]
+            length = 10 if "%d" in form else 7 if re.search("%[mbB]", form) else 4
+            return moment.isoformat()[:length]
         if rough := _YEAR_OR_MONTH.fullmatch(text):
             return f"{rough[1]}-{int(rough[2]):02}" if rough[2] else rough[1]
         return parse_published(text, zone) if text else ""

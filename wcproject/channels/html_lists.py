@@ -2,9 +2,10 @@
 
 import datetime as dt
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
@@ -13,7 +14,7 @@ from wcproject.channels.hits import ResultParser
 from wcproject.channels.results import Hit, ResultPage
 from wcproject.lists import counts, pager
 from wcproject.lists.continuation import continuation
-from wcproject.lists.items import LinkIndex, LinkItem
+from wcproject.lists.items import LinkIndex
 from wcproject.lists.result_list import Found, find_results
 from wcproject.lists.row_days import Days, days_of
 from wcproject.lists.row_fields import RowFields, read_fields
@@ -22,7 +23,6 @@ from wcproject.lists.rows import Row, find_groups
 from wcproject.pages.calendar import order_for
 from wcproject.pages.dates import day_of, parse_published
 from wcproject.pages.dom import lineage
-from wcproject.pages.fields import fields_of
 from wcproject.pages.keywords import terms
 from wcproject.pages.links import Anchor, Link
 from wcproject.pages.query import fold
@@ -41,14 +41,67 @@ _THE_END = re.compile(
 )
 
 
+class _Rows(NamedTuple):
+    """A page's results, and what it says of them."""
+
+    found: Found
+    guess: Found
+    """What was found without the key `results`, where that named nothing."""
+    text: str
+    """The words around them."""
+    total: int | None
+    says_none: bool
+
+
 def read_html(parser: ResultParser, anchors: Sequence[Anchor]) -> ResultPage:
-    channel, query, root = parser.channel, parser.query, parser.page.tree.body
+    channel, address, root = parser.channel, parser.address, parser.page.tree.body
     if root is None:
         return ResultPage(fault=Reason("frameset"))
-    index = LinkIndex(query, anchors)
-    found = _pinned(parser, root, anchors) if channel.results else None
+    index = LinkIndex(address, anchors)
+    found, guess, text, total, none = _find_rows(parser, root, index)
+    described = zip(found.rows, read_fields(found.rows), strict=True)
+    hits = tuple(filter(None, (_hit(parser, row, fields) for row, fields in described)))
+    if parser.number > 1 and not (hits or none):  # A page past the end may still show the total.
+        none = bool(_THE_END.search(text) or (not channel.no_results and counts.says_none(text)))
+    further = continuation(anchors, address)
+    page_links = {
+        control: link
+        for control, link in index.pager_links().items()
+        if not further or link.key != further.link.key
+    }
+    onward = pager.next_control(page_links, parser.number)
+    next_link = page_links[onward] if onward else _head_next(parser)
+    parsed = ResultPage(
+        hits,
+        total=total if total or not hits else None,
+        says_none=none and not hits,
+        next_link=_at_next_key(parser, root, anchors) if channel.next else next_link,
+        cursor=paths.first_text(root, channel.next),
+        last_offered=pager.last_offered(page_links, parser.number),
+        is_next_numbered=bool(onward and pager.page_number(onward.label)),
+        continuation=further.link if further else None,
+        counts_from_zero=pager.counts_from_zero(page_links, address),
+        words=frozenset(_WORD.findall(fold(text))),
+        layout=found.layout,
+        passed_over=found.passed_over,
+        for_any_keyword=parser.hints.for_any_keyword and not found.is_marked,
+        unsure=found.unsure,
+        repeats=found.repeats,
+    )
+    if hits or none:
+        return parsed
+    fault = NO_REASON if further else _fault(parser, root, text, total, guess)
+    return replace(
+        parsed, fault=fault, says_none=bool(further), has_empty_list=_has_empty_list(root)
+    )
+
+
+def _find_rows(parser: ResultParser, root: LexborNode, index: LinkIndex) -> _Rows:
+    """Choose the rows, and again if the total or the words "no results" speak against them."""
+    channel, anchors = parser.channel, index.anchors
+    found = _at_results_key(parser, root, anchors) if channel.results else None
     guess = find_results(index, parser.hints) if not (found and found.rows) else found
-    text = _around(parser, root, found or guess)
+    text = _text_around(parser, root, found or guess)
     counter = paths.first_text(root, channel.total)
     if (total := counts.stated_total(counter or text)) is None:
         digits = "".join(filter(str.isdecimal, counter))
@@ -70,70 +123,22 @@ def read_html(parser: ResultParser, anchors: Sequence[Anchor]) -> ResultPage:
         total = counts.marked_total([row.node for row in found.rows])
         if total == 0 and parser.hints.for_any_keyword and not found.is_marked:
             found, none = Found(), True  # The rows are the notices that every search shows.
-    described = zip(found.rows, read_fields(found.rows), strict=True)
-    hits = tuple(filter(None, (_hit(parser, row, fields) for row, fields in described)))
-    if parser.number > 1 and not (hits or none):  # A page past the end may still show the total.
-        none = bool(_THE_END.search(text) or (not channel.no_results and counts.says_none(text)))
-    further = continuation(anchors, query)
-    page_links = {
-        control: link
-        for control, link in index.pager_links().items()
-        if not further or link.key != further.link.key
-    }
-    onward = pager.next_control(page_links, parser.number)
-    parsed = ResultPage(
-        hits,
-        total=total if total or not hits else None,
-        says_none=none and not hits,
-        next_link=_pinned_next(parser, root, anchors)
-        if channel.next
-        else page_links[onward]
-        if onward
-        else _head_next(parser),
-        cursor=paths.first_text(root, channel.next),
-        last_offered=pager.last_offered(page_links, parser.number),
-        is_next_numbered=bool(onward and pager.page_number(onward.label)),
-        continuation=further.link if further else None,
-        counts_from_zero=_counts_from_zero(page_links, parser),
-        words=frozenset(_WORD.findall(fold(text))),
-        layout=found.layout,
-        passed_over=found.passed_over,
-        for_any_keyword=parser.hints.for_any_keyword and not found.is_marked,
-        unsure=found.unsure,
-        repeats=found.repeats,
-    )
-    if hits or none:
-        return parsed
-    fault = NO_REASON if further else _fault(parser, root, text, total, guess)
-    return replace(
-        parsed, fault=fault, says_none=bool(further), has_empty_list=_has_empty_list(root)
-    )
+    return _Rows(found, guess, text, total, none)
 
 
-def _counts_from_zero(links: Mapping[LinkItem, Link], parser: ResultParser) -> bool | None:
-    """Whether the pager shows that pages are counted from 0, or from 1. None if it does not."""
-    if pager.counts_from_zero(links, parser.query):
-        return True
-    ones = [name for name in parser.query.varying if parser.query.fields.get(name) == "1"]
-    seconds = (
-        dict(fields_of(link)) for c, link in links.items() if pager.page_number(c.label) == 2
-    )
-    return False if any(fields.get(name) == "2" for fields in seconds for name in ones) else None
-
-
-def _around(parser: ResultParser, root: LexborNode, found: Found) -> str:
+def _text_around(parser: ResultParser, root: LexborNode, found: Found) -> str:
     """Return the page's text outside its results, without a keyword such as "no results"."""
     rows = [row for row in found.rows if found.rows[1:] or not row.links or row.is_item]
     skipped = {node.mem_id for row in rows for node in (row.node, *row.tail)}
     text = counts.surrounding_text(root, skipped)
-    keyword = parser.query.keyword
+    keyword = parser.address.keyword
     telling = counts.says_none(keyword) or says_busy(keyword) or any(map(str.isdigit, keyword))
     return text.replace(keyword, "") if telling and not keyword.isdigit() else text
 
 
-def _pinned(parser: ResultParser, root: LexborNode, anchors: Sequence[Anchor]) -> Found:
+def _at_results_key(parser: ResultParser, root: LexborNode, anchors: Sequence[Anchor]) -> Found:
     """Return the rows at the key `results`, which may name links, their parts, rows or a box."""
-    channel, query = parser.channel, parser.query
+    channel, address = parser.channel, parser.address
     nodes = [node for node in paths.select(root, channel.results) if isinstance(node, LexborNode)]
     inside: dict[int, list[Anchor]] = {node.mem_id: [] for node in nodes}
     own = {anchor.node.mem_id: anchor for anchor in anchors}
@@ -146,10 +151,10 @@ def _pinned(parser: ResultParser, root: LexborNode, anchors: Sequence[Anchor]) -
     rows = []
     for node in nodes:
         if around := next((own[n.mem_id] for n in lineage(node) if n.mem_id in own), None):
-            link = RowLink.of(around.node, around.link, Target.of(around.link, query))
+            link = RowLink.of(around.node, around.link, Target.of(around.link, address))
             rows.append(Row(node, [link]))
             continue
-        links = row_links(inside[node.mem_id], query)
+        links = row_links(inside[node.mem_id], address)
         if channel.fields.link or channel.fields.text:
             rows.append(Row(node, links))
         elif links:
@@ -217,7 +222,7 @@ def _shown_day(parser: ResultParser, row: Row) -> dt.date | None:
     return None
 
 
-def _pinned_next(parser: ResultParser, root: LexborNode, anchors: Sequence[Anchor]) -> Link | None:
+def _at_next_key(parser: ResultParser, root: LexborNode, anchors: Sequence[Anchor]) -> Link | None:
     for value in paths.select(root, parser.channel.next):
         if not isinstance(value, LexborNode):
             url = parser.page.resolve(value) if value else None
@@ -257,7 +262,7 @@ def _fault(
         return Reason("hits_without_links")
     if channel.no_results:
         return Reason("no_results_words_absent")
-    words, said = terms(parser.query.keyword), fold(text)
+    words, said = terms(parser.address.keyword), fold(text)
     if words and said.count(words[0]) > 3:
         return Reason("results_not_links")
     scripted = parser.page.tree.css_first("script") is not None

@@ -28,10 +28,8 @@ _THROTTLED = Reason("silent_throttling")
 class ListEnd:
     def __init__(self, queries: Queries, reader: PageReader) -> None:
         self._queries, self._reader, self._channel = queries, reader, queries.channel
-        # An API with a key says when it throttles, and may charge by the call.
-        self._is_paid = bool(queries.requests.secrets)
         self._from_zero: bool | None = None
-        self.tries_page_zero = not self._is_paid
+        self.tries_page_zero = not queries.is_paid
         self.known_good: Task | None = None
         """The latest first page that had results."""
 
@@ -63,10 +61,10 @@ class ListEnd:
         """Return an empty page for a redirect to one that is not this list at all."""
         if position.number <= 1 or place_of(page.url) == place_of(link.url):
             return None
-        query = self._queries.requests.query(Link(page.url), position)
-        in_path = any(s.encode("latin-1") in query.place for s in query.spellings)
-        is_near = query.place.startswith(place_of(link.url)) or b"search" in query.place.lower()
-        if query.keyword_fields or in_path or is_near or link.body:
+        address = self._queries.requests.list_address(Link(page.url), position)
+        in_path = any(s.encode("latin-1") in address.place for s in address.spellings)
+        is_near = address.place.startswith(place_of(link.url)) or b"search" in address.place.lower()
+        if address.keyword_fields or in_path or is_near or link.body:
             return None
         if is_home(page.url) and not position.is_promised:
             return ResultPage(says_none=True)
@@ -103,9 +101,9 @@ class ListEnd:
         """Return a page without rows, perhaps read anew, and why it is not the end if it is not."""
         position = Position.of(task)
         was_last = self._was_last(position)
-        if was_last and (position.was_short or self._is_paid):
+        if was_last and (position.was_short or self._queries.is_paid):
             return results, NO_REASON
-        if results.kind == "sitemap" or self._is_paid:
+        if results.kind == "sitemap" or self._queries.is_paid:
             return results, results.fault
         if results.fault and not was_last:
             return results, results.fault
@@ -127,9 +125,8 @@ class ListEnd:
             return results, Reason("later_page_has_results")
         if was_last or results.kind != "HTML" or results.says_none:
             return results, NO_REASON
-        return results, NO_REASON if await self._is_empty_list(
-            position, results, control
-        ) else _NO_SIGN
+        is_empty = await self._is_empty_list(position, results, control)
+        return results, NO_REASON if is_empty else _NO_SIGN
 
     def _was_last(self, position: Position) -> bool:
         """Whether the page before was the last, so that whatever this one shows is the end."""
@@ -141,7 +138,7 @@ class ListEnd:
             return False
         if position.is_closed and position.total:
             return False
-        onward = position.without(ResultPage(), self._channel.page_size)
+        onward = position.after_empty(ResultPage(), self._channel.page_size)
         later = await self._reader.read_at(onward)
         return later is not None and _has_other_rows(position, later)
 
@@ -154,9 +151,7 @@ class ListEnd:
         if control is None and not position.keyword:
             return blank.has_empty_list
         if control is None and not blank.has_empty_list:  # It may be the answer to any search.
-            sample = replace(
-                position.restarted(position.window), keyword=self._channel.sample_keyword
-            )
+            sample = replace(position.restarted(), keyword=self._channel.sample_keyword)
             control = await self._reader.read_at(sample)
             if not (control and control.hits):
                 return False
@@ -167,7 +162,7 @@ class ListEnd:
         }
         if not own or not position.keyword:
             return not own
-        made_up = replace(position.restarted(position.window), keyword=NO_SUCH_WORD)
+        made_up = replace(position.restarted(), keyword=NO_SUCH_WORD)
         nothing = await self._reader.read_at(made_up)
         return nothing is not None and not nothing.hits and own <= nothing.words
 

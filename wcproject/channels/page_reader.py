@@ -75,15 +75,15 @@ class PageReader:
         self, parser: ResultParser, anchors: Sequence[Anchor], others: Iterable[Position]
     ) -> Hints:
         """What the first of `others` that differs from the page shows to be constant."""
-        hints, own = parser.hints, Counter(link.key for link in row_links(anchors, parser.query))
-        everything = {parser.query.identity(anchor.link).key for anchor in anchors}
+        hints, own = parser.hints, Counter(link.key for link in row_links(anchors, parser.address))
+        everything = {parser.address.identity(anchor.link).key for anchor in anchors}
         for other in others:
             task = self._queries.task(other)
             if (page := await self._fetch(task)) is None:
                 continue
             _, links = await self._fetcher.expand(task, page)
-            query = self.requests.query(task.link, other)
-            keys = Counter(query.identity(anchor.link).key for anchor in links)
+            address = self.requests.list_address(task.link, other)
+            keys = Counter(address.identity(anchor.link).key for anchor in links)
             if everything.isdisjoint(keys):  # An error page, which tells nothing.
                 continue
             hints = replace(hints, constant=keys)
@@ -95,12 +95,12 @@ class PageReader:
     def _parser(self, task: Task, page: Page) -> ResultParser:
         at = Position.of(task)
         hints = Hints(at.keyword, layout=at.layout, passed_over=at.passed_over.split())
-        query = self.requests.query(task.link, at)
+        address = self.requests.list_address(task.link, at)
         if at.block:  # Its results' links repeat the block's number, which does not name a post.
-            first = dict(fields_of(self.requests.page(at.restarted(at.window))))
-            added = {name for name, value in query.fields.items() if first.get(name) != value}
-            query = replace(query, varying=query.varying | added)
-        return ResultParser(self.channel, page, query, at.number, hints)
+            first = dict(fields_of(self.requests.page(at.restarted())))
+            added = {name for name, value in address.fields.items() if first.get(name) != value}
+            address = replace(address, varying=address.varying | added)
+        return ResultParser(self.channel, page, address, at.number, hints)
 
     async def _fetch(self, task: Task) -> Page | None:
         link = self.requests.outgoing(task.link, Position.of(task), is_list=True)

@@ -39,7 +39,7 @@ class Paging:
         self._queries, self._caps, self._history = queries, caps, history
         self._channel = queries.channel
 
-    def advanced(
+    def queue_next(
         self, result: Result, position: Position, results: ResultPage, place: Place, jump: int
     ) -> Result:
         """Queue what follows a page that has results. `jump` is a page to go on from, or 0."""
@@ -48,7 +48,7 @@ class Paging:
             if position.from_zero and position.number == 2:  # Or 0 and 1 are one page after all.
                 result.found.append(queries.task(replace(position, number=3)))
                 return result
-            return self.ended(result, replace(position, repeated=True), results)
+            return self.finish(result, replace(position, repeated=True), results)
         onward = position.after(results, self._channel.page_size)
         if results.unlinked:
             detail = Reason("results_unlinked", count=results.unlinked, number=position.number)
@@ -66,13 +66,13 @@ class Paging:
         elif place == Place.PAST:
             self._is_whole(result, onward, self._verdict(onward, to_the_end=False))
         elif self._caps.stops(result, onward, results.reachable):
-            pass
+            return result
         elif onward.number > MAX_PAGES:
-            self._caps.capped(result, onward, Reason("page_limit", count=MAX_PAGES))
+            self._caps.note_capped(result, onward, Reason("page_limit", count=MAX_PAGES))
         elif following := queries.following(onward, results):
             result.found.append(following)
         else:
-            self.ended(result, replace(onward, offered=position.number), results)
+            self.finish(result, replace(onward, offered=position.number), results)
         return result
 
     def past_empty_page(self, position: Position, results: ResultPage) -> Task | None:
@@ -82,7 +82,7 @@ class Paging:
             return None
         if position.without_rows >= MAX_EMPTY_PAGES or results.cursor == position.cursor != "":
             return None
-        return self._queries.following(position.without(results, None), results)
+        return self._queries.following(position.after_empty(results, None), results)
 
     def past_gap(self, position: Position) -> list[Task]:
         """Return the page after one that was given up, if the list may go on there."""
@@ -91,10 +91,10 @@ class Paging:
             return []
         if position.without_rows and not position.is_promised:
             return []
-        onward = position.without(ResultPage(), self._channel.page_size)
+        onward = position.after_empty(ResultPage(), self._channel.page_size)
         return [self._queries.task(replace(onward, has_gap=True, status=0))]
 
-    def ended(self, result: Result, end: Position, results: ResultPage) -> Result:
+    def finish(self, result: Result, end: Position, results: ResultPage) -> Result:
         """Close a reading whose pages before `end` were all that the list gave."""
         if results.continuation:
             end = replace(end, continuation=link_to_json(results.continuation))
@@ -102,7 +102,7 @@ class Paging:
             detail = Reason("empty_pages_without_end", count=MAX_EMPTY_PAGES)
             result.notes.append(self._queries.note("possibly_cut_short", end, detail))
         elif end.has_gap:
-            pass
+            pass  # The report has that already.
         elif end.seen:
             if not self._accounted_for(result, end):
                 return result
@@ -141,7 +141,7 @@ class Paging:
         if end.has_gap or (is_only_page and not end.missing):
             return Verdict.WHOLE
         verdict = self._readings(end).verdict(to_the_end=to_the_end)
-        is_paid = bool(self._queries.requests.secrets)
+        is_paid = self._queries.is_paid
         # A cursor that is no count of rows or pages marks a row, so deletions do not move it.
         is_anchored = self._queries.has_cursor and not end.counted_cursor
         if verdict == Verdict.UNPROVEN and (is_paid or is_anchored):
@@ -171,9 +171,9 @@ class Paging:
 
     def _continue(self, result: Result, end: Position) -> None:
         if end.continuation and end.block >= MAX_PAGES:
-            self._caps.capped(result, end, Reason("page_limit", count=MAX_PAGES))
+            self._caps.note_capped(result, end, Reason("page_limit", count=MAX_PAGES))
         elif end.continuation:
-            start = replace(end.restarted(end.window), followed=True, start=end.continuation)
+            start = replace(end.restarted(), followed=True, start=end.continuation)
             block = replace(start, block=end.block + 1, before=end.before + end.seen)
             result.found.append(self._queries.task(replace(block, outer_total=None)))
 
@@ -196,7 +196,7 @@ class Paging:
 
 
 def _reach_of(entries: Sequence[Hit], zone: dt.tzinfo) -> dt.date | None:
-    """Return the day back to which a feed is whole. A lone old entry out of order proves nothing."""
+    """Return the day back to which a feed is whole. One old entry may be a pinned post."""
     days = [day for each in entries if (day := day_of(each.changed or each.published, zone))]
     if not days:
         return None

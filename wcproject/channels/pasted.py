@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from urllib.parse import unquote, unquote_to_bytes
 from zoneinfo import ZoneInfo
 
-from wcproject.channels.placeholders import format_moment
+from wcproject.channels.placeholders import format_moment, literal
 from wcproject.errors import InputError
 from wcproject.reasons import message
 
@@ -30,7 +30,7 @@ _SECRET_FIELD = re.compile(
     r"[?&]((?:api|service|auth|app|access)?[-_]?(?:key|token|secret))=([^&{]{12,})(?=$|&)", re.I
 )
 _API_ADDRESS = re.compile(r"[^?]*(?<![a-z])(open)?apis?(?![a-z])", re.IGNORECASE)
-_ANY_DAY = re.compile(r"(?<!\d)(?:19|20)\d\d([-./]|%2F|)(\d\d|\d(?=\D))\1(\d\d?)", re.IGNORECASE)
+_ANY_DAY = r"(?:19|20)\d\d([-./]|%2F|)(\d\d|\d(?=\D))\1(\d\d?)"
 _END_FIELD = re.compile(r"[?&](to|until|before|de|\w*(end|max)\w*|e_?d\w*|\w+to)=$", re.IGNORECASE)
 _DAY_FORMATS = (
     *(mark.join(("%Y", "%m", "%d")) for mark in ("-", ".", "/", "")),
@@ -46,7 +46,7 @@ class Pasted:
     """An address that is turned into a pattern, piece by piece."""
 
     def __init__(self, url: str, code: str) -> None:
-        self.url = url.replace("{", "%7B").replace("}", "%7D")
+        self.url = literal(url)
         self.keys: dict[str, str | int] = {}
         self.remarks: list[str] = []
         self._code = code
@@ -67,13 +67,11 @@ class Pasted:
         """Return the matches after the host that do not begin inside a placeholder or an escape."""
         closed = [m.span() for m in _PLACEHOLDER_OR_ESCAPE.finditer(self.url)]
         opened = {end for _, end in closed}
-        found = []
+        found, compiled = [], re.compile(pattern, re.IGNORECASE)
         for start in range(self._host_end, len(self.url)):
             inside = any(low < start < high for low, high in closed)
             joined = self.url[start - 1].isdigit() and start not in opened
-            if not (inside or joined) and (
-                match := re.compile(pattern, re.I).match(self.url, start)
-            ):
+            if not (inside or joined) and (match := compiled.match(self.url, start)):
                 found.append(match)
         return found
 
@@ -143,7 +141,7 @@ class Pasted:
         )
 
     def _days(self) -> Iterator[dt.date]:
-        for match in self._find(_ANY_DAY.pattern.removeprefix(r"(?<!\d)") + _CLOCK):
+        for match in self._find(_ANY_DAY + _CLOCK):
             try:
                 yield dt.date(int(match[0][:4]), int(match[2]), int(match[3]))
             except ValueError:

@@ -87,6 +87,11 @@ def check(pattern: str, known: Mapping[str, str] = MEANINGS) -> str:
     return pattern
 
 
+def literal(url: str) -> str:
+    """Return an address in which nothing is taken for a placeholder."""
+    return url.replace("{", "%7B").replace("}", "%7D")
+
+
 def is_json(pattern: str) -> bool:
     return re.match(r'\s*(\{\s*["}]|\[)', pattern) is not None
 

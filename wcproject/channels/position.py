@@ -12,6 +12,8 @@ from wcproject.pages.links import link_from_json, link_to_json
 from wcproject.pages.urls import digest
 from wcproject.store.values import Task
 
+USUAL_PAGE_SIZES = range(10, 101, 5)
+
 _REMEMBERED = 300
 _MARK_LENGTH = 10
 _UNSORTED = "-"
@@ -21,6 +23,7 @@ _OTHER_PAGE_SIZES = (6, 8, 9, 12, 16, 18, 24, 32, 36, 48)
 
 
 def mark_of(hit: Hit) -> str:
+    """Return a hit's mark: the start of its key, as each task stores hundreds of them."""
     return hit.key[:_MARK_LENGTH]
 
 
@@ -82,6 +85,7 @@ class Position:
     listed: int = 0
     """Results so far, with repeats."""
     counted_twice: int = 0
+    """How much of the total is explained by results that the site counts more than once."""
     largest: int = 0
     latest: int = 0
     """The numbers of results on the largest page and on the latest."""
@@ -95,6 +99,7 @@ class Position:
     """Whether it offered this page by its number."""
     layout: str = ""
     passed_over: str = ""
+    """Those of the latest `ResultPage`, as hints for reading the next."""
     oldest: str = ""
     """`oldest_day` as it is stored: empty before any date, and `_UNSORTED` once they rose."""
     ceiling: int | None = None
@@ -140,7 +145,7 @@ class Position:
     def was_short(self) -> bool:
         """Whether the latest page held so few results that it must have been the last."""
         # The first page may be longer by its notices, so it does not show the size of a page.
-        is_usual = self.latest in _OTHER_PAGE_SIZES or self.latest in range(10, 101, 5)
+        is_usual = self.latest in _OTHER_PAGE_SIZES or self.latest in USUAL_PAGE_SIZES
         is_usual |= self.number == 2 and self.latest >= 10
         is_unsure = self.uneven or self.without_rows or (self.number <= 3 and is_usual)
         return not (self.was_full or is_unsure)
@@ -196,10 +201,11 @@ class Position:
         missing = max((self.total or 0) - self.seen - self.counted_twice, 0)
         return 0 if missing == self.before else missing  # A total may be that of all blocks.
 
-    def restarted(self, window: Window) -> "Position":
+    def restarted(self, window: Window | None = None) -> "Position":
+        """Return the start of a new query, in `window` if given, with what is known of the site."""
         return Position(
             self.keyword,
-            window.isoformat(),
+            window.isoformat() if window else self.period,
             lookup=self.lookup,
             variant=self.variant,
             encoding=self.encoding,
@@ -213,7 +219,7 @@ class Position:
     def at_first_page(self) -> "Position":
         """Return the position of this very list's first page, with nothing seen."""
         return replace(
-            self.restarted(self.window),
+            self.restarted(),
             outer_total=self.outer_total,
             followed=self.start is not None,
             start=self.start,
@@ -237,7 +243,7 @@ class Position:
         moved = replace(moved, offset=rows, seen=rows, listed=rows, first=self.first)
         return replace(moved, largest=self.largest, latest=self.largest)
 
-    def without(self, results: ResultPage, page_size: int | None) -> "Position":
+    def after_empty(self, results: ResultPage, page_size: int | None) -> "Position":
         """Return the position after a page that gave no rows."""
         return replace(
             self,
@@ -255,10 +261,12 @@ class Position:
         return pinned.union(common) if len(common) < len(results.hits) else pinned
 
     def fresh(self, results: ResultPage) -> list[Hit]:
+        """Return the hits that neither the first page nor the latest ones had."""
         known = {*self.first.split(), *self.recent.split()}
         return [hit for hit in results.hits if mark_of(hit) not in known]
 
     def after(self, results: ResultPage, page_size: int | None) -> "Position":
+        """Return the position of the next page, given the `results` of this one."""
         fresh = self.fresh(results)
         pinned = self.pinned_in(results)
         top = len(list(takewhile(pinned.__contains__, _marks(results.hits))))

@@ -14,12 +14,16 @@ from wcproject.store.values import Note, Role, Task
 
 
 class Queries:
+    """A query is one keyword in one period. `whole` is the period of the whole search."""
+
     def __init__(self, requests: Requests, spec: SearchSpec, whole: Window) -> None:
         self.requests, self.spec, self.whole = requests, spec, whole
         self.channel = requests.channel
         used = self.channel.placeholders
         self.has_cursor = "cursor" in used
         self.has_period = bool(used & {"since", "after", "date"})
+        self.is_paid = bool(requests.secrets)
+        """Whether the source takes a key. It then says when it throttles, and may charge a call."""
 
     def task(self, position: Position, link: Link | None = None) -> Task:
         if link is None and position.start:

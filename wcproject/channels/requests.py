@@ -13,6 +13,7 @@ from wcproject.channels.api_keys import find_keys
 from wcproject.channels.placeholders import Value
 from wcproject.channels.position import Position
 from wcproject.channels.schema import Channel
+from wcproject.channels.windows import Step
 from wcproject.errors import InputError
 from wcproject.lists.addresses import ListAddress
 from wcproject.pages.links import Link
@@ -43,30 +44,36 @@ def read_secrets(channel: Channel) -> dict[str, str]:
     return secrets
 
 
+def post_link(url: str, body: str, pattern: str) -> Link:
+    """Return the POST of `body`, which was made from `pattern`, a form or JSON."""
+    kind = "json" if placeholders.is_json(pattern) else "x-www-form-urlencoded"
+    return Link(url, "POST", body.encode(), {"Content-Type": f"application/{kind}"})
+
+
 @dataclass(frozen=True)
 class Requests:
+    """`secrets` has the API keys by name. A stored link holds `{env:NAME}` in a key's place."""
+
     channel: Channel
     secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
 
     def page(self, position: Position) -> Link:
         """The request for the page at `position`, with `{env:...}` still standing in it."""
         channel, values = self.channel, self._values(position)
-        url = self._address(channel.search_url, values, position)
+        url = self._url(channel.search_url, values, position)
         if not channel.search_body:
             return Link(url)
         if placeholders.is_json(channel.search_body):
             body = placeholders.fill(channel.search_body, values, placeholders.in_json)
-            return Link(url, "POST", body.encode(), {"Content-Type": "application/json"})
-        form = self._address(f"http://form/?{channel.search_body}", values, position).partition(
-            "?"
-        )[2]
-        kind = {"Content-Type": "application/x-www-form-urlencoded"}
-        return Link(url, "POST", form.encode(), kind)
+        else:  # A form is escaped as the query of an address is.
+            as_address = self._url(f"http://form/?{channel.search_body}", values, position)
+            body = as_address.partition("?")[2]
+        return post_link(url, body, channel.search_body)
 
     def lookup(self, position: Position) -> Link:
-        return Link(self._address(self.channel.lookup_url or "", self._values(position), position))
+        return Link(self._url(self.channel.lookup_url or "", self._values(position), position))
 
-    def query(self, link: Link, position: Position) -> ListAddress:
+    def list_address(self, link: Link, position: Position) -> ListAddress:
         encoding = position.encoding or self.channel.query_encoding
         return ListAddress(link, position.keyword, self._varying, encoding)
 
@@ -75,7 +82,7 @@ class Requests:
         patterns = f"{self.channel.search_url}&{self.channel.search_body}"
         return frozenset(re.findall(r"[?&]([^?&=]+)=[^&]*\{", patterns))
 
-    def _address(self, pattern: str, values: Mapping[str, Value], position: Position) -> str:
+    def _url(self, pattern: str, values: Mapping[str, Value], position: Position) -> str:
         encoding = position.encoding or self.channel.query_encoding
         url = placeholders.fill(pattern, values, placeholders.in_address(encoding))
         return resolve("", url, encoding) or url
@@ -84,7 +91,9 @@ class Requests:
         channel, window = self.channel, position.window
         start, end = (edge.replace(tzinfo=channel.zone) for edge in (window.start, window.end))
         before = end
-        if channel.step is not None and channel.step <= 60:  # APIs refuse a time in the future.
+        if (
+            channel.step is not None and channel.step <= Step.MINUTE
+        ):  # APIs refuse a time in the future.
             now = dt.datetime.now(channel.zone).replace(microsecond=0)
             before = end = max(min(end, now - _CLOCK_MARGIN), start + _SECOND)
         elif channel.step is not None:  # An exclusive month or year is the next whole one.
@@ -119,13 +128,9 @@ class Requests:
         values = self._values(position)
         in_address = placeholders.in_address("utf-8")
         headers = {
-            name: placeholders.reveal(
-                placeholders.fill(value, values, in_address), self.secrets, str
-            )
+            name: self._header(placeholders.fill(value, values, in_address))
             for name, value in channel.headers.items()
         }
-        # As a browser writes Hangul in a Referer. A header holds only ASCII.
-        headers = {name: quote(value, safe=string.printable) for name, value in headers.items()}
         given = {name.lower() for name in headers}
         headers |= {name: v for name, v in link.headers.items() if name.lower() not in given}
         if not (is_list and self.secrets):
@@ -134,11 +139,11 @@ class Requests:
 
     def for_comments(self, link: Link) -> Link:
         """Return a request of the `[comments]` table with its keys filled in."""
-        headers = {
-            name: quote(placeholders.reveal(value, self.secrets, str), safe=string.printable)
-            for name, value in link.headers.items()
-        }
-        return self._revealed(link, headers)
+        return self._revealed(link, {name: self._header(v) for name, v in link.headers.items()})
+
+    def _header(self, value: str) -> str:
+        """A header holds only ASCII, so the rest is escaped as a browser does in a Referer."""
+        return quote(placeholders.reveal(value, self.secrets, str), safe=string.printable)
 
     def _revealed(self, link: Link, headers: Mapping[str, str]) -> Link:
         in_address = placeholders.in_address("utf-8")

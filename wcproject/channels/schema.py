@@ -2,131 +2,21 @@
 
 import datetime as dt
 import re
-from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
-from wcproject.channels import placeholders
-from wcproject.channels.paths import REGEX, check_path, is_selector
+from wcproject.channels import key_checks, placeholders
+from wcproject.channels.paths import check_path
 from wcproject.channels.windows import Step
-from wcproject.options import Options, Words, check_charset, split_words
+from wcproject.options import Options, Words, split_words
 from wcproject.pages.urls import site_of
-from wcproject.reasons import message
 
 FORMAT_VERSION = 1
-RESERVED_CODES = ("channel", "focused", "queue", "records", "site", "urls")
 COMMON_WORD = "한국"
 
-_CODE = re.compile(r"\w[\w.-]{0,63}")
-
-
-def check_code(code: str) -> str:
-    if not _CODE.fullmatch(code):
-        raise ValueError(
-            message("{code!r} should be one word of letters, digits, _ and -", code=code)
-        )
-    if code in RESERVED_CODES:
-        raise ValueError(
-            message("{code!r} is the name of a built-in spider; choose another", code=code)
-        )
-    return code
-
-
-def _check_address(pattern: str, known: Mapping[str, str] = placeholders.MEANINGS) -> str:
-    pattern = placeholders.check(pattern.strip(), known)
-    try:
-        parts = urlsplit(pattern)
-        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        usable = False
-    if not usable or "{" in parts.netloc:
-        raise ValueError(
-            message(
-                "{pattern!r} is not an http or https address with a fixed host", pattern=pattern
-            )
-        )
-    return pattern
-
-
-def _check_encoding(label: str) -> str:
-    if (codec := check_charset(label)).startswith("utf-16"):
-        raise ValueError(message("{label!r} is not a charset such as utf-8 or euc-kr", label=label))
-    return codec
-
-
-def _check_headers(headers: dict[str, str]) -> dict[str, str]:
-    for name, value in headers.items():
-        if not re.fullmatch(r"[A-Za-z0-9_-]+", name) or re.search(r"[\r\n]", value):
-            raise ValueError(
-                message("{name!r} is not a header name with a value on one line", name=name)
-            )
-        placeholders.check(value)
-    return headers
-
-
-def _check_rewrite(rules: dict[str, str]) -> dict[str, str]:
-    for pattern, replacement in rules.items():
-        try:
-            re.sub(pattern, replacement, "")
-        except (re.error, IndexError, OverflowError) as error:
-            raise ValueError(
-                message(
-                    "{pattern!r} = {replacement!r}: {error}",
-                    pattern=pattern,
-                    replacement=replacement,
-                    error=error,
-                )
-            ) from None
-    return rules
-
-
-def _check_address_date(pattern: str) -> str:
-    try:
-        usable = re.compile(pattern).groups in (1, 2)
-    except (re.error, OverflowError):
-        usable = False
-    if not usable:
-        raise ValueError(
-            message(
-                "{pattern!r} is not a regular expression with one or two groups", pattern=pattern
-            )
-        )
-    return pattern
-
-
-def _check_next(path: str) -> str:
-    if not path.startswith(REGEX):
-        return check_path(path)
-    try:
-        re.compile(path.removeprefix(REGEX))
-    except (re.error, OverflowError) as error:
-        raise ValueError(
-            message("{path!r} is not a regular expression: {error}", path=path, error=error)
-        ) from None
-    return path
-
-
-def _check_more(selector: str) -> str:
-    if selector and not is_selector(selector):
-        raise ValueError(
-            message("{selector!r} is neither a CSS selector nor the word scroll", selector=selector)
-        )
-    return selector
-
-
-def _check_date_format(form: str) -> str:
-    try:
-        dt.datetime.strptime(dt.datetime.now(dt.UTC).strftime(form), form)
-    except (ValueError, re.error):
-        raise ValueError(
-            message("{form!r} is not a date format such as %Y%m%d", form=form)
-        ) from None
-    return form
-
-
-Address = Annotated[str, AfterValidator(_check_address)]
+Address = Annotated[str, AfterValidator(key_checks.check_address)]
 Operator = Literal["and", "phrase", "not", "or"]
 Where = Annotated[str, AfterValidator(check_path)]
 
@@ -152,30 +42,20 @@ class Fields(BaseModel):
     are not fetched."""
 
 
-def _check_comments_address(pattern: str) -> str:
-    return _check_address(pattern, placeholders.COMMENT_MEANINGS)
-
-
-def _check_comments_body(pattern: str) -> str:
-    return placeholders.check(pattern, placeholders.COMMENT_MEANINGS)
-
-
-def _check_regex(pattern: str) -> str:
-    return _check_next(REGEX + pattern).removeprefix(REGEX)
-
-
 class CommentRequest(BaseModel):
     """How to ask for one document's comments, where a site loads them apart from the page."""
 
     model_config = Options.model_config
 
-    url: Annotated[str, AfterValidator(_check_comments_address)]
+    url: Annotated[str, AfterValidator(key_checks.check_comments_address)]
     """The address of a page of comments, with placeholders."""
-    body: Annotated[str, AfterValidator(_check_comments_body)] = ""
+    body: Annotated[str, AfterValidator(key_checks.check_comments_body)] = ""
     """A form or JSON, with placeholders. The request to `url` is then a POST."""
-    headers: Annotated[dict[str, str], AfterValidator(_check_headers)] = Field(default_factory=dict)
+    headers: Annotated[dict[str, str], AfterValidator(key_checks.check_headers)] = Field(
+        default_factory=dict
+    )
     """Request headers. Of the placeholders, they take only `{env:NAME}`."""
-    post: Annotated[str, AfterValidator(_check_regex)] = r"(\d+)\D*$"
+    post: Annotated[str, AfterValidator(key_checks.check_regex)] = r"(\d+)\D*$"
     """A regular expression whose first group finds `{post}` in the document's address. By default
     that is its last number."""
     first_page: int = Field(1, ge=0)
@@ -204,7 +84,7 @@ class CommentRequest(BaseModel):
     """Its replies. They are read by the same keys; a JSON path may list alternatives."""
     reply_count: Where = ""
     """The number of its replies. If `replies` has fewer, they are read from `replies_url`."""
-    replies_url: Annotated[str, AfterValidator(_check_comments_address)] | None = None
+    replies_url: Annotated[str, AfterValidator(key_checks.check_comments_address)] | None = None
     """The address of the replies to `{comment}`. Its answers are read as those of `url` are."""
 
     @model_validator(mode="after")
@@ -237,7 +117,7 @@ class Channel(Options):
 
     site_name: str = Field(min_length=1)
     """The name that people know the site by."""
-    site_code: Annotated[str, AfterValidator(check_code)]
+    site_code: Annotated[str, AfterValidator(key_checks.check_code)]
     """The name to give to `crawl`."""
     search_url: Address
     """The address of a result page, feed or sitemap, with placeholders."""
@@ -246,12 +126,14 @@ class Channel(Options):
 
     search_body: Annotated[str, AfterValidator(placeholders.check)] = ""
     """A form (`q={keyword}&page={page}`) or JSON, with placeholders. The search is then a POST."""
-    headers: Annotated[dict[str, str], AfterValidator(_check_headers)] = Field(default_factory=dict)
+    headers: Annotated[dict[str, str], AfterValidator(key_checks.check_headers)] = Field(
+        default_factory=dict
+    )
     """Request headers, with placeholders. They are sent to the host of `search_url` only."""
     api: bool = False
     """True for an official API that you hold a key for. robots.txt then does not bind its
     searches, but still binds the articles. The report says so."""
-    query_encoding: Annotated[str, AfterValidator(_check_encoding)] = "utf-8"
+    query_encoding: Annotated[str, AfterValidator(key_checks.check_encoding)] = "utf-8"
     """The charset in which the site expects a keyword. `euc-kr` means CP949. Without this key,
     a search that finds nothing is tried again in the charset of the site's pages."""
     understands: Annotated[tuple[Operator, ...] | None, BeforeValidator(split_words)] = None
@@ -277,10 +159,10 @@ class Channel(Options):
     """The first value of `{page}` or `{offset}`, if it is not 1 for a page and 0 for an offset."""
     page_size: int | None = Field(None, ge=1)
     """The step of `{offset}`. By default, the number of results on the page."""
-    next: Annotated[str, AfterValidator(_check_next)] = ""
+    next: Annotated[str, AfterValidator(key_checks.check_next)] = ""
     """Where a page has the address of the next one, or the value for `{cursor}`. After `re:`, a
     regular expression that finds it in the source."""
-    more: Annotated[str, AfterValidator(_check_more)] = ""
+    more: Annotated[str, AfterValidator(key_checks.check_more)] = ""
     """The selector of a "more" button to press in a browser, or `scroll` for a list that grows
     as it is scrolled."""
     result_cap: int | None = Field(None, ge=1)
@@ -295,7 +177,7 @@ class Channel(Options):
     """Where a JSON answer has the HTML that holds the results."""
     fields: Fields = Field(default_factory=Fields)
     """A table that says where the parts of a result are."""
-    date_format: Annotated[str, AfterValidator(_check_date_format)] = ""
+    date_format: Annotated[str, AfterValidator(key_checks.check_date_format)] = ""
     """The `strptime` format of `fields.published`, if it is an unusual one."""
     total: Where = ""
     """Where a page states the number of hits."""
@@ -308,19 +190,21 @@ class Channel(Options):
     these words is then unreadable."""
     no_results_status: int | None = Field(None, ge=400, le=499)
     """The HTTP status, such as 404, with which the site answers a search that finds nothing."""
-    rewrite: Annotated[dict[str, str], AfterValidator(_check_rewrite)] = Field(default_factory=dict)
+    rewrite: Annotated[dict[str, str], AfterValidator(key_checks.check_rewrite)] = Field(
+        default_factory=dict
+    )
     """A table of regular expressions and their replacements, which turn a result's address into
     its readable form. The first that matches is used."""
 
     archive: bool = False
     """True for a source that lists articles for every day. `since` is then needed, and an empty
     list, or a day that an index has no sitemap for, is a gap."""
-    address_dates: tuple[Annotated[str, AfterValidator(_check_address_date)], ...] = ()
+    address_dates: tuple[Annotated[str, AfterValidator(key_checks.check_address_date)], ...] = ()
     """A list of regular expressions that find the date in a listed address: a group with the
     digits of a year, month or day, and a second for the end of a range. What lies over a day
     outside the period is not fetched."""
 
-    group: Annotated[str, AfterValidator(lambda name: name and check_code(name))] = ""
+    group: Annotated[str, AfterValidator(lambda name: name and key_checks.check_code(name))] = ""
     """A name, such as `press`, that stands for all the channels that state it."""
     key_url: Address | None = None
     """The page on which the source issues its API keys."""

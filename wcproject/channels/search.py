@@ -30,8 +30,8 @@ from wcproject.pagetypes.blocked import StatusError
 from wcproject.reasons import NO_REASON, Reason
 from wcproject.store.values import Document, Note, Outcome, Result, Role, Task
 
-_LEGACY = ("cp949", "gb18030", "cp932", "euc_jp")
-_PASSING = ("site_busy", "no_sign_of_the_end")
+_LEGACY_CHARSETS = ("cp949", "gb18030", "cp932", "euc_jp")
+_PASSING_FAULTS = ("site_busy", "no_sign_of_the_end")
 _HITS_ELSEWHERE = ("hits_without_links", "hits_not_listed")
 _RETRIES = 3
 _MAX_SITEMAP_DEPTH = 4
@@ -120,7 +120,7 @@ class Search:
         position, result = Position.of(task), Result(task, outcome=Outcome.READ)
         if position.in_doubt:
             is_cap = await self._cap_probe.is_cap(position)
-            return self._caps.settled(result, position, is_cap=is_cap)
+            return self._caps.note_probed(result, position, is_cap=is_cap)
         if position.number == 0:
             return self._looked_up(result, position, self.requests.concealed(page))
         if position.status:
@@ -140,12 +140,12 @@ class Search:
         self.latest = results
         if results.hits:
             return await self._with_hits(result, position, results)
-        if fault.code != "silent_throttling" and self._may_expect(page.encoding, position):
+        if fault.code != "silent_throttling" and self._may_need_charset(page.encoding, position):
             result.found.append(self._queries.task(replace(position, encoding=page.encoding)))
             return result
         if not fault and self._expects_more(position) and task.attempts < _RETRIES - 1:
             return self._postponed(result)
-        return self._closed(result, position, results, fault)
+        return self._without_hits(result, position, results, fault)
 
     async def _after_status(self, result: Result, position: Position, first: Page) -> Result:
         """Settle an error status that may have been the end, given the list's `first` page anew."""
@@ -154,7 +154,7 @@ class Search:
         if (results := await self._reader.read_at(end)) and results.hits:
             return await self._with_hits(result, end, results)
         fault = await self._end.fault_of_status(position, control)
-        return self._closed(result, end, ResultPage(says_none=True), fault)
+        return self._without_hits(result, end, ResultPage(says_none=True), fault)
 
     async def _with_hits(self, result: Result, position: Position, results: ResultPage) -> Result:
         if results.for_any_keyword:
@@ -171,14 +171,20 @@ class Search:
             missing = archives.uncovered(self.channel, results.hits, position.window)
             result.notes += (_not_in_archive(window.label) for window in missing)
         if self._end.lacks_its_pager(position, results):
-            return self._doubted(result, Reason("pager_missing"))
+            return self._retry_or_give_up(result, Reason("pager_missing"))
         jump = await self._period.jump(position, results, place)
-        return self._paging.advanced(result, position, results, place, jump)
+        return self._paging.queue_next(result, position, results, place, jump)
 
-    def _closed(self, result: Result, end: Position, results: ResultPage, fault: Reason) -> Result:
+    def _without_hits(
+        self, result: Result, end: Position, results: ResultPage, fault: Reason
+    ) -> Result:
         if self.channel.archive and not (fault or end.seen):
             result.notes.append(_not_in_archive(result.task.link.url))
-        return self._doubted(result, fault) if fault else self._paging.ended(result, end, results)
+        return (
+            self._retry_or_give_up(result, fault)
+            if fault
+            else self._paging.finish(result, end, results)
+        )
 
     def _expects_more(self, position: Position) -> bool:
         """Whether the site's own total or pager says that this page should have had results."""
@@ -189,16 +195,16 @@ class Search:
         """Return the result of a result page that could not be fetched, with its notes."""
         position, read = Position.of(result.task), Result(result.task, outcome=Outcome.READ)
         if position.in_doubt:
-            return self._caps.settled(read, position, is_cap=None)
+            return self._caps.note_probed(read, position, is_cap=None)
         status = error.status if isinstance(error, StatusError) and not position.status else 0
         if position.is_promised and names_another_cause(error):
             status = 0
         if self._end.is_end(position, status):
             self.latest = ResultPage(says_none=True)
-            return self._paging.ended(read, position, self.latest)
+            return self._paging.finish(read, position, self.latest)
         # Short of its own total, an API refuses for its quota, unless a shorter period may help.
         is_refusal = (
-            self.requests.secrets and not self.channel.step and self._expects_more(position)
+            self._queries.is_paid and not self.channel.step and self._expects_more(position)
         )
         if self._end.may_be_end(position, status) and (not is_refusal or speaks_of_paging(error)):
             if self._expects_more(position) and result.task.attempts < _RETRIES - 1:
@@ -228,7 +234,7 @@ class Search:
         return result
 
     def _add_hits(self, result: Result, results: ResultPage, *, in_order: bool) -> None:
-        """Add a task for each new result, and for each sitemap of an index that the period needs."""
+        """Add a task for each new result, and each sitemap of an index that the period needs."""
         position = Position.of(result.task)
         for hit in position.fresh(results):
             day = archives.day_outside(self.channel, hit.link.url, self.window)
@@ -244,7 +250,7 @@ class Search:
             detail = Reason("sitemaps_too_deep", count=_MAX_SITEMAP_DEPTH)
             result.notes.append(self._queries.note("not_covered", index, detail))
             return
-        inner = replace(index.restarted(index.window), followed=True, start=link_to_json(link))
+        inner = replace(index.restarted(), followed=True, start=link_to_json(link))
         task = self._queries.task(replace(inner, nesting=index.nesting + 1))
         result.found.append(replace(task, key=""))
 
@@ -264,22 +270,24 @@ class Search:
             hit.link, keywords=keywords, data=data, key=hit.key, channel=self.channel.site_code
         )
 
-    def _may_expect(self, encoding: str, position: Position) -> bool:
+    def _may_need_charset(self, encoding: str, position: Position) -> bool:
         """Whether a site that found nothing may read keywords in its pages' older charset."""
         is_open = "query_encoding" not in self.channel.model_fields_set and not position.encoding
         is_first = position.number == 1 and not position.layout
-        return is_open and is_first and encoding in _LEGACY and not position.keyword.isascii()
+        return (
+            is_open and is_first and encoding in _LEGACY_CHARSETS and not position.keyword.isascii()
+        )
 
     def _postponed(self, result: Result) -> Result:
         wait = dt.timedelta(seconds=self._pause * 2**result.task.attempts)
         result.retry_at = dt.datetime.now(dt.UTC) + wait
         return result.end(Outcome.WAITING, Reason("retrying"))
 
-    def _doubted(self, result: Result, cause: Reason) -> Result:
+    def _retry_or_give_up(self, result: Result, cause: Reason) -> Result:
         """Ask for a page again that should have had results, and in the end note the gap."""
         position = Position.of(result.task)
         is_proven = position.number > 1 or position.reading > 1 or self._end.known_good
-        may_pass = (is_proven and position.number > 0) or cause.code in _PASSING
+        may_pass = (is_proven and position.number > 0) or cause.code in _PASSING_FAULTS
         # A first page that is not understood is mostly the file's fault, but may be an error page.
         retries = _RETRIES if may_pass else cause.code in ("no_results_found", "empty_answer")
         if result.task.attempts < retries:
@@ -301,5 +309,5 @@ class Search:
             result.found.append(self._queries.task(replace(first, lookup=value)))
             return result
         if paths.is_empty_list(data, self.channel.lookup):
-            return self._paging.ended(result, first, ResultPage(says_none=True))
-        return self._doubted(result, Reason("lookup_empty"))
+            return self._paging.finish(result, first, ResultPage(says_none=True))
+        return self._retry_or_give_up(result, Reason("lookup_empty"))

@@ -80,9 +80,6 @@ class Window:
     def overlaps(self, other: "Window") -> bool:
         return self.start < other.end and other.start < self.end
 
-    def __str__(self) -> str:
-        return str(self.label)
-
     @property
     def label(self) -> Reason | str:
         if not self.within_a_day:

@@ -11,7 +11,7 @@ from wcproject.pages.links import Anchor, Link, plain_anchors
 from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
 
-MAX_LINKS = 2_000
+_MOST_LINKS = 2_000
 _LABEL_LENGTH = 120
 _NEAR_LENGTH = 100
 _FILE = re.compile(
@@ -81,7 +81,7 @@ def page_features(
     if page.url:
         links.pop(Link(page.url).key, None)
     bare = not links and page.tree.css_first("img, picture, video, embed, object") is None
-    kept = sorted(links.values(), key=lambda link: link.marginal)[:MAX_LINKS]
+    kept = sorted(links.values(), key=lambda link: link.marginal)[:_MOST_LINKS]
     return PageFeatures(text, title, site_of(page.url), 0 if bare else len(page.body), tuple(kept))
 
 

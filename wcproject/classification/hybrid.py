@@ -52,11 +52,11 @@ async def classify(
     model: Model, features: PageFeatures, fetch_linked: LinkFetcher, tries: int = MAX_BORROWED
 ) -> Classification:
     """Try each `Step` in order. At most `tries` linked pages are fetched, best first."""
-    if result := by_own_text(model, features):
-        return result
+    pooled = own = model.bayes.predict(features.content)
+    if _is_enough(model, own, features.size):
+        return _classification(model, Step.TEXT, own.probabilities)
 
     borrowed: list[PageFeatures] = []
-    pooled = own = model.bayes.predict(features.content)
     for link in links_to_borrow(model, features)[:tries]:
         if (other := await fetch_linked(link)) is None:
             continue

@@ -74,6 +74,7 @@ _EMPHASIS = frozenset(("b", "strong", "em", "mark", "font", "u", "i"))
 _HEADING_TAGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 _UNREAD = frozenset(("script", "style", "noscript", "template", "select", "svg", "-comment"))
 _LONGEST_HEADING = 20
+_MOST_COLUMNS = 20
 _MOST_PIECES = 80
 
 
@@ -124,7 +125,7 @@ def headings_over(row: LexborNode) -> list[Column]:
         heads.append(before and (before.css_first("tr") or before))
     for head in filter(None, heads):
         cells = cells_of(head)
-        if 1 < len(cells) < _LONGEST_HEADING and not head.css_first("option, table"):
+        if 1 < len(cells) < _MOST_COLUMNS and not head.css_first("option, table"):
             columns = [
                 column_headed(cell.text(strip=True)) for cell in cells for _ in range(_span(cell))
             ]

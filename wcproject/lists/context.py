@@ -1,8 +1,8 @@
 """Tell a page's main list from a side box, by the markup and the heading around it."""
 
 import re
-from collections.abc import Collection, Sequence
-from itertools import pairwise
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise, takewhile
 
 from selectolax.lexbor import LexborNode
 
@@ -31,6 +31,11 @@ _SECTION_LENGTH = 30
 _HEADING_HEIGHT = 4
 
 
+def inside_main(node: LexborNode | None) -> Iterator[LexborNode]:
+    """Yield `node` and the elements around it, short of the page's main element."""
+    return takewhile(lambda each: "main" not in (each.tag, each.attrs.sget("role")), lineage(node))
+
+
 def _mark(node: LexborNode) -> int:
     """Return 1 for an element that is named as the results' place, -1 for a landmark, else 0."""
     names = descriptive_names(node)
@@ -50,9 +55,7 @@ def placement_of(group: RowGroup, words: Sequence[str], wrappers: Collection[int
     heading = fold(heading_of(group.rows[0].node))
     placement = int(bool(_RESULT_HEADING.search(heading)) and not says_none(heading))
     plainest = max((group.rows[0].node, group.rows[-1].node), key=_mark)
-    for node in lineage(plainest):
-        if node.tag == "main" or node.attrs.sget("role") == "main":
-            break
+    for node in inside_main(plainest):
         mark = 0 if node.mem_id in wrappers else _mark(node)
         if mark < 0 and (not placement or node.tag in TAGS):
             return -1

@@ -16,7 +16,13 @@ from selectolax.lexbor import LexborNode
 
 from wcproject.lists import labels
 from wcproject.lists.columns import headings_over
-from wcproject.lists.context import heading_of, is_advert, is_headed_otherwise, sections_of
+from wcproject.lists.context import (
+    heading_of,
+    inside_main,
+    is_advert,
+    is_headed_otherwise,
+    sections_of,
+)
 from wcproject.lists.row_fields import RowFields, read_fields
 from wcproject.lists.rows import Row, RowGroup
 from wcproject.pages.datelines import has_date
@@ -109,9 +115,7 @@ class _Measured:
     def aside(self) -> float:
         """From 0 to 1, how surely it stands in a menu, a side box or the comments."""
         worst = 0.0
-        for node in lineage(self.first.parent):
-            if node.tag == "main" or node.attrs.sget("role") == "main":
-                break
+        for node in inside_main(self.first.parent):
             if (kind := likely_landmark(node)) and not node.css_first("main, h1, [role=main]"):
                 is_plain = node.tag in TAGS or kind is Landmark.COMMENTS
                 worst = max(worst, 1.0 if is_plain else 0.7 if landmark_of(node) else 0.4)

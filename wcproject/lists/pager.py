@@ -164,11 +164,17 @@ def last_offered(controls: Collection[LinkItem], number: int) -> int | None:
     return max(last, number + bool(next_control(controls, number))) if controls else None
 
 
-def counts_from_zero(links: Mapping[LinkItem, Link], address: ListAddress) -> bool:
-    """Return whether the link to page 1 sets a field to 0 that this request set to 1."""
+def counts_from_zero(links: Mapping[LinkItem, Link], address: ListAddress) -> bool | None:
+    """Return whether the site counts pages from 0, as the pager of a request for "1" may show."""
     ones = [name for name in address.varying if address.fields.get(name) == "1"]
-    firsts = (dict(fields_of(link)) for e, link in links.items() if page_number(e.label) == 1)
-    return any(fields.get(name) == "0" for fields in firsts for name in ones)
+
+    def asks_for(number: int, value: str) -> bool:
+        labelled = (link for each, link in links.items() if page_number(each.label) == number)
+        return any(dict(fields_of(link)).get(name) == value for link in labelled for name in ones)
+
+    if asks_for(1, "0"):
+        return True
+    return False if asks_for(2, "2") else None
 
 
 def _advances_in_other_words(control: LinkItem) -> bool:

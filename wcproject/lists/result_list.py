@@ -44,12 +44,15 @@ class Hints:
 
 @dataclass(frozen=True, slots=True)
 class Found:
+    """A page's results. `layout` and `passed_over` are the `Hints` for the next page."""
+
     rows: Sequence[Row] = ()
     layout: str = ""
     passed_over: tuple[str, ...] = ()
     unsure: bool = False
     """Whether a comparison with another page could change the choice."""
     repeats: int = 0
+    """How many rows were left out for leading to the post of another."""
     is_marked: bool = False
     """Whether the keyword or the markup says that these are results."""
 

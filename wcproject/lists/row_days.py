@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from wcproject.pages.datelines import Order, date_texts, find_dates, role_of
+from wcproject.pages.datelines import Order, date_texts, find_dates
 from wcproject.pages.dates import day_of
 from wcproject.pages.months import MONTHS
 
@@ -56,18 +56,14 @@ class Days:
         return replace(self, earliest=min(days), latest=max(days)) if days else None
 
 
-def days_of(
-    lines: str, zone: dt.tzinfo, now: dt.datetime, order: Order = "ymd", heading: str = ""
-) -> Days | None:
+def days_of(lines: str, zone: dt.tzinfo, now: dt.datetime, order: Order = "ymd") -> Days | None:
     """Return the days that a row's dates allow, or None if it shows no date of publication.
 
     `lines` is the row without its title, a line for each text node, and `now` is when it was
-    fetched. `heading` is that of the date's column. Of several dates, any may be the post's.
+    fetched. Of several dates, any may be the post's.
     """
-    if role_of(heading) == "other":  # A deadline, or the day of an event.
-        return None
     found, clocks, label = list[Days](), list[Days](), ""
-    is_activity = bool(_ACTIVITY.search(heading))
+    is_activity = False
     for line in lines.split("\n"):
         texts = date_texts(line)
         is_other = any(date.role == "other" for date in find_dates(f"{label} {line}", zone, now))

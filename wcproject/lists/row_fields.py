@@ -30,6 +30,7 @@ _REPLY_ICONS = "img[alt=답변], img[alt=답변글], img[alt=답글], img[src*=i
 _CUT = re.compile(r"\s*(…|\.{2,})$")
 _INLINE_TAGS = frozenset(("a", "span"))
 _LONGEST_DATELINE = 60
+_LONGEST_DATE = 40
 _LONGEST_NAME = 40
 
 
@@ -171,7 +172,7 @@ def _title_pieces(row: Row, pieces: list[Piece]) -> list[Piece]:
         piece
         for piece in linked
         if not (_BADGE.fullmatch(piece.text) or _PINNED_BADGE.fullmatch(piece.text))
-        and date_texts(piece.text[:_LONGEST_NAME]) != [piece.text]
+        and date_texts(piece.text[:_LONGEST_DATE]) != [piece.text]
     ] or [piece for piece in linked if piece.in_link]
     plain = [piece for piece in worded if piece.column == Column.TITLE] or [
         piece for piece in worded if not piece.column
@@ -234,7 +235,7 @@ def _dates(pieces: Sequence[Piece]) -> tuple[str, str, str]:
 def _stamp(piece: Piece) -> str:
     for node in islice(lineage(piece.holder), 2):
         stamp = node.attrs.sget("datetime") or node.attrs.sget("title")
-        if re.match(r"(19|20)\d\d\D", stamp) and len(stamp) < _LONGEST_NAME and date_texts(stamp):
+        if re.match(r"(19|20)\d\d\D", stamp) and len(stamp) < _LONGEST_DATE and date_texts(stamp):
             return stamp
     return ""
 

@@ -64,13 +64,13 @@ class Target:
     """Whether it is the page of a tag, an author or a section."""
 
     @classmethod
-    def of(cls, link: Link, query: ListAddress) -> "Target":
-        identity = query.identity(link)
+    def of(cls, link: Link, address: ListAddress) -> "Target":
+        identity = address.identity(link)
         return cls(
             identity.key,
             without_ids(identity),
             bool(identity.body) or has_id(identity.url),
-            site_of(identity.url) != site_of(query.link.url),
+            site_of(identity.url) != site_of(address.link.url),
             bool(_ABOUT_A_RESULT.search(identity.url)),
         )
 
@@ -120,16 +120,16 @@ class RowLink:
         return self.target.shape
 
 
-def row_links(anchors: Iterable[Anchor], query: ListAddress) -> list[RowLink]:
+def row_links(anchors: Iterable[Anchor], address: ListAddress) -> list[RowLink]:
     """Return the links that are not the pager's, a tab, a picture or another search."""
     found = []
     targets: dict[str, Target | None] = {}
     for anchor in anchors:
         link, label = anchor.link, anchor.label
         if (key := link.key) not in targets:
-            targets[key] = Target.of(link, query) if _may_be_result(link, query) else None
+            targets[key] = Target.of(link, address) if _may_be_result(link, address) else None
         target = targets[key]
-        if not target or anchor.node.tag in _NOT_LINKS or _is_control(link, label, query):
+        if not target or anchor.node.tag in _NOT_LINKS or _is_control(link, label, address):
             continue
         if not _sorts(anchor.node, label):
             found.append(RowLink.of(anchor.node, link, target))
@@ -146,10 +146,10 @@ def scripted_row_links(nodes: Iterable[LexborNode]) -> Iterator[RowLink]:
             yield RowLink.of(node, None, target)
 
 
-def _may_be_result(link: Link, query: ListAddress) -> bool:
+def _may_be_result(link: Link, address: ListAddress) -> bool:
     parts = urlsplit(link.url)
     is_home = parts.path in ("", "/") and not (parts.query or link.body)
-    return not (is_home or _PICTURE.search(parts.path) or query.is_search(link))
+    return not (is_home or _PICTURE.search(parts.path) or address.is_search(link))
 
 
 def _is_last_reply(node: LexborNode) -> bool:
@@ -168,13 +168,14 @@ def _sorts(node: LexborNode, label: str) -> bool:
     return _ORDER.fullmatch(label) is not None
 
 
-def _is_control(link: Link, label: str, query: ListAddress) -> bool:
+def _is_control(link: Link, label: str, address: ListAddress) -> bool:
     """Whether the link is a part of the pager, a tab or a filter."""
     words = re.sub(r"[\W_]+", "", label)
     if pager.says_more_rows(label):  # It may be the only link to a result.
-        return place_of(link.url).startswith(query.place) or not has_id(query.identity(link).url)
+        is_under_the_list = place_of(link.url).startswith(address.place)
+        return is_under_the_list or not has_id(address.identity(link).url)
     if pager.says_page(label) or pager.says_other_post(label) or (label and not words):
         return True
     if len(words) >= _TAB_LABEL and "://" not in label:
         return False
-    return query.is_variant(link) or query.is_reordered(link)
+    return address.is_variant(link) or address.is_reordered(link)

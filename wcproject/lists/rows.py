@@ -50,6 +50,8 @@ def has_empty_box(root: LexborNode, layout: str) -> bool:
 
 @dataclass(eq=False)
 class Row:
+    """One entry of a list: its element, and the links in it."""
+
     node: LexborNode
     links: list[RowLink]
     tail: Sequence[LexborNode] = ()

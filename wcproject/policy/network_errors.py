@@ -1,6 +1,7 @@
 """Turn the exceptions of a failed download into reasons."""
 
 import errno
+import re
 
 from wcproject.errors import FetchError, RefusedError
 from wcproject.policy import MAX_REDIRECTS
@@ -13,40 +14,20 @@ _NO_NETWORK_NUMBERS = (errno.ENETDOWN, errno.ENETUNREACH, errno.EADDRNOTAVAIL, 1
 
 # Twisted, OpenSSL and the standard library wrap one another's errors, so their words are matched.
 _CAUSES = (
-    (("max size", "maxsize", "max_size", "maximum size"), Reason("too_large"), RefusedError, False),
     # Scrapy cancels an answer of unstated length at the size limit, without a message.
-    (("downloadcancellederror",), Reason("too_large"), RefusedError, False),
-    (("max redirections",), TOO_MANY_REDIRECTS, RefusedError, False),
-    (
-        ("certificate", "verificationerror"),
-        Reason("bad_certificate"),
-        FetchError,
-        False,
-    ),
-    (
-        ("ssl routines", "[ssl"),
-        Reason("tls_failed"),
-        FetchError,
-        True,
-    ),
-    (("timeout", "timed out"), Reason("timeout"), FetchError, True),
-    (("refused",), Reason("connection_refused"), FetchError, True),
-    (("cannotresolve", "gaierror"), Reason("host_not_found"), FetchError, True),
-    (
-        ("network is unreachable", "network is down"),
-        _NO_NETWORK,
-        FetchError,
-        True,
-    ),
-    (("dataloss", "incompleteread"), Reason("answer_cut_short"), FetchError, True),
-    (("gzip", "zlib", "decompress", "brotli"), Reason("answer_damaged"), FetchError, True),
-    (
-        ("connection", "disconnected", "unreachable", "no route"),
-        Reason("connection_lost"),
-        FetchError,
-        True,
-    ),
+    ("max size|maxsize|max_size|maximum size|downloadcancellederror", Reason("too_large")),
+    ("max redirections", TOO_MANY_REDIRECTS),
+    ("certificate|verificationerror", Reason("bad_certificate")),
+    (r"ssl routines|\[ssl", Reason("tls_failed")),
+    ("timeout|timed out", Reason("timeout")),
+    ("refused", Reason("connection_refused")),
+    ("cannotresolve|gaierror", Reason("host_not_found")),
+    ("network is unreachable|network is down", _NO_NETWORK),
+    ("dataloss|incompleteread", Reason("answer_cut_short")),
+    ("gzip|zlib|decompress|brotli", Reason("answer_damaged")),
+    ("connection|disconnected|unreachable|no route", Reason("connection_lost")),
 )
+_OUR_LIMITS = ("too_large", "too_many_redirects")
 
 
 def as_fetch_error(error: BaseException) -> FetchError:
@@ -58,7 +39,8 @@ def as_fetch_error(error: BaseException) -> FetchError:
         return FetchError(_NO_NETWORK, passing=True)
     words = [word for word in f"{error!r} {error.__cause__!r}".lower().split() if "://" not in word]
     text = " ".join(words)
-    for marks, reason, kind, passing in _CAUSES:
-        if any(mark in text for mark in marks):
-            return kind(reason, passing=passing)
+    if reason := next((reason for marks, reason in _CAUSES if re.search(marks, text)), None):
+        if reason.code in _OUR_LIMITS:
+            return RefusedError(reason)
+        return FetchError(reason, passing=reason.code != "bad_certificate")
     return FetchError(Reason("download_failed", error=type(error).__name__), passing=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from wcproject.channels.page_reader import ListFetcher
+from wcproject.channels.placeholders import literal
 from wcproject.channels.schema import Channel
 from wcproject.channels.search_spec import SearchSpec
 from wcproject.errors import FetchError, InputError, PageError
@@ -13,7 +14,7 @@ from wcproject.pages.urls import site_of, without_session
 from wcproject.pagetypes.blocked import StatusError
 from wcproject.reasons import Reason
 from wcproject.routes.choice import Choice
-from wcproject.routes.forms import SearchForm, literal, search_forms
+from wcproject.routes.forms import SearchForm, search_forms
 from wcproject.routes.known_posts import KnownPosts
 from wcproject.routes.listing_trial import ListingTrial
 from wcproject.routes.opensearch import description_url, opensearch_routes

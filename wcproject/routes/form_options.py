@@ -13,22 +13,22 @@ from wcproject.pages.links import label_of
 from wcproject.scriptlinks.forms import type_of, value_of
 
 
-def _words(pattern: str) -> re.Pattern[str]:
+def _any_case(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
 
 
-_TITLE = _words(r"제\s*목|title|subject|标题|タイトル")
-_TEXT = _words(r"내\s*용|본\s*문|content|body|text|message|内容|本文")
-_ALL = _words(r"전\s*체|통합|모든|모두|\b(all|any\w*|everything|both)\b|全部|すべて")
-_SPAN = _words(
+_TITLE = _any_case(r"제\s*목|title|subject|标题|タイトル")
+_TEXT = _any_case(r"내\s*용|본\s*문|content|body|text|message|内容|本文")
+_ALL = _any_case(r"전\s*체|통합|모든|모두|\b(all|any\w*|everything|both)\b|全部|すべて")
+_SPAN = _any_case(
     r"\d\s*(일|주|개월|달|년)(?!\w{3})|일주일|한\s*달|오늘|\b(today|(past|last)\b.*(day|week|month|year)s?"
     r"|\d+\s*(day|week|month|year)s?)\b"
 )
-_TYPED_SPAN = _words(r"직접|기간\s*(입력|지정|설정)|custom")
-_NEWEST = _words(r"최신|최근\s*순|날짜\s*순|등록일\s*순|newest|latest|most recent|^(by )?date$")
-_RELEVANCE = _words(r"정확|관련|relevan|best match")
-_DATE = _words(r"date|day|dt\b|dt_|ymd|(bgn|end)de|period|^(from|to|since|until|after|before)$")
-_LAST = _words(r"end|until|before|max|^to|to$|_to_|(^|_)e_?d(ate|ay|t)|2$")
+_TYPED_SPAN = _any_case(r"직접|기간\s*(입력|지정|설정)|custom")
+_NEWEST = _any_case(r"최신|최근\s*순|날짜\s*순|등록일\s*순|newest|latest|most recent|^(by )?date$")
+_RELEVANCE = _any_case(r"정확|관련|relevan|best match")
+_DATE = _any_case(r"date|day|dt\b|dt_|ymd|(bgn|end)de|period|^(from|to|since|until|after|before)$")
+_LAST = _any_case(r"end|until|before|max|^to|to$|_to_|(^|_)e_?d(ate|ay|t)|2$")
 _FORMATS = ("%Y-%m-%d", "%Y.%m.%d", "%Y%m%d", "%Y/%m/%d")
 _LETTERS = {"yyyy": "%Y", "mm": "%m", "dd": "%d"}
 
@@ -40,7 +40,7 @@ class Option:
 
 
 @dataclass
-class Options:
+class FormOptions:
     """What to send in place of a form's defaults."""
 
     values: dict[str, str] = field(default_factory=dict)
@@ -95,9 +95,9 @@ def _first(options: Sequence[Option], *patterns: re.Pattern[str]) -> Option | No
     return next((o for o in options if all(each.search(o.label) for each in patterns)), None)
 
 
-def widest_options(form: LexborNode, kept: Sequence[str]) -> Options:
+def widest_options(form: LexborNode, kept: Sequence[str]) -> FormOptions:
     """Return the options of the widest search. The fields in `kept` stay as they are."""
-    chosen = Options()
+    chosen = FormOptions()
     for name, options in _choices(form):
         every = _first(options, _ALL)
         if name in kept:
@@ -121,7 +121,7 @@ def widest_options(form: LexborNode, kept: Sequence[str]) -> Options:
     return chosen
 
 
-def _choose_fields(chosen: Options, name: str, options: Sequence[Option]) -> None:
+def _choose_fields(chosen: FormOptions, name: str, options: Sequence[Option]) -> None:
     title, text = _first(options, _TITLE), _first(options, _TEXT)
     if both := _first(options, _TITLE, _TEXT) or _first(options, _ALL):
         chosen.values[name] = both.value

@@ -11,14 +11,15 @@ from urllib.parse import quote, urlsplit
 
 from selectolax.lexbor import LexborNode
 
-from wcproject.pages.decoding import codec_for
+from wcproject.channels.placeholders import in_address, literal
 from wcproject.pages.fields import TOKEN, fields_of, is_page_number
 from wcproject.pages.links import Link, label_of
 from wcproject.pages.page import Page
 from wcproject.pages.urls import without_session
 from wcproject.routes.form_options import caption_of, date_fields, is_date_field, widest_options
 from wcproject.routes.route import Kind, Route
-from wcproject.scriptlinks.forms import type_of, value_of
+from wcproject.scriptlinks.attempts import form_codec
+from wcproject.scriptlinks.forms import BUTTONS, type_of, value_of
 
 _SEARCH = re.compile(
     r"(?<!\bre)search|srch|(?<![a-z])sch|(?<![a-z])find|검색|찾기|搜索|検索|such(e|en)\b|recherch|busca",
@@ -37,7 +38,6 @@ _ACTING_PLACE = re.compile(r"log_?(in|on)|sign_?(in|up)|subscri|newsletter|passw
 _PERSONAL = re.compile(r"e-?mail|이메일|passw|phone|휴대|(user|member|mb|login)_?id", re.IGNORECASE)
 _NOT_POSTS = re.compile(r"zip|postcode|우편번호|(주소|직원|매장|지점)\s*(검색|찾기)", re.IGNORECASE)
 _NEVER = "input[type=password i], input[type=email i], input[type=file i], input[type=tel i]"
-_BUTTONS = ("submit", "image", "button", "reset")
 _STALE_TOKEN = "renewed"  # The session's own takes its place as the request is sent.
 
 
@@ -56,9 +56,7 @@ class SearchForm:
 
     @property
     def encoding(self) -> str:
-        labels = self.node.attrs.sget("accept-charset").replace(",", " ").split()
-        codec = next(filter(None, map(codec_for, labels)), self.page.encoding)
-        return "utf-8" if codec.startswith("utf-16") else codec
+        return form_codec(self.page, self.node.attrs.sget("accept-charset"))
 
     @property
     def has_only_titles(self) -> bool:
@@ -134,11 +132,9 @@ class SearchForm:
     def _entries(self) -> list[tuple[str, str]]:
         entries = []
         for control in self.node.css("input[name], select[name], button[name]"):
-            kind, is_pressed = (
-                type_of(control),
-                self.button and control.mem_id == self.button.mem_id,
-            )
-            if kind in _BUTTONS and not (is_pressed and kind == "submit"):
+            kind = type_of(control)
+            is_pressed = self.button and control.mem_id == self.button.mem_id
+            if kind in BUTTONS and not (is_pressed and kind == "submit"):
                 continue
             if (name := control.attrs.sget("name")) and (value := value_of(control)) is not None:
                 entries.append((name, value))
@@ -148,12 +144,7 @@ class SearchForm:
         return _STALE_TOKEN if value and TOKEN.fullmatch(name) else self._escaped(value)
 
     def _escaped(self, text: str) -> str:
-        return quote(text, safe="", encoding=self.encoding, errors="xmlcharrefreplace")
-
-
-def literal(url: str) -> str:
-    """Return an address in which nothing is taken for a placeholder."""
-    return url.replace("{", "%7B").replace("}", "%7D")
+        return in_address(self.encoding)(text)
 
 
 def search_forms(page: Page) -> list[SearchForm]:
@@ -213,7 +204,11 @@ def _button_after(box: LexborNode, form: LexborNode) -> LexborNode | None:
     """Return the button that sends the search. A board's one form may have others, as to write."""
     controls = form.css("input, button")
     at = next(n for n, each in enumerate(controls) if each.mem_id == box.mem_id)
-    buttons = [each for each in (*controls[at:], *controls[:at]) if type_of(each) in _BUTTONS[:3]]
+    buttons = [
+        each
+        for each in (*controls[at:], *controls[:at])
+        if type_of(each) in ("submit", "image", "button")
+    ]
     submitting = [each for each in buttons if type_of(each) != "button"] or buttons
     searching = (each for each in submitting if _SEARCH.search(_pressed(each)))
     return next(searching, submitting[0] if submitting else None)

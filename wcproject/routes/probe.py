@@ -63,9 +63,8 @@ class Probe:
 
     async def listing(self, link: Link) -> ResultPage:
         """Return a sitemap or a feed."""
-        spec = SearchSpec()
-        queries = Queries(Requests(self.channel), spec, spec.window(self.channel))
-        task = queries.task(Position("", queries.whole.isoformat()), link)
+        queries, position = self._first("", ANY_TIME, "")
+        task = queries.task(position, link)
         return (await self._parsed(queries, task))[1]
 
     async def fetch(self, link: Link) -> Page:

@@ -47,9 +47,8 @@ def template_routes(start: Start) -> Iterator[Route]:
 def _keys(template: str, start: Start) -> dict[str, Any]:
     keys = tomllib.loads(template)
     del keys["site_name"], keys["site_code"]
-    keys.get("fields", {}).pop(
-        "text", None
-    )  # A post's page has its writer, comments and files too.
+    # A post's page has its writer, comments and files too, so it is fetched.
+    keys.get("fields", {}).pop("text", None)
     if start.page.encoding == "cp949":
         keys["query_encoding"] = "euc-kr"
     return keys

@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from wcproject.channels.page_reader import NO_SUCH_WORD
+from wcproject.channels.position import USUAL_PAGE_SIZES
 from wcproject.channels.results import Hit, ResultPage
 from wcproject.channels.search_spec import SearchSpec
 from wcproject.pages.dates import day_of
@@ -34,7 +35,6 @@ _COMMON = {False: ("니다", "있"), True: ("the", "that")}
 """Words that most posts have, by whether the keyword is in ASCII."""
 _TRIES = 2
 _MOST_KEYWORDS = 5
-_USUAL_PAGE_SIZES = range(10, 101, 5)
 _DAY = dt.timedelta(days=1)
 
 
@@ -127,7 +127,7 @@ class SearchTrial:
             return
         is_promised = claims_more(first) or (first.last_offered or 0) > 1
         is_silent = first.total is None and first.last_offered is None
-        if is_promised or (is_silent and len(first.hits) in _USUAL_PAGE_SIZES):
+        if is_promised or (is_silent and len(first.hits) in USUAL_PAGE_SIZES):
             with suppress(StatusError):
                 _, second = await self._probe.page(self._word, self._span, variant, first)
                 known = {hit.key for hit in first.hits}

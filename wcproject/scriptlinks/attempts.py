@@ -55,15 +55,19 @@ class Sent:
         return Link(url, self.method, query.encode(), headers)
 
     def _encoded(self, page: Page) -> list[tuple[bytes, bytes]]:
-        named = filter(None, map(codec_for, self.charset.replace(",", " ").split()))
-        codec = next(named, page.encoding)
-        if codec.startswith("utf-16"):
-            codec = "utf-8"
+        codec = form_codec(page, self.charset)
 
         def encode(text: str) -> bytes:
             return re.sub(r"\r\n?|\n", "\r\n", text).encode(codec, "xmlcharrefreplace")
 
         return [(encode(name), encode(value)) for name, value in self.fields or ()]
+
+
+def form_codec(page: Page, accept_charset: str = "") -> str:
+    """Return the codec in which a browser sends a form of `page`. It never uses UTF-16."""
+    named = filter(None, map(codec_for, accept_charset.replace(",", " ").split()))
+    codec = next(named, page.encoding)
+    return "utf-8" if codec.startswith("utf-16") else codec
 
 
 def _multipart(entries: list[tuple[bytes, bytes]]) -> bytes:

@@ -18,7 +18,7 @@ from wcproject.pages.urls import site_of
 from wcproject.scriptlinks import forms
 from wcproject.scriptlinks.attempts import Sent
 from wcproject.scriptlinks.code import Call
-from wcproject.scriptlinks.sources import BINDS, Sources
+from wcproject.scriptlinks.sources import BINDS, WAITING_ROOM, Sources
 
 _HANDLERS = ("onclick", "ondblclick", "onmousedown")
 _INLINE = '[onclick], [ondblclick], [onmousedown], [href*="javascript:" i]'
@@ -122,7 +122,7 @@ def _inline(node: LexborNode, handlers: tuple[str, ...], page: Page) -> Iterator
     url = page.resolve(href) if href and not href.startswith("#") else None
     title = node if node.tag in ("a", "area", "button", "input") else _title_in(node)
     candidate = Candidate(title, handlers, Link(url) if url and owner is node else None)
-    if url and not href.startswith("?") and "NetFunnel" not in page.text:
+    if url and not href.startswith("?") and WAITING_ROOM not in page.text:
         if owner is node and site_of(url) != site_of(page.url):
             return  # Its handler only counts the click.
         code, values = candidate.code, candidate.call.values

@@ -15,16 +15,18 @@ from wcproject.pagetypes.shape import PageShape
 from wcproject.reasons import Reason
 from wcproject.scriptlinks.attempts import Attempt
 from wcproject.scriptlinks.candidates import Candidate, find_candidates
-from wcproject.scriptlinks.sources import LOADS, MOVES, Sources, is_tracker
+from wcproject.scriptlinks.sources import LOADS, MOVES, WAITING_ROOM, Sources, is_tracker
 
 _EMBEDDED = re.compile(r"youtu|vimeo|maps?\.|/maps|/embed|player|facebook|twitter|instagram|/ads?/")
 _FOUND: WeakKeyDictionary[Page, "Clickables"] = WeakKeyDictionary()
 
 
 class Clickables:
+    """Get one by `of`, so that all who read a page share it."""
+
     def __init__(self, page: Page) -> None:
         self.sources = Sources.of(page)
-        self._has_queue = "NetFunnel" in page.text
+        self._has_waiting_room = WAITING_ROOM in page.text
         found = find_candidates(page, self.sources)
         scripted = {candidate.node.mem_id for candidate in found}
         self.plain = [each for each in plain_anchors(page) if each.node.mem_id not in scripted]
@@ -90,7 +92,7 @@ class Clickables:
 
     def _has_its_own_address(self, item: LinkItem) -> bool:
         """Whether each title of a list has a whole address, and no two the same."""
-        if self._has_queue or not item.among_titles:
+        if self._has_waiting_room or not item.among_titles:
             return False
         hrefs = [peer.node.attrs.get("href") or "?" for peer in item.peers[:20]]
         return len(set(hrefs)) > len(hrefs) / 2 and not any(h.startswith("?") for h in hrefs)

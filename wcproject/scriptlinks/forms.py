@@ -6,7 +6,7 @@ from wcproject.pages.dom import lineage
 from wcproject.pages.page import Page
 from wcproject.scriptlinks.attempts import Sent
 
-_BUTTONS = ("submit", "image", "button", "reset")
+BUTTONS = ("submit", "image", "button", "reset")
 
 
 def type_of(control: LexborNode) -> str:
@@ -23,7 +23,7 @@ def submitted_form(button: LexborNode) -> LexborNode | None:
 
 def asks_nothing(form: LexborNode) -> bool:
     """Whether a form has nothing for a visitor to fill in."""
-    return all(type_of(c) in ("hidden", *_BUTTONS) for c in form.css("input, select, textarea"))
+    return all(type_of(c) in ("hidden", *BUTTONS) for c in form.css("input, select, textarea"))
 
 
 def submission(form: LexborNode, button: LexborNode, page: Page) -> Sent:
@@ -35,7 +35,7 @@ def submission(form: LexborNode, button: LexborNode, page: Page) -> Sent:
     entries: list[tuple[str, str]] = []
     for control in form.css("input, select, textarea, button"):
         name, kind = control.attrs.get("name") or "", type_of(control)
-        if kind in _BUTTONS and control.mem_id != button.mem_id:
+        if kind in BUTTONS and control.mem_id != button.mem_id:
             continue
         if kind == "image":
             entries += [(f"{name}.{axis}".lstrip("."), "0") for axis in "xy"]

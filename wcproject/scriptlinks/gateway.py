@@ -16,7 +16,7 @@ T = TypeVar("T")
 Cookie = Mapping[str, Any]
 """In Playwright's form."""
 
-_WAITING_ROOM = re.compile(r"/ts\.wseq\b")  # NetFunnel's queue server
+_QUEUE_SERVER = re.compile(r"/ts\.wseq\b")  # That of `sources.WAITING_ROOM`.
 _CACHE_BYTES = 32 * 2**20
 
 
@@ -47,7 +47,7 @@ class Gateway:
         """How many answers the browser waits for. That time does not count against a page."""
 
     async def fetch(self, link: Link, page_url: str) -> Page:
-        if is_tracker(link.url) or _WAITING_ROOM.search(link.url):
+        if is_tracker(link.url) or _QUEUE_SERVER.search(link.url):
             raise FetchError(Reason("resource_not_needed"))
         self.waiting += 1
         try:

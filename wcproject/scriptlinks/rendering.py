@@ -14,7 +14,7 @@ from wcproject.pages.dom import lineage
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.reasons import Reason
-from wcproject.scriptlinks.attempts import Attempt
+from wcproject.scriptlinks.attempts import Attempt, form_codec
 from wcproject.scriptlinks.candidates import Candidate
 from wcproject.scriptlinks.clickables import Clickables, places_of
 from wcproject.scriptlinks.clicking import Clicker
@@ -57,6 +57,8 @@ class Rendering:
 
 
 class Renderer:
+    """Reads the page `source`, which `tab` shows. `on_step` is called before each press."""
+
     def __init__(
         self, tab: "Tab", source: Page, options: RenderOptions, on_step: Callable[[], None]
     ) -> None:
@@ -81,7 +83,7 @@ class Renderer:
             return await self._press_chosen(options.choose)
         moves = [sent for sent in await tab.sent() if not sent.background]
         first = view = await self._snapshot()
-        self._take(first)
+        self._keep_new_rows(first)
         self._added.clear()
         steps, cut_short = 0, options.steps > 0
         while steps < options.steps and self._rows < (options.enough or self._rows + 1):
@@ -127,7 +129,7 @@ class Renderer:
     async def _snapshot(self) -> Page:
         # In the page's own charset, which the addresses and forms on it are still meant in.
         source = self._source
-        codec = "utf-8" if source.encoding.startswith("utf-16") else source.encoding
+        codec = form_codec(source)
         body = (await self._tab.html()).encode(codec, "xmlcharrefreplace")
         kind, pinned = f"text/html; charset={codec}", codec if source.charset else ""
         return replace(source, body=body, content_type=kind, charset=pinned)
@@ -161,7 +163,7 @@ class Renderer:
                 await tab.ask("scroll")
             await asyncio.sleep(pause)
             await tab.settle()
-            if self._take(grown := await self._snapshot()):
+            if self._keep_new_rows(grown := await self._snapshot()):
                 self._number += 1
                 return grown
         return None
@@ -172,8 +174,8 @@ class Renderer:
         onward = pager.next_control(turning, self._number)
         return turning[onward] if onward else None
 
-    def _take(self, view: Page) -> bool:
-        """Keep the rows of `view` that have a link not seen before."""
+    def _keep_new_rows(self, view: Page) -> bool:
+        """Keep the rows of `view` that have a link not seen before. False if none has."""
         rows = {}
         for item in Clickables.of(view).items():
             marks = [v for n, v in item.node.attributes.items() if n not in ("class", "style")]

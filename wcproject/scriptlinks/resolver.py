@@ -20,6 +20,7 @@ from wcproject.scriptlinks.clickables import Clickables
 from wcproject.scriptlinks.request_words import functions_in
 from wcproject.scriptlinks.runner import Runner
 from wcproject.scriptlinks.safety import Refusal, RequestFilter
+from wcproject.scriptlinks.sources import WAITING_ROOM
 from wcproject.store.values import Note
 
 WITHHELD = "withheld"
@@ -134,7 +135,7 @@ class _Reader:
         if attempt and (attempt.question or attempt.printed):
             reason = Reason("asks_confirmation") if attempt.question else Reason("prints")
             self.withhold(item, code, candidate.href, Refusal(reason))
-        elif "NetFunnel" in code or (attempt and "NetFunnel" in attempt.error):
+        elif WAITING_ROOM in code or (attempt and WAITING_ROOM in attempt.error):
             self.gap("waiting_room", Reason("waiting_room", site=site_of(self._page.url)))
         elif sent and link:
             # The answer to a pager's background request is rows for this page, and no page itself.

@@ -19,6 +19,9 @@ _LIBRARY = re.compile(
 )
 _SECOND_LEVELS = {"ac", "co", "com", "edu", "es", "go", "gov", "hs", "ms", "ne", "net", "or", "org"}
 
+WAITING_ROOM = "NetFunnel"
+"""The program with which many Korean sites queue their visitors. Its links are not followed."""
+
 LOADS = re.compile(r"\bfetch\s*\(|XMLHttpRequest|\.ajax\s*\(|\$\.(get|post)\w*\(|\.load\s*\(|axios")
 SCROLLS = re.compile(r"""IntersectionObserver|["']scroll["']|\.scroll\s*\(|onscroll""")
 WRITES = re.compile(r"innerHTML|document\.write|createElement|\.html\(|\.append|textContent\s*=")

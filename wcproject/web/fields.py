@@ -5,7 +5,7 @@ import re
 import unicodedata
 
 from wcproject.analysis.parts import USUAL_PARTS, parse_parts
-from wcproject.channels.schema import check_code
+from wcproject.channels.key_checks import check_code
 from wcproject.crawling.arguments import Arguments
 from wcproject.errors import InputError
 from wcproject.pages.dates import parse_day
