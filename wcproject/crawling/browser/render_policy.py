@@ -145,7 +145,12 @@ class RenderPolicy:
             tried = [clickables.attempts[each] for each in turning if each in clickables.attempts]
             if any(each.stays for each in tried):
                 return True
-        if any(item.is_pager for item in clickables.items()) or len(page_shape(page).titles) < 3:
+        # An arrow that asks for nothing turns a slide show, and not the list.
+        silent = {
+            clickables.item(c) for c, attempt in clickables.attempts.items() if attempt.silent
+        }
+        is_paged = any(item.is_pager and item not in silent for item in clickables.items())
+        if is_paged or len(page_shape(page).titles) < 3:
             return False
         scripts = [clickables.sources.inline]
         for url in clickables.sources.own_files(page.url)[:_MOST_SCRIPT_FILES]:
