@@ -3,10 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from wcproject.pages.query import Query, fold
+from wcproject.pages.query import fold
 from wcproject.pages.query_parser import parse_query
-
-__all__ = ["Query", "matching", "terms"]
 
 _TERM = re.compile(r'"([^"]+)"|(\S+)')
 

@@ -9,7 +9,7 @@ from wcproject.channels.key_checks import check_code
 from wcproject.crawling.arguments import Arguments
 from wcproject.errors import InputError
 from wcproject.pages.dates import parse_day
-from wcproject.pages.keywords import Query
+from wcproject.pages.query import Query
 from wcproject.pages.query_parser import parse_query, split_keywords
 from wcproject.reasons import Reason
 from wcproject.web.context import RequestContext
