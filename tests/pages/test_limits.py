@@ -20,6 +20,10 @@ REFUSED = {
         lambda: "<p>" + "".join(f"<b id={n}>" for n in range(2_000)) + "<p>x" * 2_000,
         "elements",
     ),
+    "icons that only seem closed": (
+        lambda: "<p>" + "".join(f"<i id='{n}></i>'>" for n in range(2_000)) + "<p>x" * 2_000,
+        "elements",
+    ),
     "a long value copied": (lambda: f"<p><b title='{'x' * 500_000}'>" + "<p>x" * 400, "elements"),
     "a long link copied, with brackets in it": (
         lambda: f"<p><a href='{'<>' * 5_000}{'x' * 100_000}'>" + "<p>x" * 2_000,

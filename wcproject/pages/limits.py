@@ -42,9 +42,10 @@ _VALUE = rb"""=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+)"""
 _ATTRIBUTE = re.compile(rb"[^\s/>=]++\s*+(?:%b)?" % _VALUE)
 _ATTRIBUTES = rb"[^>=]*+(?:%b[^>=]*+)*+" % _VALUE
 # For speed, two characters are looked at first, and links that are plainly short are passed over.
+# So are icons: an `<i>` that is closed at once is never copied.
 _FORMATTING_TAG = re.compile(
-    rb"""<(?=[abcefinstuABCEFINSTU][\s/imotIMOT])(?!a [^>]{0,200}+(?<=[^=\s]")>)((?i:%b)[\s/]%b)"""
-    % (b"|".join(sorted(_FORMATTING)), _ATTRIBUTES)
+    rb"""<(?=[abcefinstuABCEFINSTU][\s/imotIMOT])(?!a [^>]{0,200}+(?<=[^=\s]")>|i %b></i>)"""
+    rb"((?i:%b)[\s/]%b)" % (_ATTRIBUTES, b"|".join(sorted(_FORMATTING)), _ATTRIBUTES)
 )
 _TAG = re.compile(
     rb"<!--.*?(?:-->|\Z)|<(script|style|textarea)\b.*?(?:</\1|\Z)|<(/?)([a-z][^\s/>]*+)(%b)>?"
