@@ -29,6 +29,7 @@ from wcproject.sitecrawl.board_scope import BoardScope
 from wcproject.sitecrawl.follower import Follower
 from wcproject.sitecrawl.list_page import ListPage
 from wcproject.sitecrawl.page_links import PageLinks, declared_pager, first_page, number_in
+from wcproject.sitecrawl.post_shapes import PostShapes
 from wcproject.sitecrawl.start_page import has_own_links, is_section, says_little, seems_empty
 from wcproject.sitecrawl.steps import Step
 from wcproject.sitecrawl.walk import Progress, Walker, first_step
@@ -50,6 +51,7 @@ class SiteSpider(JobSpider):
         self._period = Period(self.arguments.since, self.arguments.until)
         self._period_name = f"{self.arguments.since} {self.arguments.until}"
         self._walker = Walker(self._period, lambda name: self.run.state(name))
+        self._post_shapes = PostShapes()
         self._shown: set[str] = set()
         """The sets of posts that lists have shown, so that a pager without an end is noticed."""
 
@@ -87,13 +89,19 @@ class SiteSpider(JobSpider):
         return result
 
     async def visit(self, task: Task, page: Page) -> Result:
-        step, is_start = Step.of(task), ReachedAs.of(task) == ReachedAs.START
         if not page.is_text or is_json(page):
-            if step:
+            if Step.of(task):
                 raise FetchError(Reason("list_page_without_posts"), passing=True)
             return self._without_links(task, page)
+        if self._post_shapes.is_post(task, page) and self.run.templates.fits(Result(task, page)):
+            return self._document(task, page)
+        return await self._with_links(task, page)
+
+    async def _with_links(self, task: Task, page: Page) -> Result:
+        step, is_start = Step.of(task), ReachedAs.of(task) == ReachedAs.START
         shape = page_shape(page)
         as_list = is_list(task, shape, framed=bool(frames_of(page)))
+        self._post_shapes.note(task, is_list=as_list)
         if step and not as_list:
             # A plain "next" may lead from an index to its first chapter.
             as_list = step.serial > 1 or step.number <= step.offered or bool(number_in(page.url))
