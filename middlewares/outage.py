@@ -2,11 +2,13 @@
 
 A request that gets no answer says little: its page or its host may be at fault. So a site that has
 answered before is asked for its robots.txt. If that fails too, the request waits and is sent again.
+A job that is resumed without a network waits likewise. A new job's address may just be wrong.
 """
 
 import asyncio
 import time
 from collections import OrderedDict
+from functools import cached_property
 from typing import Self
 
 from scrapy import Request
@@ -30,6 +32,7 @@ _SITE_DELAYS = 120
 _SILENT_TIMEOUTS = 30
 """How many time limits may pass in which no site at all answers."""
 _OFFLINE_SECONDS = 24 * 3600.0
+_IN_AN_EARLIER_RUN = float("-inf")
 _LONGEST_PAUSE = 10.0
 _POLL_SECONDS = 0.25
 _KEPT_SITES = 10_000
@@ -51,6 +54,11 @@ class OutageMiddleware:
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
+    @cached_property
+    def _earlier(self) -> set[str]:
+        """The sites that answered the job's earlier runs, and that have not yet been waited for."""
+        return set(map(robots_url, self._run.store.jobs.answered_urls(self._run.job)))
+
     def _note_answer(self, request: Request) -> None:
         site = robots_url(request.url)
         self._answered[site] = time.monotonic()
@@ -60,10 +68,12 @@ class OutageMiddleware:
 
     async def process_exception(self, request: Request, exception: Exception) -> Request | None:
         reason = as_fetch_error(exception).reason
-        is_unanswered = reason.code in _UNANSWERED
+        is_unanswered, own = reason.code in _UNANSWERED, robots_url(request.url)
+        if reason.code in _OF_OUR_NETWORK and not self._answered and own in self._earlier:
+            self._earlier.remove(own)
+            self._answered[own] = _IN_AN_EARLIER_RUN
         if not (is_unanswered and self._answered and self._delay) or _PROBE in request.meta:
             return None
-        own = robots_url(request.url)
         site = own if own in self._answered else next(reversed(self._answered))
         if site not in self._checks:
             self._checks[site] = check = asyncio.create_task(self._comes_back(site))
@@ -99,11 +109,11 @@ class OutageMiddleware:
 
     def _patience(self, fault: str, began: float) -> float:
         """The seconds to wait, which are few if the fault can only be the site's."""
-        is_all_silent = next(reversed(self._answered.values()), 0) < began
-        if is_all_silent and fault in _OF_OUR_NETWORK:
+        latest = next(reversed(self._answered.values()), 0)
+        if _IN_AN_EARLIER_RUN < latest < began and fault in _OF_OUR_NETWORK:
             return _OFFLINE_SECONDS
-        if is_all_silent and fault in _OF_EITHER:
-            return _SILENT_TIMEOUTS * self._timeout
+        if latest < began and fault in (*_OF_OUR_NETWORK, *_OF_EITHER):
+            return _SILENT_TIMEOUTS * self._timeout  # An earlier run's site may be gone for good.
         return _SITE_DELAYS * self._delay
 
     async def _probe(self, site: str) -> str:

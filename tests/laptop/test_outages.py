@@ -70,6 +70,28 @@ def test_a_job_waits_while_a_wifi_login_answers_for_its_site(wc, serve):
     assert "Complete" in wc(*start(wc, site, *QUICK[:2])).stdout
 
 
+NO_NETWORK = """
+import errno
+
+class ForAWhile:
+    failures = 6
+
+    def process_request(self, request):
+        self.failures -= 1
+        if self.failures >= 0:
+            raise OSError(errno.ENETUNREACH, "Network is unreachable")
+"""
+
+
+def test_a_job_that_is_resumed_without_a_network_waits_and_a_new_one_fails(wc, serve):
+    wc.write("no_network.py", NO_NETWORK)
+    offline = ("-s", 'DOWNLOADER_MIDDLEWARES={"no_network.ForAWhile": 990}')
+    line = start(wc, serve(failing_after(PAGES, lambda asked: True)), *QUICK)
+    wc(*line, *offline, status=1)
+    wc(*line, "-a", "limit=2")
+    assert "Complete" in wc(*line, *offline).stdout
+
+
 def test_a_site_that_stays_away_is_given_up(wc, serve):
     wc(*start(wc, serve(failing_after(3, lambda asked: False)), *QUICK))
     report = wc.report("j")

@@ -3,7 +3,7 @@
 import datetime as dt
 import difflib
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -97,6 +97,14 @@ class Jobs:
             Tally(row.channel, Role(row.role), Outcome(row.outcome), row.reason, row.total)
             for row in self._database.rows(_TALLIES, job=job.id)
         ]
+
+    def answered_urls(self, job: Job) -> Iterator[str]:
+        """Yield the addresses of the job's documents and of the lists that it has read."""
+        query = sa.select(requests.c.url).where(
+            requests.c.job_id == job.id, requests.c.outcome.in_((Outcome.STORED, Outcome.READ))
+        )
+        with self._database.reading() as connection:
+            yield from connection.scalars(query)
 
     def missed(self, job: Job, *, after: int = 0, limit: int = 1000) -> list[dict[str, Any]]:
         """Requests that ended empty, refused or failed, from the id `after` on."""
