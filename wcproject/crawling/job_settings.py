@@ -57,7 +57,9 @@ def drop_unused_extensions(settings: BaseSettings) -> None:
 
 
 def apply_options(settings: BaseSettings, options: Mapping[str, Options]) -> None:
-    """Turn the channels' `tls` and `download_delay` into settings."""
+    """Turn the channels' `nouns`, `tls` and `download_delay` into settings."""
+    if all(each.nouns == "off" for each in options.values()):  # It is slow to import.
+        settings["ITEM_PIPELINES"].set("pipelines.nouns.NounsPipeline", None, "spider")
     levels = {each.tls for each in options.values()}
     if len(levels) > 1:
         raise InputError(
