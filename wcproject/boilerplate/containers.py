@@ -9,8 +9,9 @@ from selectolax.lexbor import LexborNode
 
 from wcproject.boilerplate import cues
 from wcproject.boilerplate.blocks import Element
+from wcproject.boilerplate.copies import stories
 from wcproject.boilerplate.regions import is_plain
-from wcproject.boilerplate.scored_page import ScoredPage, stories
+from wcproject.boilerplate.scored_page import ScoredPage
 from wcproject.boilerplate.template import Region
 
 _PLAIN_NAME = re.compile(r"-?[A-Za-z_][\w-]*", re.ASCII)

@@ -7,9 +7,10 @@ from functools import cached_property
 
 from selectolax.lexbor import LexborNode
 
+from wcproject.boilerplate.copies import stories
 from wcproject.boilerplate.pooling import pooled
 from wcproject.boilerplate.sample import SplitPage, count_articles, least_recurring
-from wcproject.boilerplate.scored_page import ScoredPage, stories
+from wcproject.boilerplate.scored_page import ScoredPage
 from wcproject.boilerplate.template import Layout, Region
 from wcproject.comments.reading import learn_shapes
 from wcproject.pages.metadata.profile_learning import learn_profile

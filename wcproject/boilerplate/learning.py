@@ -10,10 +10,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from wcproject.boilerplate.containers import RegionFinder
+from wcproject.boilerplate.copies import stories
 from wcproject.boilerplate.layout_pages import LayoutPages
 from wcproject.boilerplate.regions import SUBSTANTIAL, Fit, fit_of, layout_if_empty
 from wcproject.boilerplate.sample import Sample
-from wcproject.boilerplate.scored_page import ScoredPage, stories
+from wcproject.boilerplate.scored_page import ScoredPage
 from wcproject.boilerplate.template import Layout, Template, wrappers_of
 from wcproject.errors import PageError
 from wcproject.pages.page import Page

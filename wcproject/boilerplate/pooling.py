@@ -7,6 +7,7 @@ from dataclasses import replace
 from wcproject.boilerplate import cues
 from wcproject.boilerplate.blocks import Element
 from wcproject.boilerplate.board_labels import is_board_label
+from wcproject.boilerplate.copies import stories
 from wcproject.boilerplate.regions import (
     NEVER_WRITERS,
     SUSPECT,
@@ -14,7 +15,7 @@ from wcproject.boilerplate.regions import (
     is_plain,
     kind_of,
 )
-from wcproject.boilerplate.scored_page import ScoredPage, stories
+from wcproject.boilerplate.scored_page import ScoredPage
 from wcproject.boilerplate.template import Region
 
 _Key = tuple[str, str]

@@ -12,9 +12,10 @@ from dataclasses import dataclass, field
 from selectolax.lexbor import LexborNode
 
 from wcproject.boilerplate.blocks import Block, PageBlocks, split_blocks
+from wcproject.boilerplate.copies import count_texts, group_copies, stories
 from wcproject.boilerplate.model import shipped_model
 from wcproject.boilerplate.regions import kind_of
-from wcproject.boilerplate.scored_page import ScoredPage, count_texts, group_copies, stories
+from wcproject.boilerplate.scored_page import ScoredPage
 from wcproject.pages.page import Page
 
 _FEWEST_SPLIT = 8
