@@ -18,6 +18,7 @@ from wcproject.boilerplate.template import Layout, Template
 from wcproject.boilerplate.threads import (
     discussion_beside,
     drop_comments,
+    learnt_headline,
     may_be_comments,
     may_lose_text,
     outweighing_texts,
@@ -185,7 +186,8 @@ class Extractor:
         if fit:
             selection = _with_rest_of_page(page, fit) if whole or overruled else fit.select()
             if comments or whole or overruled or may_lose_text(page, fit, selection):
-                selection.discussion = discussion_beside(page, selection, fit.layout.comments)
+                shapes, headline = fit.layout.comments, learnt_headline(page, fit)
+                selection.discussion = discussion_beside(page, selection, shapes, headline)
         else:
             selection = self._select_alone(page, template, whole or overruled, comments)
             if whole or overruled:

@@ -1,6 +1,9 @@
 """Keep comments out of the text. Of a forum's thread, only the first message is text."""
 
+import re
 from collections.abc import Iterable
+
+from selectolax.lexbor import LexborNode
 
 from wcproject.boilerplate.blocks import Block, Element
 from wcproject.boilerplate.decisions import Selection, Why
@@ -9,36 +12,64 @@ from wcproject.comments.finding import Shape, Shown
 from wcproject.comments.names import Role, roles_of
 from wcproject.comments.outline import Outline
 from wcproject.comments.reading import Discussion
-from wcproject.comments.signs import may_be_thread, may_touch_comments
-from wcproject.comments.stamps import LONGEST_LINE, may_show_date
+from wcproject.comments.signs import may_be_thread
+from wcproject.comments.stamps import may_be_stamp, may_show_date
 from wcproject.comments.wordings import is_label, may_be_label
-from wcproject.pages.dom import lineage
+from wcproject.pages.dom import beside, lineage
 from wcproject.pages.metadata.declared import read_declared
+from wcproject.pages.metadata.element_paths import element_at
 from wcproject.pages.page import Page
 
 _CHOSEN_BY_USER = (Why.PINNED, Why.KEPT_BY_USER)
 _HEADING_ABOVE, _STAMP_ABOVE, _STAMP_BELOW = 60, 12, 4
 """How far from a comment's text its list's heading and its own stamp may be, in blocks."""
 _LONGEST_STAMP_LINE = 200
+_BOX = re.compile(r">(?:div|li|table|dl|article|section)")
 
 
 def discussion_beside(
-    page: Page, selection: Selection, shapes: Iterable[Shape]
+    page: Page, selection: Selection, shapes: Iterable[Shape], headline: LexborNode | None = None
 ) -> Discussion | None:
     kept = (selection.blocks[at] for at in selection.kept())
-    return Discussion.of(page, [(block.element.node, len(block.text)) for block in kept], shapes)
+    body = [(block.element.node, len(block.text)) for block in kept]
+    return Discussion.of(page, body, shapes, headline)
+
+
+def learnt_headline(page: Page, fit: Fit) -> LexborNode | None:
+    """Return the headline at its learnt place, if it has text and stands above the whole body."""
+    headline = element_at(page, fit.layout.profile.title)
+    if headline is None or not headline.text(strip=True):
+        return None
+    below = {node.mem_id for node in beside(headline, "next")}
+    return headline if any(node.mem_id in below for node in lineage(fit.parts[0].root)) else None
 
 
 def may_lose_text(page: Page, fit: Fit, selection: Selection) -> bool:
-    """Return whether `drop_comments` may have work. If not, the text alone needs no search."""
-    kept = [selection.blocks[at] for at in selection.kept()]
-    if kept and is_label(kept[-1].text):
-        return True
-    if len(kept) in (1, 2) and _may_be_headline(page, kept[0]):
-        return True
+    """Return whether `drop_comments` may have work in a layout's regions.
+
+    A comment there is named so, follows a heading, or has a stamp in a box of its own.
+    """
+    blocks, kept = selection.blocks, selection.kept()
+    if not kept:
+        return False
     # What stands apart after the post may be a comment's text, without its stamp.
-    is_last = fit.parts[-1].root.mem_id == fit.container.mem_id
-    return not is_last or any(may_touch_comments(part.root) for part in fit.parts)
+    if fit.parts[-1].root.mem_id != fit.container.mem_id:
+        return True
+    is_short = len(kept) <= 2
+    if is_short and _may_be_headline(page, blocks[kept[0]]):
+        return True
+    last = blocks[kept[-1]].element
+    below = blocks[0 if is_short else kept[0] + 1 : kept[-1] + _STAMP_BELOW]
+    return (
+        any(_is_label(block.text) for block in blocks[: kept[-1] + 1])
+        or any(_BOX.search(block.element.path) and may_be_stamp(block.text) for block in below)
+        or _any_named(blocks[at] for at in kept)
+        or may_be_thread([last.node], last.depth)
+    )
+
+
+def _is_label(text: str) -> bool:
+    return may_be_label(text) and is_label(text)
 
 
 def may_be_comments(selection: Selection) -> bool:
@@ -61,7 +92,7 @@ def may_be_comments(selection: Selection) -> bool:
     lines = (blocks[at].text for at in (*above, last))
     return (
         _any_named(blocks[at] for at in (*kept, *stamps) if at <= last)
-        or any(len(text) < LONGEST_LINE and may_be_label(text) and is_label(text) for text in lines)
+        or any(map(_is_label, lines))
         or may_be_thread(blocks[at].element.node for at in (first, last))
     )
 

@@ -26,6 +26,8 @@ _COPYRIGHT = re.compile(
     r"|版[权權]所有|(?:不得|禁止|请勿|請勿)[转轉][载載]",
     re.IGNORECASE,
 )
+_IN_COPYRIGHT = ("©", "ⓒ", "(c)", "right", "무단", "재배포", "所有", "载", "載")
+"""Each wording has one of these, which are far quicker to look for."""
 _LONGEST_NOTICE = 160
 _POINTER = re.compile(
     r"[▶☞►→]|(?:[^\W\d]{1,12} ){0,2}[^\W\d]{1,12} ?[:：] ?(?!//|http|www)\S+ \S+ \S+ "
@@ -195,7 +197,8 @@ def _heads_links(selection: Selection, at: int) -> bool:
 def _is_copyright(block: Block) -> bool:
     if len(block.text) > _LONGEST_NOTICE or block.element.cues & cues.CODE:
         return False
-    return _COPYRIGHT.search(block.text) is not None
+    is_likely = any(map(block.text.lower().__contains__, _IN_COPYRIGHT))
+    return is_likely and _COPYRIGHT.search(block.text) is not None
 
 
 def _take_byline(selection: Selection, kept: list[int]) -> str:

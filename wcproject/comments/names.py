@@ -70,8 +70,6 @@ _VARYING = frozenset(("", "odd", "even", "alt", "first", "last", "new", "on", "c
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NOT_LETTERS = re.compile(r"[^a-z]+")
 _MOST_WORDS = 5
-AUTHORS = "[class*=author i], [class*=nick i], [class*=name i], [class*=writer i], cite"
-"""The elements that may hold a writer's name."""
 
 
 def roles_of(node: LexborNode) -> int:
@@ -82,10 +80,8 @@ def roles_of(node: LexborNode) -> int:
 
 @lru_cache(maxsize=8192)
 def _roles(names: tuple[str | None, ...], kind: str | None, custom_tag: str) -> int:
-    roles = 0
-    for name in " ".join(
-        [*filter(None, names), (kind or "").rpartition("/")[2], custom_tag]
-    ).split():
+    typed, roles = (kind or "").rpartition("/")[2], 0
+    for name in " ".join([*filter(None, names), typed, custom_tag]).split():
         roles |= _roles_of_name(_plain(name))
     return roles
 

@@ -9,18 +9,17 @@ from itertools import islice, takewhile
 from selectolax.lexbor import LexborNode
 
 from wcproject.comments import wordings
-from wcproject.comments.names import AUTHORS, Role, roles_of
+from wcproject.comments.names import Role, roles_of
 from wcproject.comments.records import Mark
 from wcproject.comments.stamps import (
     LONGEST_LINE,
     MOST_BESIDE_DATE,
-    TIMES,
     beside_date,
     may_be_stamp,
     may_show_date,
 )
 from wcproject.pages.datelines import role_of
-from wcproject.pages.dom import lineage, visible_text
+from wcproject.pages.dom import VisibleText, lineage, visible_text
 from wcproject.pages.metadata.declared import read_declared
 from wcproject.pages.page import Page
 
@@ -31,10 +30,10 @@ _JOINED = re.compile(
     re.IGNORECASE,
 )
 _HEADINGS = ("h1", "h2", "h3")
-_FIGURE = re.compile(r"\d|one", re.IGNORECASE)
+_AUTHORS = "[class*=author i], [class*=nick i], [class*=name i], [class*=writer i], cite"
+_TIMES = "time[datetime], relative-time, .timeago[title]"
 _PARTED = re.compile(" [|>] ")
 _NEAR = 3
-_LONGEST_LABEL = 30
 _LONGEST_ROW = 16
 _SHORTEST_HEADLINE = 4
 _SHORTEST_TITLE = 16
@@ -54,15 +53,19 @@ the outermost element around it that is named for comments, or 0."""
 
 
 class Outline:
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, headline: LexborNode | None = None) -> None:
+        """Nothing above the `headline` is a comment. So where that is known, it is not read."""
         self.page = page
-        self.visible = visible_text(page)
+        self.visible = VisibleText(page.tree.body, headline) if headline else visible_text(page)
+        self._known_headline = headline
         self.texts, self.holders = self.visible.texts, self.visible.holders
         self._stamps: dict[int, Mark | None] = {}
 
     @cached_property
     def headline(self) -> int:
         """The place of the post's title among the pieces of text, or -1."""
+        if self._known_headline:
+            return 0
         titles = read_declared(self.page, head_only=True).titles
         whole = "\n".join(titles)
         shown = [
@@ -107,9 +110,8 @@ class Outline:
             roles = roles_of(each)
             if roles & Role.COMMENT:
                 area = area or (each.parent or each).mem_id
-            elif each.tag == "aside":
+            if roles & Role.ELSEWHERE or (each.tag == "aside" and not roles & Role.COMMENT):
                 is_elsewhere = True
-            is_elsewhere = is_elsewhere or bool(roles & Role.ELSEWHERE)
             known[each.mem_id] = area, is_elsewhere
         return area, is_elsewhere
 
@@ -131,7 +133,7 @@ class Outline:
 
     @cached_property
     def _times(self) -> dict[int, LexborNode]:
-        return {self.visible.start(node): node for node in reversed(self.visible.select(TIMES))}
+        return {self.visible.start(node): node for node in reversed(self.visible.select(_TIMES))}
 
     def stamps(self, indexes: Iterable[int]) -> Iterator[Mark]:
         """Yield the dates at these pieces of text that may be those of writing."""
@@ -168,12 +170,9 @@ class Outline:
     def names(self) -> list[Mark]:
         """The writers' names in areas of comments, for a list that shows no dates."""
         found: dict[int, Mark] = {}
-        for node in self.visible.select(AUTHORS):
+        for node in self.visible.select(_AUTHORS):
             at = self.visible.start(node)
-            if at == len(self.texts) or not self.setting_of(self.holders[at])[0]:
-                continue
-            is_name = node.tag == "cite" or roles_of(node) & (Role.AUTHOR | Role.MEMBER)
-            if is_name and node.tag != "label" and node.text(strip=True):
+            if at < len(self.texts) and self.setting_of(self.holders[at])[0] and _is_name(node):
                 around = list(lineage(self.holders[at]))
                 if not any(each.tag in ("form", "pre", "code") for each in around[: 2 * _NEAR]):
                     found[at] = Mark(at, around, self.texts[at])
@@ -183,8 +182,7 @@ class Outline:
     def labels(self) -> list[Label]:
         found = []
         for at, text in enumerate(self.texts):
-            is_brief = len(text) < _LONGEST_LABEL or text[0].isdecimal() or text.startswith("One ")
-            if is_brief and wordings.may_be_label(text):
+            if wordings.may_be_label(text):
                 count = self._count_at(at)
                 if count is not None or wordings.is_heading(text):
                     found.append(Label(at, count))
@@ -194,7 +192,7 @@ class Outline:
         """The count in this piece, alone or with those beside it in the same small element."""
         if (count := wordings.stated_count(self.texts[at])) is not None:
             return count
-        if not _FIGURE.search(" ".join(self.texts[max(at - 2, 0) : at + 3])):
+        if not wordings.has_figure(" ".join(self.texts[max(at - 2, 0) : at + 3])):
             return None
         for node in islice(lineage(self.holders[at]), _NEAR):
             span = self.visible.span(node)
@@ -229,3 +227,8 @@ class Outline:
             if len(self.visible.span(row)) <= _LONGEST_ROW
             for link in row.css("a[href]")
         )
+
+
+def _is_name(node: LexborNode) -> bool:
+    is_marked = node.tag == "cite" or roles_of(node) & (Role.AUTHOR | Role.MEMBER)
+    return bool(is_marked and node.tag != "label" and node.text(strip=True))

@@ -41,21 +41,21 @@ class Discussion:
     found: Found
 
     @classmethod
-    def of(cls, page: Page, body: Body, shapes: Iterable[Shape] = ()) -> "Discussion | None":
-        """Return None for a page that shows no sign of comments.
-
-        Messages and lists in JSON need a sign that they are comments. Most pages have neither.
-        """
+    def of(
+        cls,
+        page: Page,
+        body: Body,
+        shapes: Iterable[Shape] = (),
+        headline: LexborNode | None = None,
+    ) -> "Discussion | None":
+        """Return None at once for a page that shows no sign of comments."""
         shapes = tuple(shapes)
-        found = find(Outline(page), body, shapes)
-        found.shapes += shapes
-        discussion = cls(page, found)
-        if shapes or found.outline.labels:
-            return discussion
-        if not (found.shown or found.opening or discussion.own.entries):
-            return None
         ends = [node for node, _ in (*body[:1], *body[1:][-1:])]
-        return discussion if mentions_comments(page) or may_be_thread(ends) else None
+        if not (shapes or mentions_comments(page) or may_be_thread(ends)):
+            return None
+        found = find(Outline(page, headline), body, shapes)
+        found.shapes += shapes
+        return cls(page, found)
 
     @cached_property
     def own(self) -> Section:

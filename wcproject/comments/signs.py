@@ -1,16 +1,14 @@
-"""Tell whether a page, or a part of it, shows any sign of comments."""
+"""Tell cheaply, before any walk over its text, whether a page can have comments at all."""
 
 import re
 from collections.abc import Iterable
-from functools import cache
-from itertools import islice
+from itertools import chain, islice
 
 from selectolax.lexbor import LexborNode
 
-from wcproject.comments.names import AUTHORS, Role, roles_of, step_of
-from wcproject.comments.stamps import TIMES, may_be_stamp
+from wcproject.comments.names import Role, roles_of, step_of
 from wcproject.comments.wordings import is_label
-from wcproject.pages.dom import lineage, lines_of
+from wcproject.pages.dom import lineage
 from wcproject.pages.members import is_member_link
 from wcproject.pages.page import Page
 
@@ -33,7 +31,9 @@ def mentions_comments(page: Page) -> bool:
     start = max(source.find(b"<body"), 0)
     if any(source.find(key, 0, start) >= 0 for key in _IN_HEAD):
         return True
-    for word in _words(codec):
+    # One character is found many times faster than a word.
+    asian = (_encoded(word, codec) for word in _ASIAN if word[0] in page.text)
+    for word in filter(None, chain(_IN_NAMES, asian, _IN_LABELS)):
         at = source.find(word, start)
         while at >= 0:
             if _is_sign(source, at, word in _IN_NAMES, codec):
@@ -42,11 +42,9 @@ def mentions_comments(page: Page) -> bool:
     return False
 
 
-@cache
-def _words(codec: str) -> list[bytes]:
-    encoded = (word.encode(codec, "ignore") for word in _ASIAN)
-    whole = (each for each in encoded if each.decode(codec) in _ASIAN)
-    return [*_IN_NAMES, *whole, *_IN_LABELS]
+def _encoded(word: str, codec: str) -> bytes:
+    encoded = word.encode(codec, "ignore")
+    return encoded if encoded.decode(codec) == word else b""
 
 
 def _is_sign(source: bytes, at: int, is_name: bool, codec: str) -> bool:
@@ -64,25 +62,11 @@ def _is_sign(source: bytes, at: int, is_name: bool, codec: str) -> bool:
     return any(map(is_label, (line, f"{line} 1", f"1 {line}")))  # A figure may stand beside it.
 
 
-def may_touch_comments(root: LexborNode) -> bool:
-    """Return whether `root` may hold a comment or lie in one, without a search of the page.
-
-    A comment has a stamp, or else a writer's name within an element that is named for comments.
-    """
-    around = (each for node in (root, *root.css(AUTHORS)) for each in lineage(node))
-    return (
-        any(roles_of(each) & Role.COMMENT for each in {e.mem_id: e for e in around}.values())
-        or root.css_first(TIMES) is not None
-        or any(map(may_be_stamp, lines_of(root).split("\n")))
-        or may_be_thread([root])
-    )
-
-
-def may_be_thread(body: Iterable[LexborNode]) -> bool:
+def may_be_thread(body: Iterable[LexborNode], height: int = _THREAD_HEIGHT) -> bool:
     """Return whether some text lies in one of several like elements that may be messages."""
     for node in body:
         is_message = False
-        for own in islice(lineage(node), _THREAD_HEIGHT):
+        for own in islice(lineage(node), height):
             is_message = is_message or roles_of(own) & Role.MESSAGE
             if own.tag not in ("p", "span") and _has_like_sibling(own):
                 links = own.css("a[href]")[:_MOST_LINKS]
@@ -92,6 +76,6 @@ def may_be_thread(body: Iterable[LexborNode]) -> bool:
 
 
 def _has_like_sibling(node: LexborNode) -> bool:
-    step, siblings = step_of(node), node.parent.iter() if node.parent else ()
-    alike = (each for each in siblings if each.tag == node.tag and step_of(each) == step)
-    return len(list(islice(alike, 2))) > 1
+    tag, siblings = node.tag_id, node.parent.iter() if node.parent else ()
+    alike = [each for each in siblings if each.tag_id == tag]
+    return len(alike) > 1 and list(map(step_of, alike)).count(step_of(node)) > 1

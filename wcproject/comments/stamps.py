@@ -19,8 +19,6 @@ from wcproject.pages.time_of_day import read_clock
 
 LONGEST_LINE = 100
 MOST_BESIDE_DATE = 50
-TIMES = "time[datetime], relative-time, .timeago[title]"
-"""The elements that are stamps whatever they show."""
 _MAY_BE_DATE = re.compile(r"\d[-./:,년월年 ] ?\w|[a-z] \d|[전前]|ago|[Yy]esterday|어제|방금|now")
 _PART_OF_DATE = re.compile(
     r"\d(?:\s?[-./:년월年]\s?\d|(?<=1)9[5-9]\d|(?<=2)0\d\d)"

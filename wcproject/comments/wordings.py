@@ -60,13 +60,24 @@ _NEIGHBOUR = re.compile(
     r"\W*(?:(?:이전|다음|윗|아랫) ?(?:글|기사|게시물)|(?:prev(?:ious)?|next) (?:post|article))\W*",
     re.IGNORECASE,
 )
+_FIGURE = re.compile(r"\d|\bone", re.IGNORECASE)
 _LONGEST = 200
+_LONGEST_LABEL = 30
+
+
+def may_be_label(text: str) -> bool:
+    """A quick test that a heading or a count passes, even if its figure stands apart."""
+    is_brief = len(text) < _LONGEST_LABEL or text[0].isdecimal() or text.startswith("One ")
+    return is_brief and len(text) < _LONGEST and _is_part_of_label(text)
 
 
 @lru_cache(maxsize=16384)
-def may_be_label(text: str) -> bool:
-    """A quick test that a heading or a count passes, even if its figure stands apart."""
+def _is_part_of_label(text: str) -> bool:
     return _IN_LABEL.search(text) is not None
+
+
+def has_figure(text: str) -> bool:
+    return _FIGURE.search(text) is not None
 
 
 def is_heading(text: str) -> bool:

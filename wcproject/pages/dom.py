@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from copy import copy
+from itertools import chain
+from typing import Literal
 from weakref import WeakKeyDictionary
 
 from selectolax.lexbor import LexborNode
@@ -14,21 +16,26 @@ _UNREAD = frozenset(("script", "style", "option", "textarea", "title", "noscript
 class VisibleText:
     """`texts[i]` is the i-th piece of text, and `holders[i]` the element around it."""
 
-    def __init__(self, root: LexborNode | None) -> None:
+    def __init__(self, root: LexborNode | None, first: LexborNode | None = None) -> None:
+        """With `first`, an element in the page's body `root`, what is above that is left out."""
         self.texts: list[str] = []
         self.holders: list[LexborNode] = []
         self._starts: dict[int, int] = {}
         self.root = root
         texts, holders, starts = self.texts, self.holders, self._starts
-        for node in root.traverse(include_text=True, skip_empty=True) if root else ():
+        self._is_partial = first is not None
+        tops = [first, *beside(first, "next")] if first else [root] if root else []
+        walks = (top.traverse(include_text=True, skip_empty=True) for top in tops)
+        for node in chain.from_iterable(walks):
             if not node.is_text_node:
                 starts[node.mem_id] = len(texts)
-            elif (holder := node.parent) and holder.tag not in _UNREAD:
-                text = (node.text_content or "").strip()
-                if text:  # Most pieces need no tidying.
-                    is_tidy = text.isprintable() and "  " not in text
-                    texts.append(text if is_tidy else " ".join(text.split()))
-                    holders.append(holder)
+            elif (
+                (holder := node.parent)
+                and holder.tag not in _UNREAD
+                and (text := tidy(node.text_content or ""))
+            ):
+                texts.append(text)
+                holders.append(holder)
         self.body: range | None = None
         """The pieces of the element that holds the page's main text, where that is known."""
 
@@ -59,7 +66,8 @@ class VisibleText:
         return range(start, end)
 
     def select(self, selector: str) -> list[LexborNode]:
-        return self.root.css(selector) if self.root else []
+        found = self.root.css(selector) if self.root else []
+        return [n for n in found if n.mem_id in self._starts] if self._is_partial else found
 
 
 _WHOLE_PAGES: WeakKeyDictionary[Page, VisibleText] = WeakKeyDictionary()
@@ -72,12 +80,25 @@ def visible_text(page: Page) -> VisibleText:
     return _WHOLE_PAGES[page]
 
 
+def tidy(text: str) -> str:
+    """Return `text` with single spaces between its words, as most pieces already have."""
+    text = text.strip()
+    return text if text.isprintable() and "  " not in text else " ".join(text.split())
+
+
 def lineage(node: LexborNode | None, *, body: bool = False) -> Iterator[LexborNode]:
     """`node` and the elements around it, the nearest first, up to `<body>` if asked."""
     stops = ("html", "-document", None) if body else ("body", "html")
     while node is not None and node.tag not in stops:
         yield node
         node = node.parent
+
+
+def beside(element: LexborNode, way: Literal["prev", "next"]) -> Iterator[LexborNode]:
+    """The outermost nodes of all that stands on one side of `element`, the nearest first."""
+    for node in lineage(element):
+        while node := getattr(node, way):
+            yield node
 
 
 def branch(node: LexborNode, other: LexborNode | None) -> list[LexborNode]:
@@ -105,8 +126,8 @@ def text_of(element: LexborNode) -> str:
 
 def lines_of(element: LexborNode) -> str:
     """The text of `element`, with a line for each text node."""
-    pieces = (" ".join(piece.split()) for piece in element.text(separator="\0").split("\0"))
-    return "\n".join(filter(None, pieces))
+    sources = element.text(separator="\0", skip_empty=True).split("\0")
+    return "\n".join(filter(None, map(tidy, sources)))
 
 
 def texts_outside(root: LexborNode, skip: Callable[[LexborNode], bool]) -> Iterator[str]:
