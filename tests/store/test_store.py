@@ -307,3 +307,10 @@ def test_deleting_a_job_gives_its_disk_space_back(tmp_path, is_old):
         store.jobs.delete(large)
         assert sum(each.stat().st_size for each in tmp_path.iterdir()) < 1_000_000
         assert store.jobs.state(kept, "note") == "stays"
+
+
+def test_partial_indexes_keep_their_conditions_on_either_database(store):
+    with store.database.reading() as connection:
+        indexes = {each["name"]: each for each in sa.inspect(connection).get_indexes("requests")}
+    options = indexes["requests_missed"]["dialect_options"]
+    assert "refused" in str(options[f"{store.database.url.get_backend_name()}_where"])
