@@ -64,9 +64,7 @@ Place = Annotated[Path, AfterValidator(_locate)]
 
 
 class Options(BaseModel):
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, use_attribute_docstrings=True, defer_build=True
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
     timezone: Annotated[str, AfterValidator(_check_zone)] = USUAL_ZONE
     """The time zone of the period, and of dates that name none."""

@@ -1,8 +1,11 @@
 """The reference page of channel files. `python -m wcproject.channels.reference FILE` writes it."""
 
+import ast
+import inspect
 import json
 import sys
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -54,14 +57,26 @@ A relative path in a channel file starts from that file's folder.
 """
 
 
+def _docstrings(schema: type[BaseModel]) -> dict[str, str]:
+    """Return the text under each field. Pydantic could, but would read it at every start."""
+    found = {}
+    for node in ast.walk(ast.parse(inspect.getsource(schema))):
+        for pair in pairwise(node.body if isinstance(node, ast.ClassDef) else ()):
+            match pair:
+                case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                    found[name] = " ".join(text.split())
+    return found
+
+
 def _table(schema: type[BaseModel], names: Iterable[str]) -> Iterator[str]:
+    meanings = _docstrings(schema)
     yield "| Key | Default | Meaning |\n|---|---|---|"
     for name in names:
         field = schema.model_fields[name]
         default = "required" if field.is_required() else ""
         if not default and field.default_factory is None and field.default not in (None, "", ()):
             default = f"`{json.dumps(field.default, ensure_ascii=False)}`"
-        yield f"| `{name}` | {default} | {' '.join((field.description or '').split())} |"
+        yield f"| `{name}` | {default} | {meanings.get(name, '')} |"
 
 
 def _meanings(meanings: dict[str, str]) -> str:

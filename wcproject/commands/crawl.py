@@ -5,6 +5,7 @@ import asyncio
 import gc
 import json
 import logging
+import os
 import warnings
 from contextlib import ExitStack
 from functools import reduce
@@ -74,6 +75,8 @@ class Command(WcCommand):
 
         from spiders.base import JobSpider
 
+        # A page's arrays are small, and NumPy's threads would only spin, one on each core.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         settings = self.settings
         spider = self.load_spider(settings, opts.spider)
         if opts.estimate:
