@@ -10,6 +10,7 @@ from wcproject.boilerplate.extractor import Extractor
 from wcproject.boilerplate.single import select_alone
 from wcproject.boilerplate.threads import may_be_comments
 from wcproject.options import Options
+from wcproject.pages.page import Page
 
 LONG = [
     replace(each, text=f"{each.text} {' '.join(PARAGRAPHS)} {at}") for at, each in enumerate(SAID)
@@ -42,3 +43,15 @@ def test_many_of_those_pages_need_the_search():
 def test_an_article_above_its_comments_needs_none():
     article = page(markup.drupal(SAID), [f"{text} {at}" for at, text in enumerate(PARAGRAPHS * 2)])
     assert not may_be_comments(chosen(article))
+
+
+def test_a_day_and_its_hour_in_one_line_are_not_two_messages():
+    html = (
+        '<title>Beach left covered in litter</title><div class="post-header">'
+        "<h1>Beach left covered in litter</h1><form><label>Comment</label></form>"
+        '<p class="byline-date">May 29, 2019 <span>|</span> 12:24am <span>|</span>'
+        ' <a href="#">Updated <span>May 29, 2019 | 9:01am</span></a></p>'
+        f'<div class="entry-content">{"".join(f"<p>{each}</p>" for each in PARAGRAPHS)}</div></div>'
+    )
+    article = Extractor().extract(Page.from_html(html))
+    assert (article.text, article.comments) == ("\n".join(PARAGRAPHS), [])

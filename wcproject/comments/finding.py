@@ -340,7 +340,8 @@ def _one_a_record(marks: list[Mark]) -> list[Mark]:
         marks = [mark for mark, bare in pairs if bare or has_clock(mark.text)]
     kept = marks[:1]
     for mark in marks[1:]:
-        if mark.index - kept[-1].index > 1:
+        is_one_line = mark.lineage[0].mem_id == kept[-1].lineage[0].mem_id  # "May 29 | 12:24am"
+        if mark.index - kept[-1].index > 1 + is_one_line:
             kept.append(mark)
     return kept
 
