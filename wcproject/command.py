@@ -25,6 +25,17 @@ def add_repeated(
     parser.add_argument(*flags.split(), **more)
 
 
+def add_names(parser: argparse.ArgumentParser, flag: str, metavar: str, meaning: str) -> None:
+    """An option that takes names with commas between, and may be repeated."""
+
+    def names(text: str) -> list[str]:
+        return [name.strip() for name in text.split(",") if name.strip()]
+
+    parser.add_argument(
+        flag, action="extend", type=names, default=[], metavar=metavar, help=meaning
+    )
+
+
 def add_pairs(parser: argparse.ArgumentParser, meaning: str) -> None:
     """Declare `-a NAME=VALUE`, for `pairs(opts.arguments)` to read."""
     add_repeated(parser, "-a", "NAME=VALUE", meaning, dest="arguments")

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from wcproject.boilerplate.known_texts import read_labels
 from wcproject.errors import InputError
-from wcproject.files.tables import read_json_rows, read_table
+from wcproject.files.json_rows import read_json_rows
+from wcproject.files.tables import read_table
 from wcproject.files.text import read_text
 
 WORDS = "똠방각하\n햏자 word\n"

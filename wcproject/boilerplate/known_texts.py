@@ -7,7 +7,8 @@ from itertools import dropwhile
 from pathlib import Path, PureWindowsPath
 
 from wcproject.errors import InputError
-from wcproject.files.tables import TableFile, read_json_rows
+from wcproject.files.json_rows import read_json_rows
+from wcproject.files.tables import TableFile
 from wcproject.files.text import read_text
 from wcproject.pages.saved import PAGE_ENDINGS
 

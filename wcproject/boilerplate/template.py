@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 from wcproject.boilerplate.blocks import tag_path
 from wcproject.boilerplate.pins import Paths
 from wcproject.comments.finding import Shape
-from wcproject.errors import InputError
+from wcproject.errors import InputError, check_version
 from wcproject.pages.metadata.profile import Profile, SortedSet
 
 VERSION = 1
@@ -126,8 +126,7 @@ class Template:
     def from_json(cls, text: str, name: str = "the template") -> "Template":
         try:
             data = json.loads(text)
-            if data["version"] > VERSION:
-                raise InputError("{name} is from a newer wcproject; upgrade to use it", name=name)
+            check_version(data["version"], VERSION, name)
             template = _schema().validate_python({k: data[k] for k in ("layouts", "corrections")})
             for region in (each for layout in template.layouts for each in layout.regions):
                 LexborHTMLParser("").css(region.selector)  # A bad one fails now, not on every page.

@@ -6,8 +6,7 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wcproject.command import WcCommand
-from wcproject.commands.wrapper import add_names
+from wcproject.command import WcCommand, add_names
 from wcproject.console import counted, say
 from wcproject.errors import InputError, WcError
 from wcproject.reasons import NO_REASON, Reason

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wcproject.command import WcCommand, add_output
+from wcproject.command import WcCommand, add_names, add_output, add_repeated
 from wcproject.console import counted, printable, say
 from wcproject.errors import FetchError, InputError, PageError, WcError
 
@@ -14,17 +14,6 @@ if TYPE_CHECKING:
     from wcproject.pages.page import Page
     from wcproject.wrappers.records import Record
     from wcproject.wrappers.wrapper import Wrapper
-
-
-def add_names(parser: argparse.ArgumentParser, flag: str, metavar: str, meaning: str) -> None:
-    """An option that takes names with commas between, and may be repeated."""
-
-    def names(text: str) -> list[str]:
-        return [name.strip() for name in text.split(",") if name.strip()]
-
-    parser.add_argument(
-        flag, action="extend", type=names, default=[], metavar=metavar, help=meaning
-    )
 
 
 class Command(WcCommand):
@@ -43,15 +32,7 @@ class Command(WcCommand):
         def action(name: str) -> argparse.ArgumentParser:
             summary = getattr(self, f"_{name}").__doc__
             sub = actions.add_parser(name, help=summary, description=summary)
-            sub.add_argument(
-                "-s",
-                "--set",
-                action="append",
-                default=[],
-                dest="later_set",
-                metavar="NAME=VALUE",
-                help="override a setting",
-            )
+            add_repeated(sub, "-s --set", "NAME=VALUE", "override a setting", dest="later_set")
             return sub
 
         learn, apply, nodes = action("learn"), action("apply"), action("nodes")

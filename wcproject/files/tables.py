@@ -1,21 +1,18 @@
-"""Read tables as people save them: CSV with any separator, an Excel workbook, or rows in JSON."""
+"""Read tables as people save them: CSV with any separator, or an Excel workbook."""
 
 import csv
 import datetime as dt
-import json
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from operator import length_hint
 from pathlib import Path
-from typing import Any
 
 from wcproject.console import say
 from wcproject.errors import InputError
 from wcproject.files.sheets import Row, Sheet, workbook_sheets
-from wcproject.files.text import open_text, read_text, unreadable
-from wcproject.reasons import message
+from wcproject.files.text import open_text, unreadable
 
 DATE_HEADINGS = (
     "published", "date", "일자", "날짜", "작성일", "작성일자", "작성일시", "게시일", "등록일",
@@ -29,7 +26,6 @@ _PADDING = " \t\r\n\0\x1a\u200b\u3000\ufeff"
 _SNIFFED_LINES = 50
 _HEAD_ROWS = 10
 _NOTE_ROWS = 2
-_BETWEEN_VALUES = re.compile(r"[\s,\ufeff\u200b]*")
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
@@ -117,35 +113,6 @@ class TableFile:
 def date_cell(cell: str) -> str:
     """Return a cell of a date column, with Excel's serial number of a day turned into that day."""
     return str(_EXCEL_EPOCH + dt.timedelta(int(cell[:5]))) if _EXCEL_DAY.fullmatch(cell) else cell
-
-
-def read_json_rows(path: Path, example: str) -> Iterator[tuple[int, Any]]:
-    """Yield (line, value) from JSON Lines, multi-line objects or an array. Numbers stay text."""
-    text = read_text(path)
-    decoder = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
-    offset, line = 0, 1
-    while (gap := _BETWEEN_VALUES.match(text, offset)) and gap.end() < len(text):
-        line += gap[0].count("\n")
-        try:
-            value, offset = decoder.raw_decode(text, gap.end())
-        except json.JSONDecodeError as error:
-            if "\\" in text[error.pos - 1 : error.pos + 1]:
-                hint = message(r"write \ as \\ or /")
-            else:
-                hint = message("a line looks like {example}", example=example)
-            raise InputError(
-                "{path}, line {line}: not JSON ({cause}); {hint}",
-                path=path,
-                line=error.lineno,
-                cause=error.msg,
-                hint=hint,
-            ) from None
-        except RecursionError:
-            raise InputError(
-                "{path}, line {line}: nested too deeply", path=path, line=line
-            ) from None
-        yield from ((line, row) for row in (value if isinstance(value, list) else [value]))
-        line += text.count("\n", gap.end(), offset)
 
 
 def _csv_rows(path: Path) -> Iterator[Row]:

@@ -57,10 +57,10 @@ class Effect:
 
     correction: Correction
     changed: int = 0
-    gutted: int = 0
+    mostly_lost: int = 0
     """The documents that would lose over half of their text."""
     emptied: int = 0
-    """Those of `gutted` that would have none left."""
+    """Those of `mostly_lost` that would have none left."""
     before: int = 0
     after: int = 0
     """The characters of the changed documents."""
@@ -74,7 +74,7 @@ class Effect:
         if moved and wish.is_for(url) and (before or url == wish.url):
             after = before + sum(map(len, moved)) * (1 if wish.keep else -1)
             self.changed += 1
-            self.gutted += 2 * after < before
+            self.mostly_lost += 2 * after < before
             self.emptied += not after
             self.before, self.after = self.before + before, self.after + after
             self.lines |= dict.fromkeys(moved)

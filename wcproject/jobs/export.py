@@ -92,9 +92,9 @@ def export_job(
             raise InputError("filters and samples are for documents, not for records")
         return write_records(store, job, path)
     if comments:
-        said = progress(chosen.comment_rows(sample), f"Writing {path.name}")
+        rows = progress(chosen.comment_rows(sample), f"Writing {path.name}")
         return write_rows(
-            path, said, (*COMMENT_COLUMNS, "date", "title", "channel"), item="comment"
+            path, rows, (*COMMENT_COLUMNS, "date", "title", "channel"), item="comment"
         )
     if is_warc:
         from wcproject.jobs.warc import write_warc

@@ -12,7 +12,7 @@ from wcproject.analysis.lexicon import FILE_KINDS, Lexicon
 from wcproject.analysis.typed_lists import as_typed
 from wcproject.analysis.wordlists import Kind, read_list
 from wcproject.console import say
-from wcproject.errors import WcError
+from wcproject.errors import check_version
 from wcproject.store.store import Store
 from wcproject.store.values import Job
 
@@ -46,10 +46,7 @@ class JobLexicon:
         saved = store.jobs.state(job, _STATE)
         if saved is None:
             return cls()
-        if saved["version"] > VERSION:
-            raise WcError(
-                "the word lists of {name!r} are from a newer wcproject; upgrade it", name=job.name
-            )
+        check_version(saved["version"], VERSION, job.name)
         stale = saved["stale"] if saved["release"] == __version__ else [""]  # Rules may differ.
         return TypeAdapter(cls).validate_python(saved | {"lexicon": saved, "stale": stale})
 

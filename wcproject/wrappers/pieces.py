@@ -36,6 +36,11 @@ def path_of(elem: Element, below: Element | None = None) -> TagPath:
     return tuple((each.tag, each.index) for each in steps)[::-1]
 
 
+def without_emphasis(path: TagPath) -> TagPath:
+    """Drop steps such as `b` on the way: a link that one row has in bold is in the same place."""
+    return (*(step for step in path[:-1] if step[0] not in EMPHASIS), *path[-1:])
+
+
 class Blocks:
     """The blocks of one page."""
 

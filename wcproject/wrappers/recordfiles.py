@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from wcproject.errors import InputError
 from wcproject.files.atomic import write_file
+from wcproject.files.json_rows import read_json_rows
 from wcproject.files.rows import write_rows
-from wcproject.files.tables import read_json_rows
 from wcproject.wrappers.mapping import records_as_xml
 from wcproject.wrappers.records import Record, Value
 

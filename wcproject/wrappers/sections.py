@@ -8,7 +8,7 @@ from functools import cached_property
 from wcproject.errors import InputError
 from wcproject.pages.urls import without_session
 from wcproject.wrappers.distances import TagPath, Weights, path_distance, tag_distance, url_distance
-from wcproject.wrappers.pieces import EMPHASIS, Blocks, path_of
+from wcproject.wrappers.pieces import Blocks, path_of, without_emphasis
 from wcproject.wrappers.records import Fields
 from wcproject.wrappers.slots import Slot, SlotFiller
 from wcproject.wrappers.tree import Element, NodeTree
@@ -78,7 +78,7 @@ class Section:
                 continue
             ours, theirs = self.path, path_of(elem)
             if len(ours) != len(theirs):
-                ours, theirs = _without_emphasis(ours), _without_emphasis(theirs)
+                ours, theirs = without_emphasis(ours), without_emphasis(theirs)
             path = path_distance(ours, theirs)
             if self.strict and (path == math.inf or not self._passes_strict(elem, ours, theirs)):
                 continue
@@ -117,8 +117,3 @@ class Section:
             for at, slot in enumerate(self.slots)
             if slot.name
         }
-
-
-def _without_emphasis(path: TagPath) -> TagPath:
-    """Some rows have their link in bold, and it is still in the same place."""
-    return (*(step for step in path[:-1] if step[0] not in EMPHASIS), path[-1])

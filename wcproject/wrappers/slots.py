@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wcproject.lists.row_fields import is_badge
 from wcproject.wrappers.distances import TagPath
-from wcproject.wrappers.pieces import EMPHASIS, TEXT, Piece
+from wcproject.wrappers.pieces import EMPHASIS, TEXT, Piece, without_emphasis
 from wcproject.wrappers.tree import INLINE, NodeTree
 
 _MOST_PAIRS = 2_500
@@ -64,9 +64,11 @@ class SlotFiller:
         """The value of each slot that the pieces fill, by the slot's position."""
         texts = [piece for piece in pieces if piece.leaves]
         at_path = {piece.path: piece.text for piece in pieces}
-        addresses = {_plain(piece.path): piece.text for piece in reversed(pieces[len(texts) :])}
+        addresses = {
+            without_emphasis(piece.path): piece.text for piece in reversed(pieces[len(texts) :])
+        }
         values = {
-            at: at_path.get(slot.path) or addresses.get(_plain(slot.path), "")
+            at: at_path.get(slot.path) or addresses.get(without_emphasis(slot.path), "")
             for at, slot in enumerate(self._slots)
         }
         layout = [(each.path, frozenset(each.classes), _badge(each.text)) for each in texts]
@@ -110,17 +112,17 @@ class SlotFiller:
         """How well a piece suits a slot. 0 if it cannot fill it."""
         if _cell(slot.path) != _cell(part.path):
             return 0
-        is_named = bool(slot.classes & part.classes)
+        shares_class = bool(slot.classes & part.classes)
         is_placed = slot.path == part.path
-        is_vouched = is_named and _bare(slot.tags) == _bare(part.tags)
-        if not ((is_vouched and slot.badge == part.badge) or self._may_fill(slot, part)):
+        is_same_class = shares_class and _structural(slot.tags) == _structural(part.tags)
+        if not ((is_same_class and slot.badge == part.badge) or self._may_fill(slot, part)):
             return 0
         shorter, longer = sorted((len(slot.text), len(part.text)))
         likeness = 2 * shorter / longer + 2 * (slot is self._longest and not part.badge)
-        return 1 + 2 * is_placed + 4 * is_named + (slot.classes == part.classes) + likeness
+        return 1 + 2 * is_placed + 4 * shares_class + (slot.classes == part.classes) + likeness
 
     def _may_fill(self, slot: _Part, part: _Part) -> bool:
-        """Whether a piece whose class does not vouch for it can be the slot's."""
+        """Whether a piece without the slot's class can be the slot's."""
         if part.classes - slot.classes and any(part.classes == s.classes for s in self._parts):
             return False
         if slot.is_alone and part.is_alone:  # A cell's text may be in a link, or a level deeper.
@@ -133,7 +135,7 @@ class SlotFiller:
         if is_placed or slot.box != part.box:
             return is_placed
         is_wrapped = part.tags[: len(slot.tags)] == slot.tags
-        is_same = _bare(slot.tags) == _bare(part.tags)
+        is_same = _structural(slot.tags) == _structural(part.tags)
         if slot is self._longest:
             return is_wrapped or is_same
         return slot.tags == part.tags or (is_wrapped and is_same and not part.text.isdecimal())
@@ -150,12 +152,12 @@ def _extended(parts: Sequence[_Part], at: int, step: int, free: set[int]) -> int
 
 def _runs_on(last: _Part, other: _Part, own: _Part) -> bool:
     """Whether `other` is only parted from `last` by a change of type, as a bold word is."""
-    if is_badge(other.text) or _host(other) != _host(own):
+    if is_badge(other.text) or _owner(other) != _owner(own):
         return False
-    return any(len(_host(each)) < len(each.path) - 1 for each in (last, other))
+    return any(len(_owner(each)) < len(each.path) - 1 for each in (last, other))
 
 
-def _host(part: _Part) -> TagPath:
+def _owner(part: _Part) -> TagPath:
     """The path of the element whose text it is, above any emphasis."""
     path = part.path[:-1]
     while path and (path[-1][0] in _RUNS_ON or (path[-1][0] == "span" and not part.classes)):
@@ -174,11 +176,8 @@ def _cell(path: TagPath) -> TagPath:
     return tuple(step for step in path if step[0] in ("tr", "td", "th"))
 
 
-def _plain(path: TagPath) -> TagPath:
-    return tuple(step for step in path if step[0] not in EMPHASIS)
-
-
-def _bare(tags: Sequence[str]) -> list[str]:
+def _structural(tags: Sequence[str]) -> list[str]:
+    """The tags without those that only style a text."""
     return [tag for tag in tags if tag not in EMPHASIS and tag != "span"]
 
 

@@ -11,7 +11,8 @@ from typing import NamedTuple
 from wcproject.analysis.normalise import fold
 from wcproject.errors import InputError
 from wcproject.files.cells import xml_text
-from wcproject.files.tables import read_json_rows, read_table
+from wcproject.files.json_rows import read_json_rows
+from wcproject.files.tables import read_table
 from wcproject.files.text import read_bytes, read_text
 
 MOST_BYTES = 20 * 2**20

@@ -67,7 +67,7 @@ def _apply(
     effect = next((each for each in effects if each.correction.reach == (reach or "place")), None)
     if effect is None or effect.emptied:
         raise InputError("Choose one of these.")
-    if effect.gutted and not reach:
+    if effect.mostly_lost and not reach:
         raise InputError("This would take most of the text. Look at it, and choose below.")
     _check_idle(ctx, [ctx.job])
     if not any(each.kept for each in original.decisions):

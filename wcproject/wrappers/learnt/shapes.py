@@ -29,7 +29,7 @@ def shape(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def kind(text: str) -> str:
-    """`n` for an amount, date or code, `w` for words, `m` for words with digits, else `p`."""
+    """`n` for an amount, date or code, `w` for words, `m` for both mixed, `p` for signs."""
     text = text[:_LOOKED_AT]
     digits, letters = sum(map(str.isdigit, text)), sum(map(str.isalpha, text))
     if digits:

@@ -105,8 +105,8 @@ class Watch:
                 lost.update(gone)
         known = [source for source in read if source in pages]
         # While a page is unread, a record that seems to be gone may have moved there.
-        blind = any(source in pages for source in group.keys() - read.keys())
-        if blind or (lost and not self.wrapper.is_detail):
+        is_partly_unread = any(source in pages for source in group.keys() - read.keys())
+        if is_partly_unread or (lost and not self.wrapper.is_detail):
             return
         old = [Record(source, fields) for source in known for fields in pages[source]["records"]]
         new = [Record(s, each.fields) for s in known for each in read[s].records]
@@ -155,7 +155,7 @@ def _crossing(
     reading: Reading,
     compare: Callable[[Sequence[Record], Sequence[Record]], list[Change]],
 ) -> list[tuple[str, Fields]]:
-    """The changes that only show rows passing the last page that is read, in either direction."""
+    """Return the changes that are none, as a row only moved off the last page read, or onto it."""
     if "cut" not in before:  # Only the first page was read then.
         later = [("added", record.fields) for each in reading.later for record in each.records]
     elif reading.is_cut or before["cut"]:
