@@ -1,4 +1,4 @@
-"""Copying a job into a store that others are using."""
+"""Copying and deleting a job in a store that others are using."""
 
 import pytest
 
@@ -51,3 +51,21 @@ def test_an_interrupted_copy_leaves_nothing(source, tmp_path):
         with pytest.raises(KeyboardInterrupt):
             job_copy.copy_job(source[0].database, source[1], target.database, "j", interrupt)
         assert not target.jobs.all()
+
+
+def test_a_crawl_goes_on_while_a_job_is_deleted_and_no_half_passes_for_it(source, monkeypatch):
+    (store, job), seen = source, []
+
+    def crawl_meanwhile(_):
+        stored_job(store, "running", [document(f"새 글 {len(seen)}")])
+        report = build_report(store, store.jobs.all()[-1])
+        seen.append((report["job"][:15], report["complete"]))
+
+    monkeypatch.setattr("wcproject.store.database._DELETED_AT_ONCE", 2)
+    monkeypatch.setattr("wcproject.store.database._LONGEST_TURN", -1)
+    monkeypatch.setattr("wcproject.store.database.time.sleep", crawl_meanwhile)
+    store.jobs.delete(job)
+    assert len(seen) >= 9  # Three batches each of requests, documents and pages.
+    assert set(seen) == {("j (half deleted", False)}
+    [running] = store.jobs.all()
+    assert len(list(store.documents.of_job(running))) == len(seen)

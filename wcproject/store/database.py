@@ -29,6 +29,10 @@ if TYPE_CHECKING:
 
 _PATIENCE = 60.0
 """Seconds to wait for another writer, or for a database server to come back."""
+_DELETED_AT_ONCE = 200
+_LONGEST_TURN = 1.0
+_SQLITE_RETRY_SECONDS = 0.11
+"""SQLite has no queue of writers. One that waits tries again every tenth of a second."""
 _NOT_WRITABLE = ("SQLITE_READONLY", "SQLITE_CANTOPEN")
 _SHRINKABLE = "PRAGMA auto_vacuum = INCREMENTAL"
 _LOCK_JOB = (
@@ -220,6 +224,21 @@ class Database:
         with self.writing(job_id) as connection:
             connection.execute(statement)
 
+    def delete_in_batches(self, table: sa.Table, condition: sa.ColumnElement[bool]) -> None:
+        """Delete many rows, and let other writers in between."""
+        batch = sa.select(*table.primary_key).where(condition).limit(_DELETED_AT_ONCE)
+        statement = table.delete().where(sa.tuple_(*table.primary_key).in_(batch))
+        rested_at = time.monotonic()
+        while True:
+            with self.writing() as connection:
+                if not connection.execute(statement).rowcount:
+                    return
+            # Shrinking costs the square of the free space, so that is kept small.
+            self._run_upkeep("PRAGMA incremental_vacuum")
+            if time.monotonic() > rested_at + _LONGEST_TURN:
+                time.sleep(_SQLITE_RETRY_SECONDS)
+                rested_at = time.monotonic()
+
     def give_space_back(self, *, may_rewrite: bool) -> None:
         """Shrink a SQLite file by what was deleted. PostgreSQL uses such space again by itself.
 
@@ -227,19 +246,25 @@ class Database:
         """
         if not self.is_sqlite:
             return
+        if self.scalar(sa.text("PRAGMA auto_vacuum")):
+            shrink = "PRAGMA incremental_vacuum"
+        elif may_rewrite:
+            shrink = f"{_SHRINKABLE}; VACUUM"
+        else:
+            return
+        self._run_upkeep(f"{shrink}; PRAGMA wal_checkpoint(PASSIVE)")
+        self._run_upkeep("PRAGMA busy_timeout = 2000; PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _run_upkeep(self, script: str) -> None:
+        """Run SQLite's statements outside a transaction. PostgreSQL needs none of them."""
+        if not self.is_sqlite:
+            return
         with self.reading() as connection:
-            if connection.exec_driver_sql("PRAGMA auto_vacuum").scalar():
-                script = "PRAGMA incremental_vacuum"
-            elif may_rewrite:
-                script = f"{_SHRINKABLE}; VACUUM"
-            else:
-                return
             driver = connection.connection.driver_connection
             assert driver is not None
             # If the disk is full or a reader is in the way, later jobs fill the free space.
             with suppress(sqlite3.OperationalError):
-                driver.executescript(f"{script}; PRAGMA wal_checkpoint(PASSIVE)")
-                driver.executescript("PRAGMA busy_timeout = 2000; PRAGMA wal_checkpoint(TRUNCATE)")
+                driver.executescript(script)
             driver.execute(f"PRAGMA busy_timeout = {_PATIENCE * 1000:.0f}")
 
     def insert(self, table: sa.Table) -> "sqlite.Insert | postgresql.Insert":

@@ -27,8 +27,6 @@ _REFERENCES = {
     "exclusion_id": "exclusions",
 }
 """The table whose ids each of these columns holds."""
-_LARGE = ("requests", "documents", "bands", "pages", "further_pages", "files", "borrowed")
-"""The tables that grow with a job's pages. No other job reads them before it has its `parts`."""
 
 
 def copy_job(source: Database, job: Job, target: Database, name: str, adapt: Adapter) -> None:
@@ -66,11 +64,10 @@ class _Copier:
 
     def run(self, name: str) -> None:
         tables = [each for each in schema.metadata.sorted_tables if "job_id" in each.c]
-        large = [each for each in tables if each.name in _LARGE]
-        small = [each for each in tables if each not in (*large, schema.workers)]
+        small = [each for each in tables if each not in (*schema.LARGE, schema.workers)]
         with self.target.writing(self.copy.id) as writer:
-            self._reserve_ids(writer, large)
-        for table in large:
+            self._reserve_ids(writer, schema.LARGE)
+        for table in schema.LARGE:
             for rows in self._batches(table):
                 with self.target.writing(self.copy.id) as writer:
                     writer.execute(table.insert(), rows)
@@ -81,7 +78,7 @@ class _Copier:
                     writer.execute(table.insert(), rows)
             self._finish(writer, name)
 
-    def _reserve_ids(self, writer: sa.Connection, tables: list[sa.Table]) -> None:
+    def _reserve_ids(self, writer: sa.Connection, tables: Sequence[sa.Table]) -> None:
         """Copy each table's last row first, so that other writers' rows get ids above the job's."""
         numbered = [table for table in tables if table.autoincrement_column is not None]
         if not self.target.is_sqlite:

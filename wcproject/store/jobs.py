@@ -2,6 +2,7 @@
 
 import datetime as dt
 import difflib
+import secrets
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -64,7 +65,18 @@ class Jobs:
         return self.named(name)
 
     def delete(self, job: Job) -> None:
-        """Remove the job with all that it holds, and free its disk space. Site templates stay."""
+        """Remove the job with all that it holds, and free its disk space. Site templates stay.
+
+        The large tables go in short transactions, so that other jobs' crawls go on meanwhile. The
+        job loses its name and its report first, so what a kill leaves cannot pass for the whole.
+        """
+        with self._database.writing(job.id) as connection:
+            name = f"{job.name} (half deleted {secrets.token_hex(2)})"
+            connection.execute(jobs.update().where(jobs.c.id == job.id).values(name=name))
+            for table in (schema.parts, tallies):
+                connection.execute(table.delete().where(table.c.job_id == job.id))
+        for table in schema.LARGE:
+            self._database.delete_in_batches(table, table.c.job_id == job.id)
         with self._database.writing(job.id) as connection:
             for table in schema.metadata.tables.values():
                 if "job_id" in table.c:

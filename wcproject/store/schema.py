@@ -289,3 +289,7 @@ workers = sa.Table(
 hosts = sa.Table(
     "hosts", metadata, _text("site", key=True), sa.Column("free_at", sa.Double, nullable=False)
 )
+
+
+LARGE = (requests, documents, bands, pages, further_pages, files, borrowed)
+"""The tables that grow with a job's pages. Other jobs reach their rows only through `parts`."""
