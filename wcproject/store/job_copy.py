@@ -1,6 +1,5 @@
 """Copy one job from a store into another, which may have jobs of its own."""
 
-import secrets
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -11,9 +10,10 @@ import sqlalchemy as sa
 from wcproject.console import progress
 from wcproject.errors import StoreError
 from wcproject.pages.urls import site_of
+from wcproject.reasons import Reason
 from wcproject.store import schema
 from wcproject.store.database import Database
-from wcproject.store.jobs import Jobs
+from wcproject.store.jobs import Jobs, unfinished_name
 from wcproject.store.transfer import BATCH, advance_sequence, snapshot
 from wcproject.store.values import Job
 
@@ -39,7 +39,7 @@ def copy_job(source: Database, job: Job, target: Database, name: str, adapt: Ada
     returns the row to write. It may return None to leave out a row that has no id.
     """
     jobs = Jobs(target)
-    copy = jobs.ensure(f"{name} (half copied {secrets.token_hex(2)})")
+    copy = jobs.ensure(unfinished_name(name, Reason("half_copied")))
     try:
         with snapshot(source) as reader:
             _Copier(reader, job, target, copy, adapt).run(name)

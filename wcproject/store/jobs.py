@@ -13,7 +13,7 @@ import sqlalchemy as sa
 
 from wcproject.errors import InputError
 from wcproject.pages.dates import USUAL_ZONE, day_of
-from wcproject.reasons import message
+from wcproject.reasons import LANGUAGES, Reason, message
 from wcproject.store import schema
 from wcproject.store.database import Database, timestamp
 from wcproject.store.notes import write_notes
@@ -71,7 +71,7 @@ class Jobs:
         job loses its name and its report first, so what a kill leaves cannot pass for the whole.
         """
         with self._database.writing(job.id) as connection:
-            name = f"{job.name} (half deleted {secrets.token_hex(2)})"
+            name = unfinished_name(job.name, Reason("half_deleted"))
             connection.execute(jobs.update().where(jobs.c.id == job.id).values(name=name))
             for table in (schema.parts, tallies):
                 connection.execute(table.delete().where(table.c.job_id == job.id))
@@ -146,6 +146,11 @@ class Jobs:
     def set_state(self, job: Job, name: str, value: Any) -> None:
         with self._database.writing(job.id) as connection:
             write_states(self._database, connection, job, {name: value})
+
+
+def unfinished_name(name: str, state: Reason) -> str:
+    """Return the name of a job that is not whole, with its `state` in each language."""
+    return f"{name} ({', '.join(map(state.words, LANGUAGES))}, {secrets.token_hex(2)})"
 
 
 def normal_name(name: str) -> str:
