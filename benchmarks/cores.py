@@ -60,8 +60,8 @@ def main():
         assert alone == shared
         print(
             f"{command.__name__:8} one core: {one.wall:.1f} s, {one.cpu:.1f} CPU s;"
-            f" two: {two.wall:.1f} s, {two.cpu:.1f} CPU s, of which {two.own_cpu:.1f} outside the"
-            f" workers; {one.wall / two.wall:.2f} times as fast, with {len(alone)} equal tables",
+            f" two: {two.wall:.1f} s, {two.cpu:.1f} CPU s, of which {two.own_cpu:.1f} in the main"
+            f" process; {one.wall / two.wall:.2f} times as fast, with {len(alone)} equal tables",
             flush=True,
         )
 

@@ -17,12 +17,13 @@ class Cost(NamedTuple):
     cpu: float
     wall: float
     megabytes: float
+    """The highest sum of resident sizes. Pages that processes share count for each."""
     own_cpu: float
     """Without that of its child processes."""
 
 
 def cost_of(process, statuses=(0,)):
-    """Wait for a process that has just been started. The memory is the highest resident size."""
+    """Wait for a process that has just been started. The memory includes its children's."""
     started, peak, watched = time.monotonic(), 0, psutil.Process(process.pid)
     own = 0
     while True:
@@ -34,5 +35,6 @@ def cost_of(process, statuses=(0,)):
             cpu = usage.ru_utime + usage.ru_stime
             return Cost(cpu, time.monotonic() - started, peak / 2**20, own)
         with suppress(psutil.Error):
-            peak = max(peak, watched.memory_info().rss)
+            family = [watched, *watched.children(recursive=True)]
+            peak = max(peak, sum(each.memory_info().rss for each in family))
             own = sum(watched.cpu_times()[:2])

@@ -10,7 +10,8 @@ from sklearn.decomposition import LatentDirichletAllocation
 from sklearn.metrics import normalized_mutual_info_score
 from tomotopy.coherence import Coherence
 
-from wcproject.analysis.corpus import Corpus, Entry
+from wcproject.analysis.corpus import Corpus
+from wcproject.analysis.entry import Entry
 from wcproject.analysis.lda.inference import coherences, expected_counts, infer_shares, perplexity
 from wcproject.analysis.lda.model import Trial, choose, fit_topics
 from wcproject.errors import InputError

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from pytest import approx  # noqa: PT013
 
 from wcproject.analysis.concor import _split, blockmodel, profile_correlations
-from wcproject.analysis.corpus import Entry
+from wcproject.analysis.entry import Entry
 from wcproject.analysis.findings import analyze
 from wcproject.analysis.lexicon import Lexicon
 from wcproject.analysis.method import Method

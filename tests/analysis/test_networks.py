@@ -21,14 +21,14 @@ from sklearn.linear_model import LinearRegression
 
 from wcproject.analysis.centrality import centralities
 from wcproject.analysis.concor import blockmodel
-from wcproject.analysis.corpus import Entry
+from wcproject.analysis.entry import Entry
 from wcproject.analysis.figures.graph import drawn_ties, layout, network_svg
 from wcproject.analysis.findings import analyze
 from wcproject.analysis.lexicon import Lexicon
 from wcproject.analysis.matrices import LabelledMatrix, matrices
 from wcproject.analysis.method import COLOURS, SPARSER, THRESHOLDS, UNITS, WEIGHTS, Method
 from wcproject.analysis.network import Tie, louvain
-from wcproject.analysis.network_contents import advice, cluster_section, network_section
+from wcproject.analysis.report.network_sections import advice, cluster_section, network_section
 from wcproject.analysis.style import Style
 from wcproject.analysis.weights import disparity
 from wcproject.analysis.wordlists import WordLists

@@ -9,13 +9,15 @@ import pytest
 from lxml import etree
 from playwright.sync_api import sync_playwright
 
-from wcproject.analysis.corpus import Entry
+from wcproject.analysis.entry import Entry
 from wcproject.analysis.findings import analyze
 from wcproject.analysis.lexicon import Lexicon
 from wcproject.analysis.method import Method
 from wcproject.analysis.outputs import write_analysis
+from wcproject.analysis.sources import analyze_sources
 from wcproject.analysis.style import Style
-from wcproject.analysis.table_input import Columns, Table
+from wcproject.analysis.table_input import Table
+from wcproject.analysis.table_layout import Columns
 from wcproject.analysis.tables import settings
 from wcproject.analysis.wordlists import WordLists
 from wcproject.errors import InputError
@@ -91,7 +93,7 @@ def test_in_a_browser_the_report_fetches_nothing_and_no_label_hides_another(tmp_
 
 def imported(path, lists=None, **columns):
     table = Table(path, dt.UTC, Columns(**columns))
-    return table.analyze(Method(), Lexicon(lists=lists or WordLists()))
+    return analyze_sources([table], Method(), Lexicon(lists=lists or WordLists()))
 
 
 def counts(analysis):

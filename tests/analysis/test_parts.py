@@ -6,6 +6,7 @@ import pytest
 
 from wcproject.analysis.lexicon import Lexicon
 from wcproject.analysis.method import Method
+from wcproject.analysis.sources import analyze_sources
 from wcproject.analysis.table_input import Table
 from wcproject.errors import InputError
 from wcproject.files.rows import write_rows
@@ -44,7 +45,9 @@ def test_the_parts_of_an_export(tmp_path, ending):
 
     def terms(parts):
         method = Method(parts=parts)
-        found = Table(path, Options().zone, parts=method.parts).analyze(method, Lexicon())
+        found = analyze_sources(
+            [Table(path, Options().zone, parts=method.parts)], method, Lexicon()
+        )
         return {term.term: term.frequency for term in found.terms}
 
     assert terms("comments") == {"학교": 2}

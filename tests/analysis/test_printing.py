@@ -13,18 +13,19 @@ from lxml import html
 from PIL import Image
 
 from tests.support.program import ROOT
-from wcproject.analysis.contents import report_sections
-from wcproject.analysis.corpus import Entry
+from wcproject.analysis.entry import Entry
 from wcproject.analysis.figures import charts, fonts, svg
 from wcproject.analysis.figures.printing import printed
 from wcproject.analysis.findings import analyze
 from wcproject.analysis.lexicon import Lexicon
 from wcproject.analysis.method import THRESHOLDS, UNITS, WEIGHTS, Method
+from wcproject.analysis.output_names import TABLES
 from wcproject.analysis.outputs import write_analysis
-from wcproject.analysis.paragraph import methods_paragraph, references
-from wcproject.analysis.report import figures_in, report_html
+from wcproject.analysis.report.html_page import figures_in, report_html
+from wcproject.analysis.report.methods_paragraph import methods_paragraph, references
+from wcproject.analysis.report.sections import report_sections
 from wcproject.analysis.style import Style
-from wcproject.analysis.tables import TABLES, tables
+from wcproject.analysis.tables import tables
 from wcproject.phrases import PLACEHOLDER, read_phrases
 
 TEXTS = (

@@ -9,7 +9,7 @@ from tests.web.pages import stored_job
 from wcproject import Study
 from wcproject.analysis.lexicon import Lexicon
 from wcproject.analysis.method import Method
-from wcproject.analysis.paragraph import methods_paragraph
+from wcproject.analysis.report.methods_paragraph import methods_paragraph
 from wcproject.analysis.sources import analyze_sources
 from wcproject.analysis.style import Style
 from wcproject.analysis.table_input import Table
@@ -68,7 +68,7 @@ def test_every_reader_takes_the_same_documents(store, stored, tmp_path, given, e
     export_job(store, stored, tmp_path / "all.csv")
     for analysis in (
         analyze_job(store, stored, filters=filters),
-        table(tmp_path / "all.csv").analyze(Method(), Lexicon(), filters),
+        analyze_sources([table(tmp_path / "all.csv")], Method(), Lexicon(), filters),
     ):
         assert counts(analysis) == {noun: nouns.count(noun) for noun in nouns}
         assert analysis.flow.analysed == analysis.documents == len(analysed)

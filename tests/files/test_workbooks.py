@@ -7,6 +7,7 @@ import pytest
 
 from wcproject.analysis.lexicon import Lexicon
 from wcproject.analysis.method import Method
+from wcproject.analysis.sources import analyze_sources
 from wcproject.analysis.table_input import Table
 from wcproject.analysis.wordlists import read_list
 from wcproject.boilerplate.known_texts import read_labels
@@ -38,7 +39,7 @@ def workbook(tmp_path):
 
 
 def nouns_of(path):
-    analysis = Table(path, dt.UTC).analyze(Method(), Lexicon())
+    analysis = analyze_sources([Table(path, dt.UTC)], Method(), Lexicon())
     return {each.term for each in analysis.terms}
 
 

@@ -3,42 +3,20 @@
 import datetime as dt
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count, pairwise
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from wcproject.analysis.entry import Entry
+
 Integers = NDArray[np.int64]
 
 _CHUNK = 1_000_000
-
-
-class Entry(NamedTuple):
-    """One input document: its nouns, and what is known about it."""
-
-    sentences: Sequence[Sequence[str]]
-    """Its nouns: by sentence where that is the unit, and otherwise as one sequence."""
-    day: dt.date | None = None
-    channel: str = ""
-    is_duplicate: bool = False
-    id: int | str = ""
-    """A job's id for it, or the id in its table, or else its number among the table's rows."""
-    title: str = ""
-    url: str = ""
-    outlet: str = ""
-    """Or else its site."""
-    keywords: Sequence[str] = ()
-    """The searches that found it. A later source may add to them, so read them at the end."""
-    text: str = ""
-    """What a query is matched in. `Corpus` does not keep it."""
-    source: str = ""
-    """The name of its job or file."""
-    counted_text: str = ""
-    """The parts that are counted, in which a dictionary is matched. Nor is this kept."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +55,13 @@ class Corpus:
         bounds = np.array(documents), np.array(sentences)
         days, channels = [each.day for each in kept], [each.channel for each in kept]
         return cls(terms, frequencies, ranked, *bounds, days, channels, duplicates, kept)
+
+    def document_frequencies(self) -> Integers:
+        """How many documents hold each term."""
+        spread = np.zeros(len(self.terms), np.int64)
+        for counts in self.counts(self.documents, len(spread)):
+            spread += np.bincount(counts.indices, minlength=len(spread))
+        return spread
 
     def counts(self, bounds: Integers, top: int) -> Iterator[sparse.csr_array]:
         """Yield a count matrix in chunks: a row per span of `bounds`, a column per top term."""

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 
 from scipy import sparse
 
+from wcproject.analysis.chosen_supplements import ChosenSupplements
 from wcproject.analysis.cooccurrence import count_cooccurrences, document_terms
-from wcproject.analysis.corpus import Corpus, Entry
+from wcproject.analysis.corpus import Corpus
+from wcproject.analysis.entry import Entry
 from wcproject.analysis.frequencies import Ngram, Term, count_ngrams, count_terms
-from wcproject.analysis.further import FurtherParts
 from wcproject.analysis.lexicon import Lexicon
 from wcproject.analysis.method import Method
 from wcproject.analysis.network import Network, build_network
@@ -58,8 +59,8 @@ class Analysis:
 
 def analyze(name: str, entries: Iterable[Entry], method: Method, lexicon: Lexicon) -> Analysis:
     """Analyse `entries` in one pass. They have been through `lexicon` already."""
-    further = FurtherParts(method)
-    corpus = Corpus.of(further.reading(entries), keep_duplicates=method.duplicates)
+    asked_for = ChosenSupplements(method)
+    corpus = Corpus.of(asked_for.reading(entries), keep_duplicates=method.duplicates)
     if not corpus.terms:
         lack = "nouns in its documents" if corpus.days else "documents"
         raise WcError("nothing to analyse: {name} has no {lack}", name=name, lack=lack)
@@ -69,7 +70,7 @@ def analyze(name: str, entries: Iterable[Entry], method: Method, lexicon: Lexico
         rows = count_cooccurrences(corpus, chosen.two_mode, chosen.nodes, method).together.tolist()
         two_mode = {corpus.terms[at]: row for at, row in zip(chosen.two_mode, rows, strict=True)}
     trend = count_periods(corpus, counts, method.interval)
-    supplements = list(further.supplements(corpus, trend))
+    supplements = list(asked_for.results(corpus, trend))
     return Analysis(
         name=name,
         method=method,

@@ -29,9 +29,7 @@ class Ngram(NamedTuple):
 
 def count_terms(corpus: Corpus) -> list[Term]:
     """Every term, commonest first."""
-    spread = np.zeros(len(corpus.terms), np.int64)
-    for counts in corpus.counts(corpus.documents, len(corpus.terms)):
-        spread += np.bincount(counts.indices, minlength=len(spread))
+    spread = corpus.document_frequencies()
     idf = np.log(len(corpus.days) / spread)
     frequencies = corpus.frequencies
     columns = frequencies, frequencies / len(corpus.tokens), spread, idf, frequencies * idf

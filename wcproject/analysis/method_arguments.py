@@ -5,8 +5,9 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from wcproject.analysis.arguments import listed_words
-from wcproject.analysis.further_arguments import add_further_arguments
+from wcproject.analysis.comparison.grouping import KINDS
+from wcproject.analysis.lda.options import split_names
+from wcproject.analysis.lexicon_arguments import listed_words
 from wcproject.analysis.method import COLOURS, INTERVALS, THRESHOLDS, UNITS, WEIGHTS, Method
 from wcproject.analysis.parts import PARTS
 from wcproject.analysis.style import Style
@@ -66,7 +67,31 @@ def add_method_arguments(parser: argparse.ArgumentParser) -> None:
     option(network, "depth", "CONCOR splits, giving up to 2^N clusters")
     option(network, "smallest-split", "fewest terms in a block that CONCOR splits; 3 as in UCINET")
     option(network, "colour", "show CONCOR's clusters or the Louvain communities", *COLOURS)
-    add_further_arguments(parser)
+    _add_supplement_arguments(parser, usual)
+
+
+def _add_supplement_arguments(parser: argparse.ArgumentParser, usual: Method) -> None:
+    add = parser.add_argument_group("Topic model (LDA)").add_argument
+    add("--lda", metavar="K|auto", help="find K topics; or choose K, by auto or a range as in 5-15")
+    meaning = "the topics' names, from topic 1"
+    add("--lda-names", action="extend", type=split_names, metavar="A,B", help=meaning)
+    for name, meaning in {
+        "seed": "the same seed gives the same topics",
+        "lda_iterations": "of the Gibbs sampler",
+        "lda_sample": "the most nouns that the sampler sees",
+    }.items():
+        meaning += f" (default: {getattr(usual, name)})"
+        add(f"--{name.replace('_', '-')}", type=int, metavar="N", help=meaning)
+    add = parser.add_argument_group("Dictionaries and sentiment").add_argument
+    meaning = "count its categories or scored words; may be repeated"
+    add("--dictionary", action="append", metavar="FILE", help=meaning)
+    meaning = "keep the score of a word that is negated"
+    add("--no-negation", dest="negation", action="store_false", default=None, help=meaning)
+    add = parser.add_argument_group("Comparison").add_argument
+    meaning = f"{', '.join(KINDS)}; a DAY, for before and after it; or periods, each DAY..DAY"
+    add("--compare", action="append", metavar="BY", help=meaning)
+    meaning = "compare the documents that match with the others; may be repeated"
+    add("--compare-query", dest="compare_queries", action="append", metavar="QUERY", help=meaning)
 
 
 def add_style_arguments(parser: argparse.ArgumentParser) -> None:

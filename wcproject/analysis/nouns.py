@@ -13,7 +13,7 @@ from wcproject.analysis.lexicon import Lexicon
 from wcproject.analysis.mixed_words import LONE_LETTER
 from wcproject.analysis.normalise import HANGUL, any_of, clean, fold, sentences
 from wcproject.analysis.predicates import predicates_in
-from wcproject.analysis.terms import STEM_ENDS, cuts_a_word
+from wcproject.analysis.term_boundaries import STEM_ENDS, cuts_a_word
 from wcproject.parallel import Item, in_batches
 
 # An analyser's time grows faster than its input, so long lines are cut, at a space if there is one.

@@ -1,41 +1,32 @@
 """Write an analysis into a folder: tables, figures, the report, and files for Gephi and UCINET."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
 import networkx as nx
 
-from wcproject.analysis.contents import report_sections
 from wcproject.analysis.figures.graph import layout
 from wcproject.analysis.findings import Analysis
 from wcproject.analysis.matrices import matrices, write_document_terms
-from wcproject.analysis.paragraph import methods_paragraph, references
+from wcproject.analysis.output_names import REPORT
 from wcproject.analysis.recipe import RECIPE, Recipe, unedited_results
-from wcproject.analysis.report import figures_in, report_html
-from wcproject.analysis.sections import Section
+from wcproject.analysis.report.blocks import Section
+from wcproject.analysis.report.html_page import figures_in, report_html
+from wcproject.analysis.report.methods_paragraph import methods_paragraph, references
+from wcproject.analysis.report.sections import report_sections
 from wcproject.analysis.style import Style
-from wcproject.analysis.tables import TABLES, tables
+from wcproject.analysis.tables import tables
 from wcproject.console import say
-from wcproject.errors import InputError
 from wcproject.files.atomic import replacing, write_file
 from wcproject.files.cells import xml_text
 from wcproject.files.rows import write_csv
 from wcproject.files.workbook import write_workbook
 from wcproject.parallel import meanwhile
 
-REPORT = "report.html"
 _SHEET_ROWS = 20_000
 """The terms sheet stops here. Its CSV file has every term."""
-
-
-def check_no_overwrite(folder: Path, inputs: Iterable[Path]) -> None:
-    """Fail if an analysis in `folder` would replace one of its inputs, as an edited terms.csv."""
-    names = {*(f"{name}.csv" for name in TABLES), "analysis.xlsx", "methods.txt"}
-    for path in inputs:
-        if path.name in names and path.parent.resolve() == folder.resolve():
-            raise InputError(f"the analysis would overwrite {path}; give that file another name")
 
 
 def write_analysis(analysis: Analysis, folder: Path, style: Style | None = None) -> Path:

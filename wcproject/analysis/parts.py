@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from wcproject.errors import InputError
+from wcproject.analysis.option_checks import check_choice
 
 PARTS = ("title", "body", "files", "comments")
 USUAL_PARTS = ("body", "files")
@@ -15,11 +15,5 @@ def parse_parts(given: str | Iterable[str]) -> tuple[str, ...]:
     written = given if isinstance(given, str) else ",".join(given)
     names = re.findall(r"[^\s,+]+", written.lower()) or [""]
     for name in names:
-        if name not in PARTS:
-            raise InputError(
-                "{name} should be one of {choices}, not {value!r}",
-                name="parts",
-                choices=", ".join(PARTS),
-                value=name,
-            )
+        check_choice("parts", name, PARTS)
     return tuple(part for part in PARTS if part in names)

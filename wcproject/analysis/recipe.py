@@ -7,18 +7,20 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from wcproject import __version__
-from wcproject.analysis.findings import Analysis
 from wcproject.analysis.lexicon import Lexicon
 from wcproject.analysis.method import Method
 from wcproject.analysis.snapshot import JobSnapshot
 from wcproject.analysis.style import Style
 from wcproject.errors import InputError
 from wcproject.files.text import read_text
+
+if TYPE_CHECKING:
+    from wcproject.analysis.findings import Analysis
 
 RECIPE = "recipe.json"
 _VERSION = 1
@@ -57,7 +59,7 @@ class Recipe(BaseModel):
     jobs: dict[str, JobSnapshot] = {}
 
     @classmethod
-    def of(cls, analysis: Analysis, style: Style, folder: Path, written: Iterable[str]) -> Self:
+    def of(cls, analysis: "Analysis", style: Style, folder: Path, written: Iterable[str]) -> Self:
         return cls(
             format_version=1,
             inputs=Inputs.model_validate(analysis.inputs),

@@ -4,11 +4,11 @@ import datetime as dt
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Protocol, TypeVar
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
-from wcproject.analysis.corpus import Entry
 from wcproject.analysis.discovery import NewWord
-from wcproject.analysis.findings import Analysis, analyze
+from wcproject.analysis.entry import Entry
 from wcproject.analysis.lexicon import Lexicon
 from wcproject.analysis.method import Method
 from wcproject.analysis.nouns import NounExtractor
@@ -17,6 +17,9 @@ from wcproject.pages.similarity import DuplicateIndex, sketch
 from wcproject.store.filters import NO_FILTERS, Filters, outlet_of
 from wcproject.store.selection import Flow, Selection, Verdict
 from wcproject.store.values import Document
+
+if TYPE_CHECKING:
+    from wcproject.analysis.findings import Analysis
 
 
 class Intake(Selection):
@@ -110,7 +113,7 @@ def with_new_words(lexicon: Lexicon, sources: Sequence[Source]) -> Lexicon:
 
 def analyze_sources(
     sources: Sequence[Source], method: Method, lexicon: Lexicon, filters: Filters = NO_FILTERS
-) -> Analysis:
+) -> "Analysis":
     """Analyse the sources as one corpus, with the word lists of `lexicon` and all new words."""
     lexicon, flow = with_new_words(lexicon, sources), Flow()
     name = " + ".join(source.name for source in sources)
@@ -130,7 +133,12 @@ def analyze_sources(
                 excluded=flow.excluded.total(),
             )
 
-    found = analyze(name, entries(), method, lexicon)
+    # Asking for one entry gives the workers their texts, to analyse while SciPy loads.
+    rest = entries()
+    first = list(islice(rest, 1))
+    from wcproject.analysis.findings import analyze
+
+    found = analyze(name, chain(first, rest), method, lexicon)
     columns = dict.fromkeys(filter(None, (source.nouns_column for source in sources)))
     return replace(found, nouns_column=", ".join(columns), filters=filters, flow=flow)
 

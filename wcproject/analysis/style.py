@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wcproject.analysis.choices import check_choice
+from wcproject.analysis.option_checks import check_choice
 from wcproject.phrases import fill, read_phrases
 from wcproject.reasons import LANGUAGES
 

@@ -4,25 +4,15 @@ from collections.abc import Iterable, Sequence
 
 from wcproject import __version__
 from wcproject.analysis.findings import Analysis
-from wcproject.analysis.formulas import formulas
 from wcproject.analysis.frequencies import Term
 from wcproject.analysis.lexicon import NEW_WORD_COLUMNS, default_stopwords
 from wcproject.analysis.matrices import matrices
 from wcproject.analysis.network import Node
-from wcproject.analysis.paragraph import analyser_name, part_names
+from wcproject.analysis.report.formulas import formulas
+from wcproject.analysis.report.methods_paragraph import analyser_name, part_names
 from wcproject.analysis.style import Style
 from wcproject.analysis.trend import Group
 from wcproject.files.workbook import Sheet
-
-TABLES = (
-    "terms", "ngrams", "trend", "channels", "trend_by_channel", "centrality", "matrix", "edges",
-    "new_words", "method", "weights", "concor_density", "document_terms",
-    "two_mode_channels", "two_mode_periods", "two_mode_terms", "flow",
-    "comparison", "comparison_groups", "keyness",
-    "lda_terms", "lda_documents", "lda_topics", "lda_typical", "lda_trend", "lda_models",
-    "dictionary_documents", "dictionary_trend", "dictionary_groups", "dictionary_words",
-)  # fmt: skip
-"""Every CSV file that an analysis may write."""
 
 
 def tables(analysis: Analysis, style: Style) -> list[Sheet]:

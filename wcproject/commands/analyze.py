@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wcproject.analysis.arguments import add_lexicon_arguments, list_files
+from wcproject.analysis.lexicon_arguments import add_lexicon_arguments, list_files
 from wcproject.analysis.method import Method
 from wcproject.analysis.method_arguments import (
     add_method_arguments,
@@ -13,6 +13,7 @@ from wcproject.analysis.method_arguments import (
     chosen_style,
     word_files,
 )
+from wcproject.analysis.output_names import REPORT, check_no_overwrite
 from wcproject.analysis.style import Style
 from wcproject.command import WcCommand, add_output
 from wcproject.console import counted, say
@@ -56,7 +57,6 @@ class Command(WcCommand):
             add(f"--{role}", default="", metavar="HEADING")
 
     def execute(self, opts: argparse.Namespace) -> None:
-        from wcproject.analysis.outputs import REPORT
         from wcproject.jobs.flow import flow_lines
 
         analysis = self.analyze(opts)
@@ -78,8 +78,6 @@ class Command(WcCommand):
     @keeping_workers()
     def analyze(self, opts: argparse.Namespace) -> "Analysis":
         """Analyse and write the files. `Study.analyze` comes in here, with the same options."""
-        from wcproject.analysis.network_contents import advice
-        from wcproject.analysis.outputs import REPORT, check_no_overwrite, write_analysis
         from wcproject.analysis.recipe import Recipe
         from wcproject.jobs.analysis_sources import analyze_named
 
@@ -92,12 +90,19 @@ class Command(WcCommand):
         read = [*word_files(opts), *list_files(opts).values(), *map(Path, method.dictionary)]
         check_no_overwrite(opts.output, read)
         analysis = analyze_named(self.workspace, opts, method, chosen_filters(opts), recipe)
-        write_analysis(analysis, opts.output, style)
-        for warning in advice(analysis, style):
-            say(f"warning: {warning}")
+        _write(analysis, opts.output, style)
         if recipe:
             _compare(recipe, Recipe.read(opts.output))
         return analysis
+
+
+def _write(analysis: "Analysis", folder: Path, style: Style) -> None:
+    from wcproject.analysis.outputs import write_analysis
+    from wcproject.analysis.report.network_sections import advice
+
+    write_analysis(analysis, folder, style)
+    for warning in advice(analysis, style):
+        say(f"warning: {warning}")
 
 
 def _compare(recipe: "Recipe", again: "Recipe") -> None:

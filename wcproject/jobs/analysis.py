@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
+from typing import TYPE_CHECKING
 
-from wcproject.analysis.corpus import Entry
 from wcproject.analysis.discovery import NewWord
-from wcproject.analysis.findings import Analysis
+from wcproject.analysis.entry import Entry
 from wcproject.analysis.lexicon import Lexicon, contains_any
 from wcproject.analysis.method import Method
 from wcproject.analysis.nouns import NounExtractor
@@ -24,6 +24,9 @@ from wcproject.store.store import Store
 from wcproject.store.tasks import chunks
 from wcproject.store.values import Document, Job
 
+if TYPE_CHECKING:
+    from wcproject.analysis.findings import Analysis
+
 _FIELDS = ("title", "published", "date", "outlet", "keywords")
 
 
@@ -35,7 +38,7 @@ def analyze_job(
     filters: Filters = NO_FILTERS,
     *,
     also: Sequence[Job] = (),
-) -> Analysis:
+) -> "Analysis":
     """Analyse the stored nouns, or those that another `lexicon` gives. The job is not changed.
 
     The jobs of `also` join the corpus, with the word lists of `job`.
@@ -47,7 +50,7 @@ def analyze_job(
 
 def analyze_corpus(
     sources: Sequence[Source], method: Method, lexicon: Lexicon, filters: Filters
-) -> Analysis:
+) -> "Analysis":
     """Analyse jobs and tables, and record how the corpus came about."""
     found = analyze_sources(sources, method, lexicon, filters)
     jobs = {each.name: each.snapshot for each in sources if isinstance(each, JobSource)}

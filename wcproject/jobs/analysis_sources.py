@@ -6,16 +6,17 @@ from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from wcproject.analysis.arguments import apply_arguments, list_files
-from wcproject.analysis.findings import Analysis
 from wcproject.analysis.lexicon import Lexicon
+from wcproject.analysis.lexicon_arguments import apply_arguments, list_files
 from wcproject.analysis.method import Method
-from wcproject.analysis.outputs import check_no_overwrite
+from wcproject.analysis.output_names import check_no_overwrite
 from wcproject.analysis.parts import USUAL_PARTS
 from wcproject.analysis.recipe import Recipe
 from wcproject.analysis.sources import Source
-from wcproject.analysis.table_input import Columns, Table
+from wcproject.analysis.table_input import Table
+from wcproject.analysis.table_layout import Columns
 from wcproject.console import progress, say
 from wcproject.errors import InputError
 from wcproject.filetext.formats import ENDINGS
@@ -30,6 +31,9 @@ from wcproject.store.store import Store
 from wcproject.store.values import Job
 from wcproject.workspace import Workspace
 
+if TYPE_CHECKING:
+    from wcproject.analysis.findings import Analysis
+
 _TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".xls")
 
 
@@ -39,7 +43,7 @@ def analyze_named(
     method: Method,
     filters: Filters,
     recipe: Recipe | None = None,
-) -> Analysis:
+) -> "Analysis":
     """Analyse `opts.sources`, with the word lists and the columns that `opts` name.
 
     A recipe's word lists, and its snapshots of jobs, take the place of what the jobs hold now.
@@ -121,7 +125,11 @@ def _table(path: Path, columns: Columns, opts: argparse.Namespace, method: Metho
     parts = USUAL_PARTS if are_files else method.parts
     table = Table(path, Options().zone, columns, needs_text, texts, parts)
     if not texts:
-        say(f"Reading {table.describe()}" + f" of {path.name}" * (len(opts.sources) > 1) + ".")
+        say(
+            f"Reading {table.layout.describe()}"
+            + f" of {path.name}" * (len(opts.sources) > 1)
+            + "."
+        )
     if table.reads_excerpts:
         say("BigKinds cuts each text at 200 characters, so only those are analysed.")
     return table

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from wcproject.analysis.sections import Number, Section, Table
+from wcproject.analysis.report.blocks import Number, Section, Table
 from wcproject.analysis.snapshot import JobSnapshot
 from wcproject.analysis.style import Style
 from wcproject.analysis.supplement import Supplement

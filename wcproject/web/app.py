@@ -17,11 +17,11 @@ from wcproject.web.views import (
     common,
     concordance,
     corrections,
+    dictionaries,
     doctor,
     documents,
     downloads,
     exclusions,
-    further,
     jobs,
     keys,
     newjob,
@@ -34,8 +34,9 @@ from wcproject.web.views import (
 )
 
 VIEWS = (
-    *(common, jobs, newjob, documents, reader, corrections, words, analysis, further, downloads),
-    *(exclusions, channels, keys, topics, wrappers, picker, packing, doctor, concordance),
+    *(common, jobs, newjob, documents, reader, corrections, words, analysis, dictionaries),
+    *(downloads, exclusions, channels, keys, topics, wrappers, picker, packing, doctor),
+    concordance,
 )
 
 

@@ -7,8 +7,8 @@ from markupsafe import Markup
 
 from wcproject.analysis.figures import svg
 from wcproject.analysis.findings import Analysis
-from wcproject.analysis.report import figures_in
-from wcproject.analysis.sections import Section
+from wcproject.analysis.report.blocks import Section
+from wcproject.analysis.report.html_page import figures_in
 
 _SVG = "{http://www.w3.org/2000/svg}"
 _LABELLED_TERMS = 1000

@@ -12,9 +12,9 @@ from wcproject.analysis.wordlists import read_list
 from wcproject.errors import InputError, check_version
 from wcproject.store.values import Job
 from wcproject.web.context import RequestContext
+from wcproject.web.dictionary_files import uploaded
 from wcproject.web.fields import chosen_parts, whole_number
 from wcproject.web.filter_fields import FILTER_FIELDS
-from wcproject.web.further_form import with_further
 
 STARTING_QUERY = urlencode(SPARSER)
 """The method of a job's first analysis."""
@@ -60,7 +60,7 @@ def keep_method(ctx: RequestContext) -> None:
         ctx.store.jobs.set_state(ctx.job, _STATE, chosen)
 
 
-def further_jobs(ctx: RequestContext) -> list[Job]:
+def added_jobs(ctx: RequestContext) -> list[Job]:
     """The jobs that join the corpus. One that is gone gives an error there, and is left out."""
     jobs = []
     for name in ctx.values("also"):
@@ -76,7 +76,31 @@ def chosen_method(ctx: RequestContext) -> Method:
         with ctx.checking(name):
             if ctx.value(name) and (value := _value(ctx, name)) is not None:
                 method = replace(method, **{name: value})
-    return with_further(ctx, method)
+    return _with_supplements(ctx, method)
+
+
+def _with_supplements(ctx: RequestContext, method: Method) -> Method:
+    """Add the comparison, the topics and the dictionaries that the form asks for."""
+    ticked = ctx.values("dictionary")
+    chosen: dict[str, dict[str, Any]] = {
+        "dictionary": {
+            "dictionary": [path for name, path in uploaded(ctx).items() if name in ticked],
+            "negation": not ctx.value("no_negation"),
+        },
+        "lda": {"lda": ctx.value("lda")},
+        "compare": {"compare": ctx.value("compare")},
+        "compare_periods": {
+            "compare": [ctx.value("compare"), *ctx.value("compare_periods").splitlines()]
+        },
+        "compare_queries": {"compare_queries": ctx.value("compare_queries").splitlines()},
+    }
+    for name in ("seed", "lda_iterations"):
+        if number := whole_number(ctx, name):
+            chosen[name] = {name: number}
+    for name, values in chosen.items():
+        with ctx.checking(name):
+            method = replace(method, **values)
+    return method
 
 
 def _value(ctx: RequestContext, name: str) -> Any:

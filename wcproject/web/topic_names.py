@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from wcproject.analysis.findings import Analysis
-from wcproject.analysis.further_method import check_names
+from wcproject.analysis.lda.options import check_names
 from wcproject.analysis.lda.results import Topics
 from wcproject.errors import check_version
 from wcproject.web.context import RequestContext

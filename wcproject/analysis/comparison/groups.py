@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wcproject.analysis.comparison.grouping import FIELDS, MOST_GROUPS, parse_grouping
-from wcproject.analysis.corpus import Entry
+from wcproject.analysis.entry import Entry
 from wcproject.analysis.trend import period_of
 from wcproject.errors import InputError
 from wcproject.pages.query import fold

@@ -11,7 +11,7 @@ from wcproject.analysis.comparison.keyness import Keyness, keyness, ranks
 from wcproject.analysis.corpus import Corpus, Integers
 from wcproject.analysis.figures import charts
 from wcproject.analysis.figures.ranks import rank_lines
-from wcproject.analysis.sections import Figure, Number, Section, Table
+from wcproject.analysis.report.blocks import Figure, Number, Section, Table
 from wcproject.analysis.style import Style
 from wcproject.analysis.supplement import Supplement
 from wcproject.errors import InputError

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wcproject.analysis.comparison.groups import Groups, group_labels
-from wcproject.analysis.corpus import Entry
 from wcproject.analysis.dictionary.counts import DictionaryCounts
 from wcproject.analysis.dictionary.matching import Match
+from wcproject.analysis.entry import Entry
 from wcproject.analysis.figures import charts
-from wcproject.analysis.sections import Figure, Number, Section, Table
+from wcproject.analysis.report.blocks import Figure, Number, Section, Table
 from wcproject.analysis.style import Style
 from wcproject.analysis.supplement import Supplement
 from wcproject.analysis.trend import Trend, period_members

@@ -122,10 +122,7 @@ class _Documents:
 
     def __init__(self, corpus: Corpus) -> None:
         self._corpus, size = corpus, len(corpus.terms)
-        spread = np.zeros(size, np.int64)
-        for chunk in corpus.counts(corpus.documents, size):
-            spread += np.bincount(chunk.indices, minlength=size)
-        self.terms = np.flatnonzero(spread > 1)[:MOST_TERMS]
+        self.terms = np.flatnonzero(corpus.document_frequencies() > 1)[:MOST_TERMS]
         self._numbers = np.full(size, -1)
         self._numbers[self.terms] = np.arange(len(self.terms))
         self.counts = [_small(c[:, self.terms]) for c in corpus.counts(corpus.documents, size)]

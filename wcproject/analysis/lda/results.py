@@ -7,13 +7,14 @@ from importlib.metadata import version
 
 import numpy as np
 
-from wcproject.analysis.corpus import Entry
+from wcproject.analysis.entry import Entry
 from wcproject.analysis.figures import charts
-from wcproject.analysis.further_method import FurtherMethod, check_names
 from wcproject.analysis.lda import model as lda
 from wcproject.analysis.lda.inference import Reals
 from wcproject.analysis.lda.model import TopicModel, highest
-from wcproject.analysis.sections import Figure, Number, Section, Table, Title
+from wcproject.analysis.lda.options import check_names
+from wcproject.analysis.method import Method
+from wcproject.analysis.report.blocks import Figure, Number, Section, Table, Title
 from wcproject.analysis.style import Style
 from wcproject.analysis.supplement import Supplement
 from wcproject.analysis.trend import Trend, period_members
@@ -31,7 +32,7 @@ class Topics(Supplement):
     model: TopicModel
     entries: Sequence[Entry]
     trend: Trend
-    method: FurtherMethod
+    method: Method
     names: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:

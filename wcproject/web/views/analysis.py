@@ -8,19 +8,19 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Response
 
-from wcproject.analysis import contents, network_contents
 from wcproject.analysis.findings import Analysis
 from wcproject.analysis.method import Method
 from wcproject.analysis.outputs import write_analysis
-from wcproject.analysis.paragraph import methods_paragraph, references
 from wcproject.analysis.parts import USUAL_PARTS
+from wcproject.analysis.report import network_sections, sections
+from wcproject.analysis.report.methods_paragraph import methods_paragraph, references
 from wcproject.analysis.style import Style
 from wcproject.jobs.analysis import analyze_job
 from wcproject.jobs.launch import job_key
 from wcproject.jobs.nouns import lexicon_of
 from wcproject.store.filters import Filters
 from wcproject.store.values import Job
-from wcproject.web import further_form, method_form, topic_names
+from wcproject.web import dictionary_files, method_form, topic_names
 from wcproject.web.background import BackgroundTask
 from wcproject.web.context import Context, RequestContext, go
 from wcproject.web.figures import figures_of
@@ -40,7 +40,7 @@ def _analysing(
         (j.revision, store.jobs.tallies(j), lexicon_of(store, j), store.exclusions.reasons(j))
         for j in jobs
     ]
-    basis = states, further_form.editions(method)
+    basis = states, dictionary_files.editions(method)
     key = *map(job_key, jobs), method, filters
     return up_to_date(
         ctx, key, basis, lambda: analyze_job(store, jobs[0], method, None, filters, also=also)
@@ -51,7 +51,7 @@ def _analysing(
 def show(ctx: Context) -> Response:
     is_chosen = bool(method_form.method_pairs(ctx))
     ctx = method_form.with_kept_method(ctx)
-    job, also = ctx.job, method_form.further_jobs(ctx)
+    job, also = ctx.job, method_form.added_jobs(ctx)
     method, filters = method_form.chosen_method(ctx), typed_filters(ctx, also)
     if is_chosen and not ctx.errors and not ctx.is_refresh:
         method_form.keep_method(ctx)
@@ -78,7 +78,7 @@ def show(ctx: Context) -> Response:
         analysis=analysis,
         link=link,
         is_chosen=is_chosen,
-        dictionaries=further_form.dictionaries(ctx),
+        dictionaries=dictionary_files.uploaded(ctx),
         pairs=method_form.method_pairs(ctx),
         starting_query=method_form.STARTING_QUERY,
         **(_results(ctx, analysis, link) if analysis else {}),
@@ -87,19 +87,19 @@ def show(ctx: Context) -> Response:
 
 def _results(ctx: RequestContext, analysis: Analysis, link: Callable[[str], str]) -> dict[str, Any]:
     style = Style(ctx.language.code)
-    network = network_contents.network_section(analysis, style)
-    clusters = network_contents.cluster_section(analysis, style)
-    corpus = contents.supplement_sections(analysis, style, of_corpus=True)
-    further = contents.supplement_sections(analysis, style, of_corpus=False)
-    counts = contents.trend_section(analysis, style), contents.terms_section(analysis, style)
-    sparser = network_contents.sparser_options(analysis)
+    network = network_sections.network_section(analysis, style)
+    clusters = network_sections.cluster_section(analysis, style)
+    corpus = sections.supplement_sections(analysis, style, of_corpus=True)
+    supplements = sections.supplement_sections(analysis, style, of_corpus=False)
+    counts = sections.trend_section(analysis, style), sections.terms_section(analysis, style)
+    sparser = network_sections.sparser_options(analysis)
     return {
-        "figures": figures_of(analysis, [*counts, network, clusters, *corpus, *further], link),
+        "figures": figures_of(analysis, [*counts, network, clusters, *corpus, *supplements], link),
         "network": network,
         "folded": [clusters, *corpus],
-        "further": further,
+        "supplements": supplements,
         "topics": topic_names.topics_of(analysis),
-        "warnings": network_contents.warnings(analysis, style),
+        "warnings": network_sections.warnings(analysis, style),
         "sparser_query": method_form.changed_query(ctx, sparser) if sparser else "",
         "paragraph": methods_paragraph(analysis, style),
         "references": references(analysis),
@@ -109,7 +109,7 @@ def _results(ctx: RequestContext, analysis: Analysis, link: Callable[[str], str]
 @router.get("/files")
 def files(ctx: Context) -> Response:
     ctx = method_form.with_kept_method(ctx)
-    also = method_form.further_jobs(ctx)
+    also = method_form.added_jobs(ctx)
     method, filters = method_form.chosen_method(ctx), typed_filters(ctx, also)
     formats = tuple(ctx.values("figures")) or ("png",)
     style = Style(ctx.value("lang") or ctx.language.code, bool(ctx.value("grey")), formats)
@@ -122,3 +122,9 @@ def files(ctx: Context) -> Response:
         shutil.make_archive(str(path.with_suffix("")), "zip", path.parent / "files")
 
     return attachment(f"{ctx.job.name}-analysis", ".zip", write)
+
+
+@router.post("/topic-names")
+def name_topics(ctx: Context) -> Response:
+    topic_names.keep(ctx, dict(zip(ctx.values("topic"), ctx.values("name"), strict=False)))
+    return ctx.go_on(f"/jobs/{ctx.job.id}/analysis")

@@ -16,7 +16,7 @@ from wcproject.web.background import BackgroundTask
 from wcproject.web.context import Context, RequestContext
 from wcproject.web.fields import chosen_parts
 from wcproject.web.filter_fields import typed_filters
-from wcproject.web.method_form import further_jobs
+from wcproject.web.method_form import added_jobs
 from wcproject.web.responses import job_page
 from wcproject.web.word_counts import counting_method
 
@@ -53,7 +53,7 @@ def _look_up(ctx: RequestContext, found: Uses) -> tuple[BackgroundTask[Any], Bac
 
 @router.get("/context")
 def context(ctx: Context) -> Response:
-    word, also = ctx.value("word")[:100], further_jobs(ctx)
+    word, also = ctx.value("word")[:100], added_jobs(ctx)
     found, method, filters = None, counting_method(ctx), typed_filters(ctx, also)
     with ctx.checking("word"):
         if ctx.value("parts") or ctx.value("duplicates"):

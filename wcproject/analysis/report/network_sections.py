@@ -5,7 +5,7 @@ from wcproject.analysis.figures.graph import drawn_ties, network_svg, strongest_
 from wcproject.analysis.findings import Analysis
 from wcproject.analysis.method import SPARSER
 from wcproject.analysis.network import Network
-from wcproject.analysis.sections import Figure, Number, Section, Table
+from wcproject.analysis.report.blocks import Figure, Number, Section, Table
 from wcproject.analysis.style import Style
 
 _LISTED = 20

@@ -7,7 +7,7 @@ import jinja2
 
 from wcproject.analysis.figures import svg
 from wcproject.analysis.findings import Analysis
-from wcproject.analysis.sections import Figure, Section
+from wcproject.analysis.report.blocks import Figure, Section
 from wcproject.analysis.style import Style
 from wcproject.files.cells import xml_text
 

@@ -5,10 +5,10 @@ from importlib.metadata import version
 
 from wcproject import __version__
 from wcproject.analysis.findings import Analysis
-from wcproject.analysis.formulas import percent
 from wcproject.analysis.lexicon import default_stopwords
 from wcproject.analysis.network import LOUVAIN_SEED
 from wcproject.analysis.parts import USUAL_PARTS
+from wcproject.analysis.report.formulas import percent
 from wcproject.analysis.style import Style
 
 _CHANNELS_NAMED = 6
@@ -58,8 +58,8 @@ def methods_paragraph(analysis: Analysis, style: Style) -> str:
 def references(analysis: Analysis) -> list[str]:
     analyser = analysis.lexicon.analyser if _uses_analyser(analysis) else ""
     chosen = analyser, analysis.method.weight, analysis.method.threshold
-    further = (work for each in analysis.supplements for work in each.references())
-    return sorted({*_ALWAYS_CITED, *(_WORKS[key] for key in chosen if key in _WORKS), *further})
+    added = (work for each in analysis.supplements for work in each.references())
+    return sorted({*_ALWAYS_CITED, *(_WORKS[key] for key in chosen if key in _WORKS), *added})
 
 
 def analyser_name(analyser: str) -> str:

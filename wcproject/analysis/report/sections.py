@@ -5,10 +5,10 @@ from itertools import zip_longest
 from wcproject.analysis.figures import charts
 from wcproject.analysis.figures.cloud import cloud_svg
 from wcproject.analysis.findings import Analysis
-from wcproject.analysis.formulas import formulas
-from wcproject.analysis.network_contents import cluster_section, network_section
-from wcproject.analysis.paragraph import methods_paragraph, references
-from wcproject.analysis.sections import Figure, Number, Section, Table
+from wcproject.analysis.report.blocks import Figure, Number, Section, Table
+from wcproject.analysis.report.formulas import formulas
+from wcproject.analysis.report.methods_paragraph import methods_paragraph, references
+from wcproject.analysis.report.network_sections import cluster_section, network_section
 from wcproject.analysis.style import Style
 from wcproject.analysis.tables import settings
 

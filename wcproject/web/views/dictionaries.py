@@ -1,4 +1,4 @@
-"""Upload dictionaries for an analysis, and name its topics."""
+"""Upload dictionaries for an analysis."""
 
 import os
 import tempfile
@@ -11,7 +11,7 @@ from wcproject.analysis.dictionary.reading import MOST_BYTES, read_dictionary
 from wcproject.errors import InputError
 from wcproject.files.atomic import write_file
 from wcproject.files.names import safe_name
-from wcproject.web import further_form, method_form, topic_names
+from wcproject.web import dictionary_files, method_form
 from wcproject.web.context import Context, RequestContext, go
 from wcproject.web.responses import job_page
 
@@ -20,7 +20,7 @@ router = APIRouter(prefix="/jobs/{job:int}/analysis")
 
 @router.get("/dictionaries")
 def dictionaries(ctx: Context) -> Response:
-    return job_page(ctx, "dictionaries.html", dictionaries=further_form.dictionaries(ctx))
+    return job_page(ctx, "dictionaries.html", dictionaries=dictionary_files.uploaded(ctx))
 
 
 @router.post("/dictionaries")
@@ -45,18 +45,12 @@ def _save_upload(ctx: RequestContext) -> str:
             read_dictionary(Path(scratch, name))
         except InputError as error:
             raise InputError(error.reason.replace(scratch + os.sep, "")) from None
-    write_file(further_form.dictionary_folder(ctx) / name, content)
+    write_file(ctx.app.workspace.dictionaries / name, content)
     return name
 
 
 @router.post("/dictionaries/delete")
 def delete_dictionary(ctx: Context) -> Response:
-    if path := further_form.dictionaries(ctx).get(ctx.value("name")):
+    if path := dictionary_files.uploaded(ctx).get(ctx.value("name")):
         path.unlink(missing_ok=True)
     return go(f"/jobs/{ctx.job.id}/analysis/dictionaries")
-
-
-@router.post("/topic-names")
-def name_topics(ctx: Context) -> Response:
-    topic_names.keep(ctx, dict(zip(ctx.values("topic"), ctx.values("name"), strict=False)))
-    return ctx.go_on(f"/jobs/{ctx.job.id}/analysis")

@@ -1,14 +1,15 @@
-"""Run the further parts that a method asks for: comparison, topics and dictionaries."""
+"""Run the supplements that a method asks for: comparison, topics and dictionaries."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from wcproject.analysis.comparison.groups import Grouper
 from wcproject.analysis.comparison.results import Comparison
-from wcproject.analysis.corpus import Corpus, Entry
+from wcproject.analysis.corpus import Corpus
 from wcproject.analysis.dictionary.counts import DictionaryCounts
 from wcproject.analysis.dictionary.reading import read_dictionary
 from wcproject.analysis.dictionary.results import DictionaryResults
+from wcproject.analysis.entry import Entry
 from wcproject.analysis.lda.model import fit_topics
 from wcproject.analysis.lda.results import Topics
 from wcproject.analysis.method import Method
@@ -18,7 +19,7 @@ from wcproject.analysis.trend import Trend
 _OPENING = 60
 
 
-class FurtherParts:
+class ChosenSupplements:
     def __init__(self, method: Method) -> None:
         self._method = method
         read = [read_dictionary(Path(path)) for path in method.dictionary]
@@ -36,7 +37,7 @@ class FurtherParts:
                 entry = entry._replace(title=" ".join(entry.counted_text[:_OPENING].split()))
             yield entry
 
-    def supplements(self, corpus: Corpus, trend: Trend) -> Iterator[Supplement]:
+    def results(self, corpus: Corpus, trend: Trend) -> Iterator[Supplement]:
         method = self._method
         if groups := self._grouper.groups(corpus.entries):
             yield Comparison(corpus, groups)

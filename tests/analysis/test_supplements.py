@@ -10,13 +10,13 @@ import pytest
 from scipy.stats import chi2_contingency
 
 from wcproject.analysis.comparison.keyness import keyness, ranks
-from wcproject.analysis.corpus import Entry
+from wcproject.analysis.entry import Entry
 from wcproject.analysis.findings import analyze
 from wcproject.analysis.lexicon import Lexicon
 from wcproject.analysis.method import Method
+from wcproject.analysis.output_names import TABLES
 from wcproject.analysis.recipe import Recipe
 from wcproject.analysis.style import Style
-from wcproject.analysis.tables import TABLES
 from wcproject.errors import InputError
 from wcproject.files.rows import write_csv
 

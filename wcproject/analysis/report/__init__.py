@@ -1,0 +1,1 @@
+"""Put an analysis into words and sections, for the HTML report and the web page."""
