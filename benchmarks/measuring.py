@@ -4,6 +4,7 @@ import os
 import subprocess
 import time
 from contextlib import suppress
+from itertools import count
 from typing import NamedTuple
 
 import psutil
@@ -25,7 +26,8 @@ class Cost(NamedTuple):
 def cost_of(process, statuses=(0,)):
     """Wait for a process that has just been started. The memory includes its children's."""
     started, peak, watched = time.monotonic(), 0, psutil.Process(process.pid)
-    own = 0
+    own, children = 0, []
+    turns = count()
     while True:
         time.sleep(0.05)
         pid, status, usage = os.wait4(process.pid, os.WNOHANG)
@@ -35,6 +37,13 @@ def cost_of(process, statuses=(0,)):
             cpu = usage.ru_utime + usage.ru_stime
             return Cost(cpu, time.monotonic() - started, peak / 2**20, own)
         with suppress(psutil.Error):
-            family = [watched, *watched.children(recursive=True)]
-            peak = max(peak, sum(each.memory_info().rss for each in family))
             own = sum(watched.cpu_times()[:2])
+            if next(turns) % 10 == 0:  # The search costs enough to disturb a timing.
+                children = watched.children(recursive=True)
+        peak = max(peak, sum(map(_resident, [watched, *children])))
+
+
+def _resident(process):
+    with suppress(psutil.Error):
+        return process.memory_info().rss
+    return 0
