@@ -19,7 +19,7 @@ VALIDATORS = re.compile(
 )
 COMMAND_LINE_ONLY = re.compile(
     r"commands/|command\.py|study\.py|cli\.py|kafka/|demo/|^pipelines/|spiders/(loader|queue)|settings_check|crawling/feeds"
-    r"|analysis/(table_input|outputs)|boilerplate/(known_texts|supervised)|store/transfer"
+    r"|analysis/(table_input|table_layout|output_names)|boilerplate/(known_texts|supervised)|store/transfer"
     r"|(classification|jobs|pages)/saved|jobs/(analysis_)?sources"
     r"|wrappers/(api|mapping|queries|recordfiles|sources|views|learnt/learning)|notifiers"
 )

@@ -5,9 +5,9 @@ from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 
 from wcproject.analysis.comparison.grouping import parse_grouping
+from wcproject.analysis.document_parts import USUAL_PARTS, parse_parts
 from wcproject.analysis.lda.options import check_names, split_names, topic_counts
 from wcproject.analysis.option_checks import check_choice, check_range
-from wcproject.analysis.parts import USUAL_PARTS, parse_parts
 from wcproject.errors import InputError
 
 UNITS = ("document", "sentence", "window")

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from wcproject.analysis.comparison.grouping import KINDS
+from wcproject.analysis.document_parts import PARTS
 from wcproject.analysis.lda.options import split_names
 from wcproject.analysis.lexicon_arguments import listed_words
 from wcproject.analysis.method import COLOURS, INTERVALS, THRESHOLDS, UNITS, WEIGHTS, Method
-from wcproject.analysis.parts import PARTS
 from wcproject.analysis.style import Style
 from wcproject.reasons import LANGUAGES
 

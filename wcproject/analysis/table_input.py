@@ -9,13 +9,13 @@ from itertools import dropwhile, islice
 from pathlib import Path
 
 from wcproject.analysis.discovery import NewWord, discover
+from wcproject.analysis.document_parts import USUAL_PARTS
 from wcproject.analysis.entry import Entry
 from wcproject.analysis.exported_cells import comments_by_url, texts_in_cell
 from wcproject.analysis.lexicon import Lexicon
 from wcproject.analysis.method import Method
 from wcproject.analysis.normalise import fold
 from wcproject.analysis.nouns import NounExtractor
-from wcproject.analysis.parts import USUAL_PARTS
 from wcproject.analysis.sources import Intake, completed, entry_of
 from wcproject.analysis.table_layout import KNOWN_HEADINGS, Columns, TableLayout, cell_at
 from wcproject.console import progress
@@ -117,9 +117,7 @@ class Table:
             if intake.has_several and not self.layout.is_bigkinds:
                 label = f"{self.name}:{label}"
             entry = entry_of(document, nouns, self.name)
-            if listed and (
-                self.layout.is_bigkinds or not text
-            ):  # Only its nouns cover it all.
+            if listed and (self.layout.is_bigkinds or not text):  # Only its nouns cover it all.
                 text = listed.replace(",", " ")
             yield entry._replace(id=label, is_duplicate=is_duplicate, counted_text=text), unread
 

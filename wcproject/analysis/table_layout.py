@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from wcproject.analysis.document_parts import USUAL_PARTS
 from wcproject.analysis.normalise import clean, fold
-from wcproject.analysis.parts import USUAL_PARTS
 from wcproject.errors import InputError
 from wcproject.files.sheets import Row
 from wcproject.files.tables import DATE_HEADINGS

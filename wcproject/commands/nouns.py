@@ -6,8 +6,8 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from wcproject.analysis.document_parts import USUAL_PARTS
 from wcproject.analysis.lexicon_arguments import add_lexicon_arguments, apply_arguments, list_files
-from wcproject.analysis.parts import USUAL_PARTS
 from wcproject.command import WcCommand, add_output
 from wcproject.console import counted, progress, say
 from wcproject.errors import InputError

@@ -8,11 +8,11 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from wcproject.analysis.document_parts import USUAL_PARTS
 from wcproject.analysis.lexicon import Lexicon
 from wcproject.analysis.lexicon_arguments import apply_arguments, list_files
 from wcproject.analysis.method import Method
 from wcproject.analysis.output_names import check_no_overwrite
-from wcproject.analysis.parts import USUAL_PARTS
 from wcproject.analysis.recipe import Recipe
 from wcproject.analysis.sources import Source
 from wcproject.analysis.table_input import Table

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from wcproject.analysis.concordance import Concordance, ConcordanceLine
+from wcproject.analysis.document_parts import USUAL_PARTS, parse_parts
 from wcproject.analysis.method import Method
 from wcproject.analysis.nouns import NounExtractor
-from wcproject.analysis.parts import USUAL_PARTS, parse_parts
 from wcproject.analysis.sources import in_turn, with_new_words
 from wcproject.jobs.analysis import JobSource
 from wcproject.jobs.counted import Counted

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from wcproject.analysis.parts import USUAL_PARTS
+from wcproject.analysis.document_parts import USUAL_PARTS
 from wcproject.store.values import Document
 
 

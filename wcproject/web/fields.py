@@ -4,7 +4,7 @@ import datetime as dt
 import re
 import unicodedata
 
-from wcproject.analysis.parts import USUAL_PARTS, parse_parts
+from wcproject.analysis.document_parts import USUAL_PARTS, parse_parts
 from wcproject.channels.key_checks import check_code
 from wcproject.crawling.arguments import Arguments
 from wcproject.errors import InputError

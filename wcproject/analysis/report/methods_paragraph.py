@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from importlib.metadata import version
 
 from wcproject import __version__
+from wcproject.analysis.document_parts import USUAL_PARTS
 from wcproject.analysis.findings import Analysis
 from wcproject.analysis.lexicon import default_stopwords
 from wcproject.analysis.network import LOUVAIN_SEED
-from wcproject.analysis.parts import USUAL_PARTS
 from wcproject.analysis.report.formulas import percent
 from wcproject.analysis.style import Style
 

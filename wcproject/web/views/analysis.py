@@ -8,10 +8,10 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Response
 
+from wcproject.analysis.document_parts import USUAL_PARTS
 from wcproject.analysis.findings import Analysis
 from wcproject.analysis.method import Method
 from wcproject.analysis.outputs import write_analysis
-from wcproject.analysis.parts import USUAL_PARTS
 from wcproject.analysis.report import network_sections, sections
 from wcproject.analysis.report.methods_paragraph import methods_paragraph, references
 from wcproject.analysis.style import Style
