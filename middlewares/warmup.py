@@ -30,6 +30,8 @@ SAMPLE = 20
 _LARGEST_SAMPLE = 60
 _MOST_SKIPS = 200
 _SITES_AT_ONCE = 200
+_PARSED_BYTES = 2_000_000
+"""So much of the waiting pages' source also stays parsed in memory, at some 20 times the size."""
 _WAITING = Reason("awaiting_template")
 
 
@@ -39,6 +41,8 @@ class WarmUpMiddleware:
         self._run = Run.of(crawler)
         self._templates = self._run.templates
         self._waiting: Counter[str] = Counter()
+        self._parsed: dict[str, dict[int, Page]] = {}
+        self._room = _PARSED_BYTES
         self._failed_rounds: Counter[str] = Counter()
         self._skips: Counter[str] = Counter()
         """How many more pages of a site go straight through, after a round that learnt nothing."""
@@ -58,9 +62,7 @@ class WarmUpMiddleware:
             try:
                 site = self._must_wait(item) if isinstance(item, Result) else ""
                 if site:
-                    item.held_for = site
-                    self._run.save(item.end(Outcome.WAITING, _WAITING))
-                    self._waiting[site] += 1
+                    self._hold(item, site)
             except Exception as error:  # noqa: BLE001
                 site = ""
                 self._run.fail_result(item, error)
@@ -81,13 +83,25 @@ class WarmUpMiddleware:
             return ""
         return site
 
+    def _hold(self, result: Result, site: str) -> None:
+        result.held_for = site
+        self._run.save(result.end(Outcome.WAITING, _WAITING))
+        self._waiting[site] += 1
+        if (page := result.page) and not page.further and len(page.body) <= self._room:
+            self._parsed.setdefault(site, {})[result.task.id] = page
+            self._room -= len(page.body)
+
     async def _release(self, site: str) -> None:
         self._waiting.pop(site, None)
+        parsed = self._parsed.pop(site, {})
+        self._room += sum(len(page.body) for page in parsed.values())
         self._run.flush()
         if self._run.is_broken:
             return
         try:
             results = self._run.frontier.lease_held(site, _LARGEST_SAMPLE)
+            for result in results:
+                result.page = parsed.get(result.task.id, result.page)
             if results:
                 self._learn(site, results)
         except StoreError as error:

@@ -6,8 +6,7 @@ from scrapy.crawler import Crawler
 
 from wcproject.crawling.run import Run
 from wcproject.items import Result
-from wcproject.jobs.documents import fill, listed_fields, needs_text
-from wcproject.pages.urls import site_of
+from wcproject.jobs.documents import fill, needs_text
 
 
 class BoilerplatePipeline:
@@ -22,11 +21,7 @@ class BoilerplatePipeline:
     def process_item(self, item: Result) -> Result:
         if item.outcome is not None:
             return item
-        channel = item.task.channel
-        zone, article = self._run.options[channel].zone, None
-        if item.page and needs_text(item):
-            template = self._templates.get(site_of(item.page.url))
-            listed = listed_fields(item.task, zone)
-            article = self._templates.extractors[channel].extract(item.page, template, listed)
-        fill(item, article, zone)
+        page = item.page if needs_text(item) else None
+        article = self._templates.extract(item.task, page) if page else None
+        fill(item, article, self._run.options[item.task.channel].zone)
         return item

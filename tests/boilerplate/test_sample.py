@@ -7,8 +7,9 @@ import pytest
 
 from tests.boilerplate.websites import news, news_html, pages_of, paragraphs, phrase, tagged
 from wcproject.boilerplate.extractor import Extractor
-from wcproject.boilerplate.learning import fingerprint, learn
+from wcproject.boilerplate.learning import fingerprint, in_fixed_order, learn
 from wcproject.boilerplate.sample import Sample
+from wcproject.boilerplate.scored_page import ScoredPage
 from wcproject.pages.page import Page
 
 EXTRACTOR = Extractor()
@@ -56,6 +57,24 @@ def test_a_lead_that_only_the_last_pages_have():
 
     template = learnt_with(map(with_lead, range(20, 24)))
     assert read(with_lead(30), template).text.split("\n") == [*paragraphs(-30, 1), *paragraphs(30)]
+
+
+def test_a_summary_that_is_half_like_the_body_is_judged_on_many_pages(monkeypatch):
+    def with_lead(n):
+        lead = f"<div class='lead'>{paragraphs(-n - 1, 1)[0]}</div>"
+        return plain(n).replace("<div class='story'>", f"{lead}<div class='story'>")
+
+    def misled_by_the_first(scored, recurring):
+        predict(scored, recurring)
+        is_lead = [block.element.path.endswith("lead") for block in scored.blocks]
+        scored.chance[is_lead] = 0.45 if scored.page in first else 0.1
+        scored.set_chances(scored.chance, scored.chance < 0)
+
+    pages = [Page.from_html(with_lead(n)) for n in range(24)]
+    first = [each.page for each in Sample(in_fixed_order(pages)).scored]
+    predict = ScoredPage.predict
+    monkeypatch.setattr(ScoredPage, "predict", misled_by_the_first)
+    assert [len(learn(each).layouts[0].regions) for each in (first, pages)] == [2, 1]
 
 
 def test_a_second_layout_with_no_new_class_names():

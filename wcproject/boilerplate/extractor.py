@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from wcproject.boilerplate import cues
 from wcproject.boilerplate.blocks import split_blocks, tag_path
 from wcproject.boilerplate.corrections import Correction, apply_corrections
 from wcproject.boilerplate.decisions import BlockDecision, Selection, Why
 from wcproject.boilerplate.later_pages import LATER, joined
 from wcproject.boilerplate.omissions import restore_omissions
 from wcproject.boilerplate.pins import Pins
+from wcproject.boilerplate.recurring import drop_recurring, rank_of
 from wcproject.boilerplate.regions import SUBSTANTIAL, Fit, fit_of, layout_if_empty
 from wcproject.boilerplate.short_posts import is_only_block, shows_pictures
 from wcproject.boilerplate.template import Layout, Template
@@ -152,11 +152,11 @@ class Extractor:
         trim(selection, found, is_learnt=bool(fit))
         drop_headline_and_date(selection, found)
         apply_corrections(self._corrections_for(page), page.url, selection)
+        ranks = [rank_of(block.text, layout, self._pins) for block in selection.blocks]
+        decided = zip(selection.blocks, selection.paths, ranks, selection.whys, strict=True)
         return [
-            BlockDecision(
-                b.element.node, path, b.text, self._rank(b.text, layout), why.kept, why.reason
-            )
-            for b, path, why in zip(selection.blocks, selection.paths, selection.whys, strict=True)
+            BlockDecision(block.element.node, path, block.text, rank, why.kept, why.reason)
+            for block, path, rank, why in decided
         ]
 
     def _corrections_for(self, page: Page) -> list[Correction]:
@@ -167,9 +167,6 @@ class Extractor:
         if last and last[0] is page and last[1] is template:
             return last[2]
         return fit_of(page, template)
-
-    def _rank(self, text: str, layout: Layout) -> int:
-        return self._pins.ranks.get(text) or layout.ranks.get(text, 1)
 
     def _select(
         self,
@@ -201,7 +198,7 @@ class Extractor:
                 whys[at] = Why.PINNED
             elif pins.paths:
                 whys[at] = Why.NOT_PINNED
-        self._drop_recurring(selection, fit.layout if fit else _NO_LAYOUT)
+        drop_recurring(selection, fit.layout if fit else _NO_LAYOUT, pins)
         if not self._replies:
             drop_comments(selection, fitted=bool(fit))
         for at, path in enumerate(selection.paths if template.corrections else ()):
@@ -226,32 +223,6 @@ class Extractor:
             selection = Selection(selection.blocks, [Why.OUTSIDE] * len(selection.whys))
         selection.discussion = discussion
         return selection
-
-    def _drop_recurring(self, selection: Selection, layout: Layout) -> None:
-        blocks, whys, pins = selection.blocks, selection.whys, self._pins
-        ranks = {at: self._rank(blocks[at].text, layout) for at in selection.kept()}
-        recurring = [at for at, rank in ranks.items() if rank > (pins.boundary or layout.boundary)]
-        for at in recurring:
-            whys[at] = Why.RECURS
-        if recurring and not (pins.boundary or pins.ranks):
-            _keep_stock_phrases(
-                selection, recurring, {at for at in recurring if ranks[at] <= layout.habitual}
-            )
-
-
-def _keep_stock_phrases(selection: Selection, recurring: list[int], habitual: set[int]) -> None:
-    """Keep the blocks that recur only because writers repeat themselves."""
-    blocks, whys, own = selection.blocks, selection.whys, selection.kept()
-    paths = {blocks[at].element.path for at in own}
-    is_short = sum(len(blocks[at].text) for at in own) < SUBSTANTIAL
-    for at in reversed(recurring):
-        element = blocks[at].element
-        body_follows = at + 1 < len(blocks) and whys[at + 1].kept
-        is_amid = is_short or (own[0] < at and body_follows)
-        if body_follows and element.cues & cues.STRUCTURE:
-            whys[at] = Why.AMID_BODY  # "Summary" heads a section of many posts.
-        elif at in habitual and is_amid and (element.path in paths or not own):
-            whys[at] = Why.HABITUAL
 
 
 def _text(selection: Selection) -> str:

@@ -17,6 +17,7 @@ from wcproject.pages.metadata.profile_learning import learn_profile
 from wcproject.pages.page import Page
 
 _HABITUAL_SHARE = 0.65
+_CLEAR = 0.6
 
 
 @dataclass
@@ -47,6 +48,14 @@ class LayoutPages:
         body = self.regions[0]
         regions = (pooled(each, self.scored, recurring, each is body) for each in self.regions)
         return replace(layout, regions=tuple(regions))
+
+    @property
+    def is_close_call(self) -> bool:
+        """Whether a region beside the body is so little like it that a few pages may mislead."""
+        return any(
+            all(chance < _CLEAR for kinds in region.paths.values() for chance in kinds.values())
+            for region in self.draft.regions[1:]
+        )
 
     def layout(self) -> Layout:
         """The draft, with the unread pages' texts counted, and with metadata and comments."""

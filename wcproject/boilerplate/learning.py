@@ -40,6 +40,8 @@ def learn(pages: Iterable[Page], previous: Template | None = None) -> Template:
         groups = list(elect(with_text, LEAST_PAGES))
         if strays := [each for each in sample.routine if not any(g.admit(each) for g in groups)]:
             sample.score(strays)
+        elif any(group.is_close_call for group in groups) and sample.can_widen:
+            sample.widen()
         elif strange := _place_unread(sample, groups):
             sample.read(strange)
         else:

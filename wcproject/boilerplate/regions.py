@@ -92,7 +92,7 @@ def fit_of(page: Page, template: Template | None) -> Fit | None:
     for layout in template.layouts if template else ():
         roots = layout.containers(page.tree)
         parts = [Part(layout.regions[0], root, split_blocks(root).blocks) for root in roots]
-        if all(map(_is_empty, parts)) or any(map(_holds_other_layout, parts)):
+        if all(map(_is_empty, parts)) or any(map(holds_other_layout, parts)):
             continue
         if len(layout.regions) > 1:
             parts = _with_extras(page, layout, parts)
@@ -113,7 +113,7 @@ def _is_empty(part: Part) -> bool:
     return not part.blocks and not part.root.css_first("img, video, iframe, embed, object")
 
 
-def _holds_other_layout(part: Part) -> bool:
+def holds_other_layout(part: Part) -> bool:
     """Whether a whole unknown layout lies inside the container, as a board does in `#contents`."""
     known = part.region.paths
     strange = [block for block in part.blocks if block.element.path not in known]

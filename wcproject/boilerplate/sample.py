@@ -20,6 +20,8 @@ from wcproject.pages.page import Page
 
 _FEWEST_SPLIT = 8
 _FEWEST_SCORED = 4
+_WIDE = 20
+"""As many pages as are scored to decide a close call."""
 _TYPICAL = 3
 """So many pages are scored as they come, before those with the least known markup."""
 _LEAST_DOUBT = 0.02
@@ -86,6 +88,15 @@ class Sample:
             self.scored += [ScoredPage(each.page, each.found, shipped_model()) for each in pages]
             self.routine = [each for each in self.routine if each not in pages]
             group_copies(self.scored)
+
+    @property
+    def can_widen(self) -> bool:
+        return len(self.scored) < _WIDE and bool(self.routine or self.unread)
+
+    def widen(self) -> None:
+        """Score many pages, however familiar they look."""
+        self.read(self.unread[: max(_WIDE - len(self._split), 0)])
+        self.score(self.routine)
 
     def predict(self, recurring: frozenset[str]) -> None:
         """Give the scored pages their final scores, and the others those of the same tag paths."""

@@ -1,6 +1,6 @@
 """Extract a batch of one site's pages, learning each layout as it turns up."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
 from wcproject.boilerplate.extractor import Article, Extractor
@@ -23,8 +23,12 @@ def extract_site(
     extractor: Extractor,
     known: Template | None = None,
     listed: Mapping[Key, Metadata] | None = None,
+    is_settled: Callable[[Key, Page, Template], bool] | None = None,
 ) -> tuple[dict[Key, Article], Template]:
-    """Return each page's article, and `known` with the layouts learnt, in any page order."""
+    """Return each page's article, and `known` with the layouts learnt, in any page order.
+
+    A page gives no article if `is_settled` says that the template fits it and would change nothing.
+    """
     template = known or Template()
     rows = listed or {}
     articles: dict[Key, Article] = {}
@@ -32,6 +36,8 @@ def extract_site(
     def settle(candidates: Iterable[tuple[Key, Page]]) -> dict[Key, Page]:
         unfit = {}
         for key, page in candidates:
+            if is_settled and is_settled(key, page, template):
+                continue
             if template.layouts and _fits(page, extractor, template):
                 articles[key] = read(page, extractor, template, rows.get(key, UNLISTED))
             else:

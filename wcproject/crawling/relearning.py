@@ -1,7 +1,8 @@
 """At the end of a crawl, learn each changed template anew and read its site's pages again.
 
 While a crawl runs, a template comes from whichever pages arrived first. Learnt again from the
-stored pages in a fixed order, it gives the same rows however they arrived.
+stored pages in a fixed order, it gives the same rows however they arrived. A page is
+extracted again only where the two templates may differ on it.
 """
 
 from collections.abc import Iterator
@@ -62,7 +63,10 @@ class Relearning:
         stages = [replace(used, layouts=used.layouts[:n]) for n in range(len(used.layouts) + 1)]
         earlier = stages[before:] or [used]
         reader = SiteReader(run.store, run.job, run.options[channel], earlier[0])
-        for readings in reader.batches(requests):
+        read_by = {
+            request: stage for stage in earlier for request in run.templates.read_by(site, stage)
+        }
+        for readings in reader.batches(requests, read_by):
             ids = [each.document_id for each in readings if each.document_id]
             stored = {each.id: each for each in run.store.documents.get(run.job, ids)}
             changed, undecided = [], []

@@ -1,16 +1,19 @@
 """Cache the store's site templates for one run."""
 
 import time
-from collections import OrderedDict
+from array import array
+from collections import OrderedDict, defaultdict
 from collections.abc import Mapping, Sequence
 
 from wcproject.boilerplate.corrections import Correction
-from wcproject.boilerplate.extractor import Extractor
+from wcproject.boilerplate.extractor import Article, Extractor
 from wcproject.boilerplate.template import Template
+from wcproject.jobs.documents import listed_fields
 from wcproject.options import Options
+from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
 from wcproject.store.sites import Templates
-from wcproject.store.values import Result
+from wcproject.store.values import Result, Task
 
 _KEPT = 256
 _FRESH_SECONDS = 5.0
@@ -23,11 +26,13 @@ class SiteTemplates:
         options: Mapping[str, Options],
         corrections: Sequence[Correction] = (),
     ) -> None:
-        self._stored = stored
+        self._stored, self._options = stored, options
         self.extractors = {
             channel: Extractor(each, corrections=corrections) for channel, each in options.items()
         }
         self._known: OrderedDict[str, tuple[Template | None, str | None, float]] = OrderedDict()
+        self._read: dict[tuple[str, int], array[int]] = defaultdict(lambda: array("q"))
+        """By site and the hash of a template's source: the requests whose pages it has read."""
 
     def get(self, site: str, *, fresh: bool = False) -> Template | None:
         """The template, read again now and then: another worker or the user may have changed it."""
@@ -45,6 +50,19 @@ class SiteTemplates:
         """Whether a known layout fits the result's page."""
         page, extractor = result.page, self.extractors[result.task.channel]
         return page is not None and extractor.fits(page, self.get(site_of(page.url)))
+
+    def extract(self, task: Task, page: Page) -> Article:
+        """The article of a document's page. Which template gave it is remembered."""
+        site, listed = site_of(page.url), listed_fields(task, self._options[task.channel].zone)
+        article = self.extractors[task.channel].extract(page, self.get(site), listed)
+        # A request that comes a second time may keep fields of its first reading.
+        if article.fitted and not task.is_stored:
+            self._read[site, hash(self._known[site][1])].append(task.id)
+        return article
+
+    def read_by(self, site: str, template: Template) -> Sequence[int]:
+        """The requests whose pages this run has extracted with a layout of exactly `template`."""
+        return self._read.get((site, hash(template.to_json())), ())
 
     def put(self, site: str, template: Template) -> None:
         source = template.to_json()

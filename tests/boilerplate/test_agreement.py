@@ -1,0 +1,63 @@
+"""Two templates are said to read a page alike only if they do."""
+
+from dataclasses import replace
+
+import pytest
+
+from tests.boilerplate.websites import APPEAL, blog, news, news_html, pages_of, paragraphs, tagged
+from wcproject.boilerplate.agreement import read_alike
+from wcproject.boilerplate.extractor import Extractor
+from wcproject.boilerplate.later_pages import LATER
+from wcproject.boilerplate.learning import learn
+from wcproject.boilerplate.template import Region, Template
+from wcproject.pages.page import Page
+
+PAGE = Page.from_html(
+    news_html(50, f"{tagged([*paragraphs(50), APPEAL])}<p class='note'>{paragraphs(51)[0]}</p>")
+)
+
+
+@pytest.fixture(scope="module")
+def template():
+    return learn(pages_of(map(news, range(5))))
+
+
+def test_templates_from_other_pages_of_a_site_agree(template):
+    other = learn(pages_of(map(news, range(10, 18))))
+    assert other != template
+    assert read_alike(PAGE, template, other)
+    assert Extractor().extract(PAGE, template) == Extractor().extract(PAGE, other)
+
+
+def with_body(layout, **changes):
+    return replace(layout, regions=(replace(layout.regions[0], **changes),))
+
+
+CHANGES = {
+    "frequency": lambda old: replace(old, ranks={}),
+    "path": lambda old: with_body(old, paths={**old.regions[0].paths, ">p.note": {"long": 0}}),
+    "container": lambda old: with_body(old, selector="div.news > p.when"),
+    "wrappers": lambda old: replace(old, wrappers=frozenset(["div.other"])),
+    "region": lambda old: replace(old, regions=(*old.regions, Region("div.side"))),
+    "profile": lambda old: replace(old, profile=replace(old.profile, outlet="다른일보")),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_what_changes_the_article_is_noticed(template, change):
+    other = Template((CHANGES[change](template.layouts[0]),))
+    assert Extractor().extract(PAGE, template) != Extractor().extract(PAGE, other)
+    assert not read_alike(PAGE, template, other)
+    assert not read_alike(PAGE, other, template)
+
+
+def test_a_change_elsewhere_leaves_a_page_alone(template):
+    assert read_alike(news(9)[0], template, Template((CHANGES["path"](template.layouts[0]),)))
+
+
+def test_nothing_is_promised_where_more_than_the_regions_count(template):
+    corrected = template.corrected("p.when", True)
+    assert not read_alike(PAGE, corrected, corrected)
+    assert not read_alike(replace(PAGE, further={LATER: [news(9)[0]]}), template, template)
+    for page in (blog(1)[0], Page.from_html("<div>" * 20_000)):
+        assert not read_alike(page, template, template)
