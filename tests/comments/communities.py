@@ -92,7 +92,7 @@ FORUMS = {
 }
 
 
-def _item(pattern, said, replies=""):
+def item_of(pattern, said, replies=""):
     marks = {"is_re": " re", "is_child": " child", "is_modifier": " CommentItem--reply"}
     marks = {name: mark * said.reply for name, mark in marks.items()}
     return pattern.format(**vars(said), **marks, re=int(said.reply), sub=replies)
@@ -100,7 +100,7 @@ def _item(pattern, said, replies=""):
 
 def listed(name, said):
     frame, item = PATTERNS[name]
-    write = partial(_item, item)
+    write = partial(item_of, item)
     items = nested(said, write) if "{sub}" in item else "".join(map(write, said))
     return frame.format(n=len(said), items=items)
 
@@ -110,4 +110,4 @@ def shows_replies(name):
 
 
 def messages(name, said):
-    return "".join(_item(FORUMS[name], each) for each in said)
+    return "".join(item_of(FORUMS[name], each) for each in said)

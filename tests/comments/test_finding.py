@@ -1,6 +1,7 @@
 """Comments in one page's markup or JSON."""
 
 import random
+import re
 from dataclasses import replace
 
 import pytest
@@ -125,6 +126,30 @@ def test_secret_deleted_and_picture_comments_are_counted_but_not_kept():
     assert (fields(article), article.comment_counts) == (wanted(SAID[3:]), (4, 4))
     assert extract(page(markup.xe(SAID).replace("'4'", "'40'"))).comment_counts == (4, 40)
     assert not is_placeholder("왜 제 댓글은 삭제되었나요? 삭제된 댓글입니다 라고만 나옵니다")
+
+
+DELETED = "삭제된 댓글입니다."
+
+
+@pytest.mark.parametrize("name", ["news_system", "game_table", "rhymix", "numbered", "government"])
+@pytest.mark.parametrize(("count", "place"), [(1, 0), (1, 1), (2, 1), (4, 2)])
+def test_a_deleted_comment_without_a_date_is_counted_and_joins_no_other(name, count, place):
+    frame, item = communities.PATTERNS[name]
+    said = [replace(each, reply=False) for each in SAID[:count]]
+    items = [communities.item_of(item, each) for each in said]
+    gone = replace(SAID[0], id=9, author="", text=DELETED)
+    items.insert(place, communities.item_of(re.sub(r"\{at[^}]*\}", "", item), gone))
+    article = extract(page(frame.format(n=count + 1, items="".join(items))))
+    assert [each["text"] for each in article.comments] == [each.text for each in said]
+    assert (article.comment_counts, article.has_more_comments) == ((count + 1, count + 1), False)
+
+
+def test_in_a_table_of_two_rows_a_comment_only_an_extra_row_is_another_comment():
+    dated = markup.table_rows([replace(SAID[0], text=DELETED), *SAID[1:]])
+    assert extract(page(dated)).comment_counts == (4, 4)
+    extra = dated.replace("ㅋㅋ</td></tr>", f"ㅋㅋ</td></tr><tr><td colspan=3>{DELETED}</td></tr>")
+    article = extract(page(extra.replace("(4)", "(5)")))
+    assert (fields(article), article.comment_counts) == (wanted(SAID[1:]), (5, 5))
 
 
 def test_the_counts_of_other_posts_are_not_this_ones():

@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, pairwise, takewhile
+from itertools import filterfalse, islice, pairwise, takewhile
 
 from selectolax.lexbor import LexborNode
 
 from wcproject.comments.names import step_of
 from wcproject.comments.pieces import pieces_of
-from wcproject.comments.wordings import is_control
+from wcproject.comments.wordings import is_control, is_placeholder
+from wcproject.pages.dom import lines_of
 
 _HIGHEST = 12
 _MOST_SIBLINGS = 6
@@ -40,7 +41,9 @@ def height_of(marks: Sequence[Mark], limits: Container[int]) -> int:
         return min(between, key=lambda height: (-between[height], height))
     first = marks[0]
     highest = _room(first, limits)
-    return next((at for at in range(highest) if _is_whole_item(first.lineage[at])), highest)
+    below = enumerate(first.lineage[:highest])
+    ends = (at for at, node in below if _is_whole_item(node) or _is_beside_withheld(node))
+    return next(ends, highest)
 
 
 def _room(mark: Mark, limits: Container[int]) -> int:
@@ -54,6 +57,24 @@ def _is_whole_item(node: LexborNode) -> bool:
     if node.tag not in _ITEMS and not _NUMBERED.search(node.id or ""):
         return False
     return node.tag == "dt" or sum(not is_control(each.text) for each in pieces_of([node])) > 2
+
+
+def _is_withheld(node: LexborNode) -> bool:
+    """Whether an element stands for a deleted or secret comment."""
+    return any(map(is_placeholder, lines_of(node).split("\n")))
+
+
+def _is_withheld_like(node: LexborNode, item: LexborNode) -> bool:
+    """Whether `node` is an item like `item`, and not its text, with nothing left of its comment."""
+    if step_of(node) != step_of(item) or not _is_withheld(node):
+        return False
+    return bool(_NUMBERED.search(node.id or "")) or not _lacks_text(item)
+
+
+def _is_beside_withheld(node: LexborNode) -> bool:
+    is_item = node.tag in _ITEMS or "." in step_of(node)
+    others = (e for e in node.parent.iter() if e.mem_id != node.mem_id) if node.parent else ()
+    return is_item and any(_is_withheld_like(each, node) for each in others)
 
 
 def records_of(marks: Sequence[Mark], height: int) -> list[list[LexborNode]]:
@@ -79,17 +100,22 @@ def records_of(marks: Sequence[Mark], height: int) -> list[list[LexborNode]]:
     if steps[1] != steps[0] == steps[2]:  # The text comes first, and the stamp closes it.
         return [[*earlier, top] for earlier, top in zip(before, tops, strict=True)]
     after[-1] = after[-1][:count]
-    return [[top, *later] for top, later in zip(tops, after, strict=True)]
+    return [
+        [top, *later[:count], *filterfalse(_is_withheld, later[count:])]
+        for top, later in zip(tops, after, strict=True)
+    ]
 
 
 def _lacks_text(node: LexborNode) -> bool:
     return node.tag == "tr" and not _is_whole_item(node)
 
 
-def _siblings(node: LexborNode, marked: Container[int], way: str) -> Iterator[LexborNode]:
-    """The siblings with text on one side of `node`, up to one that has a mark."""
-    found = 0
+def _siblings(top: LexborNode, marked: Container[int], way: str) -> Iterator[LexborNode]:
+    """The siblings with text on one side of `top`, up to one that has a mark or stands for one."""
+    found, node = 0, top
     while found < _MOST_SIBLINGS and (node := getattr(node, way)) and node.mem_id not in marked:
         if node.tag not in ("-comment", "script", "style") and node.text(strip=True):
+            if _is_withheld_like(node, top):
+                return
             found += 1
             yield node
