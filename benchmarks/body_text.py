@@ -5,7 +5,8 @@ import gc
 import logging
 import tempfile
 import time
-from collections import defaultdict
+from collections import defaultdict, deque
+from contextlib import suppress
 from pathlib import Path
 from statistics import mean
 
@@ -26,8 +27,12 @@ from wcproject.boilerplate.extractor import Extractor
 from wcproject.boilerplate.pins import ranks_json
 from wcproject.boilerplate.sites import extract_site
 from wcproject.boilerplate.supervised import learn_published
+from wcproject.errors import FetchError
 from wcproject.options import Options
+from wcproject.pages.links import Link
 from wcproject.pages.page import Page
+from wcproject.pagetypes.classify import check_alerts, check_content, check_page, own_text
+from wcproject.store.values import Role, Task
 
 HEADLINE_SETS = ("daniel", "zh-news", "cleanportal", "ko-blogs")
 SITE_SETS = (*HEADLINE_SETS, "ko-kinds")
@@ -49,9 +54,12 @@ PEERS = {
 }
 WITH_METADATA = "trafilatura, metadata"
 PARSING = "wcproject, parsing"
+NO_COMMENTS = f"{BOTH}, no comments"
+PAGE_TYPES = "wcproject, page types"
 SPEEDS = (
     ("Learnt site, text against resiliparse's text", BOTH, "resiliparse"),
     ("Learnt site, text against turbohtml's text", BOTH, "turbohtml"),
+    ("Learnt site, all but comments against the same", NO_COMMENTS, "resiliparse"),
     ("Learnt site, every field against resiliparse's text", f"{BOTH}, metadata", "resiliparse"),
     ("Parsing alone, against turbohtml's", PARSING, "turbohtml, parsing"),
     ("Single page, text against trafilatura's text", ALONE, "trafilatura"),
@@ -103,6 +111,45 @@ class Results:
         for what, method, peer in SPEEDS:
             if self.seconds[method]:
                 print(f"  {what:52}{self.speed(method, peer):5.2f} times as fast", flush=True)
+        if self.seconds[BOTH]:
+            self.show_additions()
+
+    def show_additions(self):
+        text, fields, whole, types = (
+            1e3 * mean(self.seconds[method])
+            for method in (BOTH, NO_COMMENTS, f"{BOTH}, metadata", PAGE_TYPES)
+        )
+        print(f"  A learnt page's text takes {text:.2f} ms. To that,")
+        added = {"metadata": fields - text, "comments": whole - fields, "page types": types}
+        for what, cost in added.items():
+            print(f"    {what:12}add {cost:5.2f} ms, or {cost / text:4.0%}", flush=True)
+
+
+def check_page_type(page):
+    """What a crawl asks of each post before its text is extracted."""
+    task = Task(Link(page.url), Role.PAGE)
+    with suppress(FetchError):
+        check_page(page, task.link, is_post=True)
+        if own := own_text(page, task):
+            check_alerts(own, task)
+            check_content(own, task)
+
+
+def measure_learnt(results, page, extractor, template):
+    """`page()` makes the page anew. The first to read it fills the caches, so they take turns."""
+    turns = deque(
+        [
+            (BOTH, extractor.body),
+            (NO_COMMENTS, Extractor(Options(read_comments=False)).extract),
+            (f"{BOTH}, metadata", extractor.extract),
+        ]
+    )
+    turns.rotate(len(results.seconds[BOTH]))
+    for method, function in turns:
+        results.timed(method, function, page(), template)
+    parsed = page()
+    parsed.tree  # noqa: B018  The text's cost includes the parsing.
+    results.timed(PAGE_TYPES, check_page_type, parsed)
 
 
 def html_of(corpora, name, row):
@@ -122,8 +169,7 @@ def measure_page(results, row, html, extractor, template=None):
         return Page(row.get("url") or "", body)
 
     if template:
-        results.timed(BOTH, extractor.body, page(), template)
-        results.timed(f"{BOTH}, metadata", extractor.extract, page(), template)
+        measure_learnt(results, page, extractor, template)
     # The second to read a page finds its class names cached, so the two take turns at that too.
     turns = [(ALONE, extractor.body), (f"{ALONE}, metadata", extractor.extract)]
     step = -1 if len(results.seconds[ALONE]) % 2 else 1
