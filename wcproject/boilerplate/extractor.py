@@ -33,6 +33,7 @@ from wcproject.pages.metadata import read_metadata
 from wcproject.pages.metadata.merge import UNLISTED, Metadata, MetadataReader
 from wcproject.pages.page import Page
 from wcproject.pagetypes.json_body import JsonBody, json_body
+from wcproject.pagetypes.own_text import ARTICLE, size_of
 from wcproject.store.values import Comment
 
 if TYPE_CHECKING:
@@ -106,7 +107,8 @@ class Extractor:
         drop_headline_and_date(selection, found)
         apply_corrections(corrections, page.url, selection)
         text = _text(selection)
-        if in_json := json_body(page):
+        is_whole = fit and size_of(text) >= ARTICLE
+        if not is_whole and (in_json := json_body(page)):
             text, found = _from_json(in_json, found, self._zone)
         if later := page.further.get(LATER):
             text = joined([text, *(self.extract(each, template).text for each in later)])

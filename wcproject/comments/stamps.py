@@ -19,6 +19,7 @@ from wcproject.pages.time_of_day import read_clock
 
 LONGEST_LINE = 100
 MOST_BESIDE_DATE = 50
+_FIGURE_OR_WORD = re.compile(r"[\d전前]|ago|esterday|어제|방금|now")
 _MAY_BE_DATE = re.compile(r"\d[-./:,년월年 ] ?\w|[a-z] \d|[전前]|ago|[Yy]esterday|어제|방금|now")
 _PART_OF_DATE = re.compile(
     r"\d(?:\s?[-./:년월年]\s?\d|(?<=1)9[5-9]\d|(?<=2)0\d\d)"
@@ -52,7 +53,8 @@ _HEIGHT = 3
 @lru_cache(maxsize=16384)
 def may_show_date(line: str) -> bool:
     """A quick test that every stamp passes. A site's menus ask it again on each page."""
-    return bool(_MAY_BE_DATE.search(line) and _PART_OF_DATE.search(line.lower()))
+    is_likely = _FIGURE_OR_WORD.search(line) and _MAY_BE_DATE.search(line)
+    return bool(is_likely and _PART_OF_DATE.search(line.lower()))
 
 
 def beside_date(text: str) -> str | None:

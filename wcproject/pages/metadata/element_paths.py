@@ -7,6 +7,7 @@ does when a wrapper is named after the section, only the end is given: `//div.he
 
 import re
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from selectolax.lexbor import LexborNode
 
@@ -40,7 +41,17 @@ def end_of(place: str) -> str:
     return _ANYWHERE + end[0][1:] if end else ""
 
 
+_FOUND: WeakKeyDictionary[Page, dict[str, LexborNode | None]] = WeakKeyDictionary()
+
+
 def element_at(page: Page, place: str) -> LexborNode | None:
+    known = _FOUND.setdefault(page, {})
+    if place not in known:
+        known[place] = _follow(page, place)
+    return known[place]
+
+
+def _follow(page: Page, place: str) -> LexborNode | None:
     if place.startswith(_ANYWHERE) and end_of(place) == place:
         found = page.tree.css(place.removeprefix(_ANYWHERE).replace("/", ">"))
         return found[0] if len(found) == 1 else None

@@ -19,7 +19,8 @@ _LONGEST_LINE = 250
 
 def last_edit_line(page: Page) -> LexborNode | None:
     """Return the line's element, if the page says that it is a wiki's, which has no other date."""
-    if not page.tree.css_first("meta[name=generator i][content*=wiki i]"):
+    head = page.tree.head
+    if not (head and head.css_first("meta[name=generator i][content*=wiki i]")):
         return None
     visible = visible_text(page)
     for text, holder in zip(reversed(visible.texts), reversed(visible.holders), strict=True):
