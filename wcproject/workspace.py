@@ -68,6 +68,16 @@ class Workspace:
         return self.home / "dictionaries"
 
     @property
+    def indexes(self) -> Path:
+        return self.home / "search"
+
+    def address_lists(self, job_name: str) -> Path:
+        """The folder of the lists that were pasted or uploaded for a job."""
+        from wcproject.pages.urls import digest
+
+        return self.home / "addresses" / digest(job_name.encode())
+
+    @property
     def danger(self) -> "Reason | None":
         """Why its place may damage the store, if there is a reason."""
         from wcproject.files.places import unsafe_place

@@ -23,6 +23,7 @@ from wcproject.jobs.packing import pack_job, unpack_job
 from wcproject.jobs.report import build_report
 from wcproject.store.filters import Filters
 from wcproject.store.schema import parts
+from wcproject.store.workers import Worker
 from wcproject.web.app import create_app
 from wcproject.web.guard import Access
 from wcproject.web.state import AppState
@@ -55,6 +56,27 @@ def test_another_workspace_opens_it_and_goes_on_with_it(packed, wc):
     wc("export", "연구", "-O", "all.jsonl")
     assert wc.rows("all.jsonl") == packed.rows("all.jsonl")
     assert "another name" in wc("unpack", packed.folder / "study.wcjob", status=2).stderr
+
+
+def test_the_command_deletes_a_job_only_when_told_to_and_frees_its_space(packed, wc):
+    store = wc.folder / "wcdata" / "store.sqlite"
+    wc("unpack", packed.folder / "study.wcjob")
+    wc("unpack", packed.folder / "study.wcjob", "--name", "사본")
+    size = store.stat().st_size
+    assert "--yes" in wc("delete", "사본", status=2).stderr
+    assert wc.report("사본")["total"]["stored"] == 8
+    wc("delete", "사본", "--yes")
+    assert "사본" in wc("delete", "사본", "--yes", status=2).stderr
+    assert store.stat().st_size < size
+    assert wc.report("연구") == packed.report("연구")
+
+
+def test_the_command_does_not_delete_a_running_job(packed, wc):
+    wc("unpack", packed.folder / "study.wcjob")
+    with Workspace(wc.folder / "wcdata").open_store() as store:
+        job = store.jobs.named("연구")
+        store.worker_registry(job, Worker(("paper",))).join(store.jobs.parts(job))
+        assert "stop it first" in wc("delete", "연구", "--yes", status=1).stderr
 
 
 def test_ids_that_are_taken_move_with_all_that_names_them(packed, store_url, tmp_path):

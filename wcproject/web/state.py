@@ -1,7 +1,6 @@
 """The objects that all requests share while the server runs."""
 
 import logging
-import shutil
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -15,8 +14,8 @@ from wcproject.client import Client
 from wcproject.demo import site as demo
 from wcproject.errors import WcError
 from wcproject.files.atomic import write_file
+from wcproject.jobs.deletion import delete_job
 from wcproject.jobs.launch import Crawls, CrawlSpec, job_key
-from wcproject.jobs.packing import remove_unpacked_files
 from wcproject.jobs.processes import Processes
 from wcproject.pages.urls import digest
 from wcproject.scrapyd import Scrapyd
@@ -62,7 +61,7 @@ class AppState:
         self.lookups: BackgroundTasks[Any] = BackgroundTasks(kept=8)
         self._indexing: BackgroundTasks[None] = BackgroundTasks(kept=16)
         self._resources = ExitStack()
-        self._indexes = workspace.home / "search"
+        self._indexes = workspace.indexes
         if self.store.database.is_read_only:
             scratch = TemporaryDirectory(prefix="wcproject-", ignore_cleanup_errors=True)
             self._indexes = Path(self._resources.enter_context(scratch))
@@ -81,9 +80,6 @@ class AppState:
     @property
     def topics(self) -> Path:
         return self.workspace.home / "topics"
-
-    def upload_folder(self, job_name: str) -> Path:
-        return self.workspace.home / "addresses" / digest(job_name.encode())
 
     def client(self) -> Client:
         delay = min(self._settings.getfloat("DOWNLOAD_DELAY"), 0.25)
@@ -127,11 +123,8 @@ class AppState:
     def delete(self, job: Job) -> None:
         self.crawls.abandon(job)
         self._indexing.drop(job.id)
-        remove_unpacked_files(self.workspace, self.store, job)
-        self.store.jobs.delete(job)
+        delete_job(self.workspace, self.store, job)
         self.timetable.set(job_key(job), 0)
-        shutil.rmtree(self.upload_folder(job.name), ignore_errors=True)
-        sweep(self._indexes, self.store.jobs.all())
 
     def watch(self, name: str) -> None:
         """Check a wrapper's page for changes, once."""

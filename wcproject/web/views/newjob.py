@@ -60,7 +60,7 @@ def _create(ctx: RequestContext) -> Job | None:
     if ctx.errors:
         return None
     if spec.spider == "urls":
-        file = str(keep_addresses(ctx, ctx.app.upload_folder(name)))
+        file = str(keep_addresses(ctx, ctx.app.workspace.address_lists(name)))
         spec = CrawlSpec(spec.spider, {**spec.arguments, "file": file})
     with ctx.checking():
         job = ctx.app.begin(name, spec, _settings(ctx))
