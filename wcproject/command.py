@@ -100,6 +100,8 @@ class WcCommand(ScrapyCommand):
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         parser.prog = "wcproject"
+        # Scrapy's formatter takes any wrapped line that ends in a colon for a heading.
+        parser.formatter_class = argparse.HelpFormatter
         parser.usage = (parser.usage or "").replace("scrapy", "wcproject", 1)
         self.add_arguments(parser)
         super().add_options(parser)

@@ -15,6 +15,12 @@ def test_help_lists_this_projects_commands(wc, arguments):
     assert "genspider" not in listed
 
 
+def test_a_wrapped_line_of_help_is_not_taken_for_a_heading(wc):
+    wc.env["COLUMNS"] = "80"
+    words = " ".join(wc("analyze", "--help").stdout.split())
+    assert "the strongest (default: 0.1)" in words
+
+
 def test_version(wc):
     assert wc("--version").stdout == f"wcproject {__version__}\n"
 
