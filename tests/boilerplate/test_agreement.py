@@ -4,17 +4,22 @@ from dataclasses import replace
 
 import pytest
 
-from tests.boilerplate.websites import APPEAL, blog, news, news_html, pages_of, paragraphs, tagged
+from tests.boilerplate.websites import APPEAL, news, news_html, pages_of, paragraphs, tagged
 from wcproject.boilerplate.agreement import read_alike
 from wcproject.boilerplate.extractor import Extractor
 from wcproject.boilerplate.later_pages import LATER
 from wcproject.boilerplate.learning import learn
+from wcproject.boilerplate.regions import fit_of
 from wcproject.boilerplate.template import Region, Template
 from wcproject.pages.page import Page
 
 PAGE = Page.from_html(
     news_html(50, f"{tagged([*paragraphs(50), APPEAL])}<p class='note'>{paragraphs(51)[0]}</p>")
 )
+
+
+def agree(page, old, new):
+    return (fit := fit_of(page, new)) and read_alike(page, fit, old)
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +30,7 @@ def template():
 def test_templates_from_other_pages_of_a_site_agree(template):
     other = learn(pages_of(map(news, range(10, 18))))
     assert other != template
-    assert read_alike(PAGE, template, other)
+    assert agree(PAGE, template, other)
     assert Extractor().extract(PAGE, template) == Extractor().extract(PAGE, other)
 
 
@@ -47,17 +52,13 @@ CHANGES = {
 def test_what_changes_the_article_is_noticed(template, change):
     other = Template((CHANGES[change](template.layouts[0]),))
     assert Extractor().extract(PAGE, template) != Extractor().extract(PAGE, other)
-    assert not read_alike(PAGE, template, other)
-    assert not read_alike(PAGE, other, template)
+    assert not agree(PAGE, template, other)
+    assert not agree(PAGE, other, template)
 
 
 def test_a_change_elsewhere_leaves_a_page_alone(template):
-    assert read_alike(news(9)[0], template, Template((CHANGES["path"](template.layouts[0]),)))
+    assert agree(news(9)[0], template, Template((CHANGES["path"](template.layouts[0]),)))
 
 
-def test_nothing_is_promised_where_more_than_the_regions_count(template):
-    corrected = template.corrected("p.when", True)
-    assert not read_alike(PAGE, corrected, corrected)
-    assert not read_alike(replace(PAGE, further={LATER: [news(9)[0]]}), template, template)
-    for page in (blog(1)[0], Page.from_html("<div>" * 20_000)):
-        assert not read_alike(page, template, template)
+def test_an_article_of_several_pages_is_always_read_again(template):
+    assert not agree(replace(PAGE, further={LATER: [news(9)[0]]}), template, template)

@@ -7,9 +7,8 @@ from wcproject.boilerplate.later_pages import LATER
 from wcproject.boilerplate.omissions import restore_omissions
 from wcproject.boilerplate.pins import Pins
 from wcproject.boilerplate.recurring import drop_recurring
-from wcproject.boilerplate.regions import Fit, fit_of, holds_other_layout
+from wcproject.boilerplate.regions import Fit, holds_other_layout
 from wcproject.boilerplate.template import Layout, Template
-from wcproject.errors import PageError
 from wcproject.options import Options
 from wcproject.pages.page import Page
 
@@ -18,17 +17,9 @@ _SAME_EFFECT = {Why.BODY_PATH: Why.IN_BODY, Why.LINKS: Why.OTHER_PATH}
 """Reasons that no later step tells apart."""
 
 
-def read_alike(page: Page, old: Template, new: Template) -> bool:
-    """Whether both surely give the same article, if there are no manual settings or corrections."""
-    if old.corrections or new.corrections or LATER in page.further:
-        return False
-    if not any(_rest(one) == _rest(other) for one in old.layouts for other in new.layouts):
-        return False
-    try:
-        fit = fit_of(page, new)
-    except PageError:
-        return False
-    if not (fit and (former := _refitted(page, fit, old))):
+def read_alike(page: Page, fit: Fit, old: Template) -> bool:
+    """Whether `old` surely gives the article of `fit`, where the user has overruled neither."""
+    if LATER in page.further or not (former := _refitted(page, fit, old)):
         return False
     now = fit.select()
     if _plainly(now) != _plainly(former.select()):

@@ -85,10 +85,13 @@ class Extractor:
         self._model = model
         self._last: tuple[Page, Template | None, Fit | None] | None = None
 
-    def fits(self, page: Page, template: Template | None) -> bool:
-        """Whether `template` knows the page's layout. An `extract` that follows reuses the work."""
+    def fit(self, page: Page, template: Template | None) -> Fit | None:
+        """The page's layout in `template`, if any. An `extract` that follows reuses the work."""
         self._last = page, template, self._fit(page, template)
-        return self._last[2] is not None
+        return self._last[2]
+
+    def fits(self, page: Page, template: Template | None) -> bool:
+        return self.fit(page, template) is not None
 
     def extract(
         self, page: Page, template: Template | None = None, listed: Metadata = UNLISTED

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from wcproject.boilerplate.extractor import Article, Extractor
 from wcproject.boilerplate.learning import LEAST_PAGES, fingerprint, learn
+from wcproject.boilerplate.regions import Fit
 from wcproject.boilerplate.template import Template
 from wcproject.errors import PageError
 from wcproject.pages.metadata.merge import UNLISTED, Metadata
@@ -23,11 +24,11 @@ def extract_site(
     extractor: Extractor,
     known: Template | None = None,
     listed: Mapping[Key, Metadata] | None = None,
-    is_settled: Callable[[Key, Page, Template], bool] | None = None,
+    is_settled: Callable[[Key, Page, Fit], bool] | None = None,
 ) -> tuple[dict[Key, Article], Template]:
     """Return each page's article, and `known` with the layouts learnt, in any page order.
 
-    A page gives no article if `is_settled` says that the template fits it and would change nothing.
+    A page gives no article if `is_settled` says that its fit would change nothing.
     """
     template = known or Template()
     rows = listed or {}
@@ -36,12 +37,10 @@ def extract_site(
     def settle(candidates: Iterable[tuple[Key, Page]]) -> dict[Key, Page]:
         unfit = {}
         for key, page in candidates:
-            if is_settled and is_settled(key, page, template):
-                continue
-            if template.layouts and _fits(page, extractor, template):
-                articles[key] = read(page, extractor, template, rows.get(key, UNLISTED))
-            else:
+            if not (fit := _fit(page, extractor, template)):
                 unfit[key] = page
+            elif not (is_settled and is_settled(key, page, fit)):
+                articles[key] = read(page, extractor, template, rows.get(key, UNLISTED))
         return unfit
 
     waiting = settle(pages)
@@ -69,11 +68,11 @@ def read(
         return Article(fault=str(error))
 
 
-def _fits(page: Page, extractor: Extractor, template: Template) -> bool:
+def _fit(page: Page, extractor: Extractor, template: Template) -> Fit | None:
     try:
-        return extractor.fits(page, template)
+        return extractor.fit(page, template)
     except PageError:
-        return False
+        return None
 
 
 def _next_sample(waiting: Mapping[Key, Page], asked: set[tuple[int, int]]) -> list[Page]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from wcproject.boilerplate.agreement import read_alike
 from wcproject.boilerplate.extractor import Article, Extractor
+from wcproject.boilerplate.regions import Fit
 from wcproject.boilerplate.sites import BATCH, extract_site, read
 from wcproject.boilerplate.template import Template
 from wcproject.console import progress
@@ -31,7 +32,7 @@ class SiteReader:
         corrections = corrections_of(store, job)
         self._extractor = Extractor(options, corrections=corrections)
         pins = options.content_tp_list, options.taf_boundary_rank, options.taf_rank_dictionary
-        self._is_overruled = bool(corrections or any(pins))
+        self._is_overruled = bool(corrections or template.corrections or any(pins))
         self.template = template
 
     def batches(
@@ -43,8 +44,8 @@ class SiteReader:
         """
         former = read_by if read_by and not self._is_overruled else {}
 
-        def is_settled(request: int, page: Page, template: Template) -> bool:
-            return request in former and read_alike(page, former[request], template)
+        def is_settled(request: int, page: Page, fit: Fit) -> bool:
+            return request in former and read_alike(page, fit, former[request])
 
         unfitted: list[int] = []
         for originals in self._originals(requests):
