@@ -6,10 +6,12 @@ import pytest
 
 from tests.comments import communities, markup
 from tests.comments.markup import PARAGRAPHS, SAID, page
+from wcproject.boilerplate.blocks import split_blocks
+from wcproject.boilerplate.comment_signs import may_lose_text
 from wcproject.boilerplate.extractor import Extractor
 from wcproject.boilerplate.regions import fit_of
 from wcproject.boilerplate.template import Layout, Region, Template
-from wcproject.boilerplate.threads import learnt_headline, may_lose_text
+from wcproject.boilerplate.threads import learnt_headline
 from wcproject.comments.stamps import may_show_date
 from wcproject.options import Options
 from wcproject.pages.metadata.profile import Profile
@@ -25,7 +27,7 @@ WANTED = [each.text for each in SAID]
 
 def template(title="main/h1"):
     """As learnt from posts that had no comments."""
-    return Template((Layout((Region("div.article"),), profile=Profile(title=title)),))
+    return Template((Layout((Region("div.article"),), profile=Profile(title=title, facts=())),))
 
 
 def edited(page, old, new):
@@ -65,6 +67,18 @@ def test_so_do_unnamed_ones_whose_count_is_above_the_region():
     rows = markup.table_rows(SAID).partition("</h3>")[2]
     shown = edited(inside(rows), "09:00</span>", "09:00</span> <b>댓글 4</b>")
     assert text_alone(shown) == "\n".join(POST)
+
+
+@pytest.mark.parametrize("name", communities.FORUMS)
+def test_so_do_the_replies_of_a_thread_that_was_learnt_as_one_body(name):
+    shown = markup.thread(communities.messages(name, SAID))
+    blocks = split_blocks(shown.tree.css_first("#main")).blocks
+    paths = {block.element.path: {"short": 1, "long": 1} for block in blocks}
+    forum = Template((Layout((Region("div#main", paths=paths),)),))
+    alone = Extractor(Options(read_comments=False)).extract(shown, forum)
+    assert alone.fitted
+    assert SAID[0].text in alone.text
+    assert SAID[3].text not in alone.text
 
 
 def test_a_post_above_its_comments_needs_no_search_for_its_text():

@@ -6,9 +6,9 @@ import pytest
 
 from tests.comments import communities, markup
 from tests.comments.markup import PARAGRAPHS, SAID, page, thread
+from wcproject.boilerplate.comment_signs import may_be_comments
 from wcproject.boilerplate.extractor import Extractor
 from wcproject.boilerplate.single import select_alone
-from wcproject.boilerplate.threads import may_be_comments
 from wcproject.options import Options
 from wcproject.pages.page import Page
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from wcproject.boilerplate.blocks import split_blocks, tag_path
+from wcproject.boilerplate.comment_signs import may_be_comments, may_lose_text
 from wcproject.boilerplate.corrections import Correction, apply_corrections
 from wcproject.boilerplate.decisions import BlockDecision, Selection, Why
 from wcproject.boilerplate.later_pages import LATER, joined
@@ -19,8 +20,6 @@ from wcproject.boilerplate.threads import (
     discussion_beside,
     drop_comments,
     learnt_headline,
-    may_be_comments,
-    may_lose_text,
     outweighing_texts,
 )
 from wcproject.boilerplate.to_text import render
