@@ -87,9 +87,15 @@ class _Pool:
         self._alone_for -= time.thread_time() - started
         return call.answers[0]
 
+    def withdraw(self) -> None:
+        """End the calls that nobody has begun, without an answer."""
+        while call := _next(self.waiting):
+            call.ended.set()
+
     def close(self) -> None:
-        while _next(self.waiting):
-            pass
+        if not self.feeders or sys.is_finalizing():  # Threads no longer run then.
+            return
+        self.withdraw()
         self.waiting.put(None)
         for feeder in self.feeders:
             feeder.join()
@@ -146,8 +152,8 @@ def meanwhile(work: Callable[[Given], object], given: Given) -> Iterator[None]:
         try:
             yield
         except BaseException:
-            if _next(pool.waiting) is not call:
-                call.ended.wait()  # It may be writing a file that the caller is about to remove.
+            pool.withdraw()
+            call.ended.wait()  # A worker may be writing a file that the caller is about to remove.
             raise
         pool.answer(call)
 

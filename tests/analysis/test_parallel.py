@@ -123,6 +123,13 @@ def test_work_beside_a_block_ends_with_it_and_its_error_is_raised_here(workers, 
             until_taken()
 
 
+def test_work_beside_a_block_that_fails_is_not_begun(tmp_path):
+    write = partial(Path.write_text, tmp_path / "file")
+    with pytest.raises(ZeroDivisionError), parallel.meanwhile(write, "text"):
+        _ = 1 / 0
+    assert not (tmp_path / "file").exists()
+
+
 def test_a_script_without_a_main_guard_runs_once(wc):
     line = [sys.executable, os.fspath(wc.write("study.py", SCRIPT))]
     done = subprocess.run(line, env=wc.env, capture_output=True, text=True, check=True)
