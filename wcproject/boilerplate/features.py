@@ -181,7 +181,7 @@ class BlockFeatures:
 
     def over_groups(self, values: Numbers) -> Numbers:
         sums = _running(values)
-        result: Numbers = sums.take(self.end, -1) - sums.take(self.start, -1)
+        result: Numbers = np.subtract(sums.take(self.end, -1), sums.take(self.start, -1))
         return result
 
     def _over_path(self, values: Numbers) -> Numbers:

@@ -67,7 +67,7 @@ def may_be_thread(body: Iterable[LexborNode], height: int = _THREAD_HEIGHT) -> b
     for node in body:
         is_message = False
         for own in islice(lineage(node), height):
-            is_message = is_message or roles_of(own) & Role.MESSAGE
+            is_message = is_message or bool(roles_of(own) & Role.MESSAGE)
             if own.tag not in ("p", "span") and _has_like_sibling(own):
                 links = own.css("a[href]")[:_MOST_LINKS]
                 if is_message or any(map(is_member_link, links)):
