@@ -50,6 +50,7 @@ _PARENT = re.compile(rf"(?:parent|reply_?to)_?{_OF_COMMENT}(?:id|no|srl|seq|idx)
 _LEVEL = re.compile("depth|level", re.IGNORECASE)
 _WITHHELD = re.compile(r"(?:is_?)?(?:deleted|removed|secret|blind)", re.IGNORECASE)
 _TOTAL = re.compile(r"total(?:_?(?:count|cnt|elements))?", re.IGNORECASE)
+_DECODER = json.JSONDecoder(strict=False)
 _DEEPEST = 40
 _MOST_TRIES = 50
 
@@ -59,8 +60,9 @@ def embedded_section(page: Page) -> Section:
     best = Section()
     sources = [source for _, source in page.scripts]
     together = "\0".join(sources)
-    for source in sources if any(each.search(together) for each in _LISTS) else ():
-        for value in _lists(source):
+    patterns = [each for each in _LISTS if each.search(together)]
+    for source in sources if patterns else ():
+        for value in _lists(source, patterns):
             if len(entries := list(_entries(value, 0, 0))) > len(best.entries):
                 counts = set(map(int, _STATED.findall(source)))  # Several are of several posts.
                 best = Section(entries, counts.pop() if len(counts) == 1 else None)
@@ -73,12 +75,12 @@ def data_section(data: Any) -> Section:
     return Section(list(_entries(data, 0, 0)), int(total[:9]) if total.isdecimal() else None)
 
 
-def _lists(source: str) -> Iterator[Any]:
-    decoder, read = json.JSONDecoder(strict=False), 0
-    found = sorted(match.span() for pattern in _LISTS for match in pattern.finditer(source))
+def _lists(source: str, patterns: list[re.Pattern[str]]) -> Iterator[Any]:
+    read = 0
+    found = sorted(match.span() for pattern in patterns for match in pattern.finditer(source))
     for start, end in islice((span for span in found if span[0] >= read), _MOST_TRIES):
         with suppress(ValueError, RecursionError):
-            value, read = decoder.raw_decode(source, end)
+            value, read = _DECODER.raw_decode(source, end)
             if not _OF_OTHER_POSTS.search(source[max(start - 11, 0) : start - 1]):
                 yield value
 

@@ -73,7 +73,10 @@ _MOST_WORDS = 5
 
 
 def roles_of(node: LexborNode) -> int:
-    get, tag = node.attributes.get, node.tag or ""
+    attributes, tag = node.attributes, node.tag or ""
+    if not attributes and "-" not in tag:
+        return 0
+    get = attributes.get
     names = get("class"), get("id"), get("itemprop"), get("data-role"), get("data-testid")
     return _roles(names, get("itemtype"), tag if "-" in tag else "")
 
