@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tests.channels.pages import channel, page, read, rows, urls
 from wcproject.channels.search_spec import SearchSpec
-from wcproject.pages.keywords import matching
+from wcproject.pages.keywords import matching, terms
 
 ITEMS = [
     {
@@ -164,3 +164,15 @@ def test_many_comments_before_a_page_are_read_in_linear_time():
 def test_a_search_engines_name_for_its_total_is_known(name):
     answer = {"response": {name: 21, "docs": [{"url": "http://news.test/news/1"}]}}
     assert read(json.dumps(answer)).total == 21
+
+
+def test_an_empty_list_at_any_alternative_of_a_path_is_zero_hits():
+    source = channel(results="data.posts | items")
+    assert read('{"items": []}', source).says_none
+    assert read('{"data": {"posts": []}}', source).says_none
+    assert read('{"others": []}', source).fault.code == "json_list_missing"
+
+
+def test_operators_are_not_looked_for_in_results():
+    assert terms('(Vaccin* OR "flu  shot") -covid') == ["vaccin", "flu shot"]
+    assert terms("Trick OR") == ["trick", "or"]

@@ -80,11 +80,15 @@ def _json_steps(path: str) -> list[str]:
 
 def is_empty_list(value: Any, path: str) -> bool:
     """Whether JSON has an empty list at `path`, which is different from having nothing there."""
-    for step in _json_steps(path):
-        if value == [] or not isinstance(value, dict):
+    return any(_down_to_a_list(value, _json_steps(each)) == [] for each in path.split("|"))
+
+
+def _down_to_a_list(value: Any, steps: list[str]) -> Any:
+    for step in steps:
+        if not isinstance(value, dict):
             break
         value = value.get(step)
-    return bool(value == [])
+    return value
 
 
 def select(root: Any, path: str) -> list[Any]:

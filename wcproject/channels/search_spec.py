@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from wcproject.channels.schema import Channel
 from wcproject.channels.windows import Window
 from wcproject.errors import InputError
-from wcproject.pages.dates import day_of
+from wcproject.pages.dates import day_of, days_of
 from wcproject.pages.query_parser import negative_numbers
 from wcproject.pages.site_queries import SiteQuery, site_queries
 from wcproject.reasons import Reason
@@ -55,11 +55,9 @@ class SearchSpec:
 
     def excludes(self, published: str, changed: str, zone: dt.tzinfo) -> bool:
         """Return whether the dates in a list put a result outside the period."""
-        if 0 < (size := len(published)) <= len("2021-03"):
-            since, until = (str(day or "")[:size] for day in (self.since, self.until))
-            return published < since or bool(until and published > until)
-        if day := day_of(published, zone):
-            return not (self.since or day) <= day <= (self.until or day)
+        if days := days_of(published, zone):
+            first, last = days
+            return last < (self.since or last) or first > (self.until or first)
         # A day's grace: a bare `lastmod` is often the day in UTC.
         day = day_of(changed, zone)
         grace = dt.timedelta(days=len(changed) == len("2021-03-01"))
