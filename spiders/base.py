@@ -1,6 +1,5 @@
 """The base class of the spiders that run as jobs. docs/extending.md shows how to write one."""
 
-import datetime as dt
 from collections.abc import AsyncIterator, Iterable, Sequence
 from typing import Any, ClassVar, Self
 
@@ -119,9 +118,8 @@ class JobSpider(Spider):
         if self._is_account_form(task, error):
             return result.end(Outcome.FILTERED, Reason("account_form"))
         if error.passing and task.attempts < retries:
-            wait = dt.timedelta(seconds=self.settings.getfloat("WC_RETRY_DELAY"))
-            result.retry_at = dt.datetime.now(dt.UTC) + wait * 3 ** min(task.attempts, 2)
-            return result.end(Outcome.WAITING, Reason("retrying"))
+            wait = self.settings.getfloat("WC_RETRY_DELAY")
+            return result.retry_after(wait * 3 ** min(task.attempts, 2))
         result.outcome = Outcome.REFUSED if isinstance(error, RefusedError) else Outcome.FAILED
         return result
 

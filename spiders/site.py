@@ -24,9 +24,9 @@ from wcproject.pagetypes.reached_as import ReachedAs
 from wcproject.pagetypes.shape import PageShape
 from wcproject.reasons import Reason
 from wcproject.scriptlinks.clickables import frames_of, page_shape
-from wcproject.scriptlinks.json_posts import is_json, read_json_post
 from wcproject.sitecrawl.board_scope import BoardScope
 from wcproject.sitecrawl.follower import Follower
+from wcproject.sitecrawl.json_posts import is_json, read_json_post
 from wcproject.sitecrawl.list_page import ListPage
 from wcproject.sitecrawl.page_links import PageLinks, declared_pager, first_page, number_in
 from wcproject.sitecrawl.post_shapes import PostShapes
@@ -129,7 +129,8 @@ class SiteSpider(JobSpider):
         result.notes += follower.notes
         if is_start and step is None and not task.depth:
             if as_list and not task.attempts and seems_empty(shape):
-                return self._once_more(task)
+                # A site under load may show any list as empty.
+                return Result(task).retry_after(self.settings.getfloat("WC_RETRY_DELAY"))
             if not follower.page_links:
                 await self._check_start(result, shape, scope)
             if not (as_list or result.found) and (count := len(shape.onward_rows)) > 2:
@@ -146,12 +147,6 @@ class SiteSpider(JobSpider):
             await self._turn_pages(result, listed, scope, is_new=is_new)
             self._shown.add(shown)
         return result
-
-    def _once_more(self, task: Task) -> Result:
-        """Ask again for a list that seems empty, as a site under load may show any list so."""
-        wait = dt.timedelta(seconds=self.settings.getfloat("WC_RETRY_DELAY"))
-        result = Result(task, retry_at=dt.datetime.now(dt.UTC) + wait)
-        return result.end(Outcome.WAITING, Reason("retrying"))
 
     async def _check_start(self, result: Result, shape: PageShape, scope: BoardScope) -> None:
         """Raise FetchError if the start page has nothing but the site's frame and a few words."""

@@ -13,11 +13,11 @@ from wcproject.channels.schema import Channel, Fields
 from wcproject.lists.addresses import ListAddress, has_id
 from wcproject.lists.result_list import Hints
 from wcproject.pages.dates import day_of, parse_published
+from wcproject.pages.field_text import field_text
 from wcproject.pages.fields import address_of, key_of
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import digest, resolve
-from wcproject.scriptlinks.json_posts import plain
 
 _YEAR_OR_MONTH = re.compile(r"((?:19|20)\d\d)[-./년 ]*(?:(0?[1-9]|1[0-2])[.월]?)?")
 
@@ -97,7 +97,7 @@ class ResultParser:
             else paths.text_of(each)
             for each in values
         )
-        return list(filter(None, map(plain, sources)))
+        return list(filter(None, map(field_text, sources)))
 
     def date(self, text: str) -> str:
         """ISO 8601, as precise as `text` is. A relative date gives nothing."""

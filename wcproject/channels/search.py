@@ -1,6 +1,5 @@
 """Run one channel's search: make its requests, and turn result pages into tasks."""
 
-import datetime as dt
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
@@ -279,9 +278,7 @@ class Search:
         )
 
     def _postponed(self, result: Result) -> Result:
-        wait = dt.timedelta(seconds=self._pause * 2**result.task.attempts)
-        result.retry_at = dt.datetime.now(dt.UTC) + wait
-        return result.end(Outcome.WAITING, Reason("retrying"))
+        return result.retry_after(self._pause * 2**result.task.attempts)
 
     def _retry_or_give_up(self, result: Result, cause: Reason) -> Result:
         """Ask for a page again that should have had results, and in the end note the gap."""

@@ -175,6 +175,10 @@ class Result:
         self.outcome, self.reason = outcome, reason
         return self
 
+    def retry_after(self, seconds: float) -> "Result":
+        self.retry_at = dt.datetime.now(dt.UTC) + dt.timedelta(seconds=seconds)
+        return self.end(Outcome.WAITING, Reason("retrying"))
+
 
 @dataclass(frozen=True, slots=True)
 class Job:

@@ -1,12 +1,10 @@
 """Extract the text of a post that a board sends as JSON."""
 
-import html
 import json
 import re
 from collections.abc import Iterator
 
-from selectolax.lexbor import LexborHTMLParser
-
+from wcproject.pages.field_text import LINE_BREAK, field_text
 from wcproject.pages.page import Page
 from wcproject.store.values import Document
 
@@ -15,21 +13,6 @@ _FIELDS = {
     "author": re.compile(r".*(author|writer|wrter|nickname)_?(name|nm)?", re.IGNORECASE),
 }
 _BODY = re.compile(r".*(contents?|body|text|cn|html)", re.IGNORECASE)
-_MARKUP = re.compile(
-    r"</(p|div|span|a|b|em|strong|mark|li|h\d)>|<(br|p)\s*/?>|<!H[SE]>", re.IGNORECASE
-)
-_BREAK = re.compile(r"<(br|/?(p|div|li|tr|h\d|blockquote|pre))\b[^<>]*>", re.IGNORECASE)
-
-
-def plain(text: str) -> str:
-    """Text that may hold markup, such as a search's highlighting, as a paragraph a line."""
-    if _MARKUP.search(text):
-        tree = LexborHTMLParser(_BREAK.sub("\n", text))
-        tree.strip_tags(["script", "style"])
-        text = tree.text()
-    else:
-        text = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text)
-    return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
 
 
 def is_json(page: Page) -> bool:
@@ -45,7 +28,9 @@ def read_json_post(page: Page) -> Document | None:
     bodies = [pair for pair in strings if _BODY.fullmatch(pair[0])] or strings
     body = max((value for _, value in bodies), key=len, default="")
     # In markup, a line break of the source is only a space.
-    document = Document(text=plain(" ".join(body.split()) if _BREAK.search(body) else body))
+    document = Document(
+        text=field_text(" ".join(body.split()) if LINE_BREAK.search(body) else body)
+    )
     for name, pattern in _FIELDS.items():
         setattr(document, name, next((v for key, v in strings if pattern.fullmatch(key)), ""))
     return document if " " in document.text else None

@@ -1,5 +1,5 @@
 from wcproject.pages.page import Page
-from wcproject.scriptlinks.json_posts import read_json_post
+from wcproject.sitecrawl.json_posts import read_json_post
 
 
 def test_a_json_post_whose_title_was_cut_inside_an_emoji():
