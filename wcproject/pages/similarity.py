@@ -99,14 +99,16 @@ def sketch(text: str) -> Sketch | None:
         return None
     import numpy as np
 
-    words = np.ndarray(len(letters) - 7, "<u8", letters, strides=(1,))
-    mixed = words[: -(_STRETCH - 8)] * np.uint64(0x9E3779B97F4A7C15)
-    mixed ^= mixed >> np.uint64(32)
-    mixed = (mixed + words[_STRETCH - 8 :]) * np.uint64(0xBF58476D1CE4E5B9)
-    mixed ^= mixed >> np.uint64(32)
-    mixed *= np.uint64(0x94D049BB133111EB)
-    hashes = np.sort((mixed >> np.uint64(32)).astype(np.uint32))
-    distinct = hashes[np.append(True, hashes[1:] != hashes[:-1])]
+    words = np.ndarray(len(letters) - 7, "<u8", letters, strides=(1,)).copy()  # Now aligned.
+    mixed = words[: -(_STRETCH - 8)] * 0x9E3779B97F4A7C15
+    mixed ^= mixed >> 32
+    mixed += words[_STRETCH - 8 :]
+    mixed *= 0xBF58476D1CE4E5B9
+    mixed ^= mixed >> 32
+    mixed *= 0x94D049BB133111EB
+    hashes = (mixed >> 32).astype(np.uint32)
+    hashes.sort()
+    distinct = hashes[np.concatenate(([True], hashes[1:] != hashes[:-1]))]
     numbers = {number.strip(b".:") for number in set(data.translate(_DIGITS_ONLY, b",").split())}
     figures = sorted(map(zlib.crc32, numbers - {b""}))
     return Sketch(len(distinct), tuple(distinct[:_HASHES].tolist()), tuple(figures[:_FIGURES]))

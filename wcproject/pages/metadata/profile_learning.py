@@ -7,7 +7,7 @@ profile then keeps, for each field, the cheapest source that gives the same answ
 import datetime as dt
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
 
@@ -27,7 +27,7 @@ Sample = tuple[Page, LexborNode | None]
 
 _FEWEST = 3
 _ENOUGH, _MOST = 6, 12
-"""The pages that are searched if they all agree, and if they do not."""
+"""The pages that are searched for a field if they all agree on it, and if they do not."""
 _RECURRING = 0.7
 _AGREEING = 0.75
 _PLACES_TRIED = 6
@@ -47,67 +47,50 @@ def learn_profile(samples: Iterable[Sample]) -> Profile:
             distinct.setdefault(body.text() if body else page.body, (page, body))
     if len(distinct) < _FEWEST:
         return Profile()
-    bodies = dict(distinct.values())
+    samples = list(distinct.values())
+    profile, readers = _without_recurring(samples[:_ENOUGH])
+    more = cache(lambda: readers + _read(samples[_ENOUGH:], profile))
 
-    @cache
-    def reader(page: Page, profile: Profile) -> MetadataReader:
-        return MetadataReader(page, _ZONE, bodies[page], profile)
+    def source_of(field: _Field) -> str:
+        source = field.source(readers)
+        return source if field.is_settled(source, readers) else field.source(more())
 
-    for count in (_ENOUGH, _MOST):
-        profile, readers = _search(list(bodies)[:count], reader)
-        profile = _with_sources(profile, readers)
-        if len(bodies) <= count or _is_unanimous(profile, readers):
-            break
-    brief = replace(profile, head_only=True)
-    same = all(
-        reader(each.page, brief).read() == reader(each.page, profile).read()
-        and reader(each.page, brief).declared.dates[:1] == each.declared.dates[:1]
-        for each in readers
-    )
-    return brief if same else profile
-
-
-def _search(
-    pages: Sequence[Page], reader: Callable[[Page, Profile], MetadataReader]
-) -> tuple[Profile, list[MetadataReader]]:
-    """A profile of the titles and dates that recur, and readers that rule those out."""
-    profile = _title_parts(pages)
-    headings = _recurring([{key_of(reader(page, profile).title())} for page in pages])
-    profile = replace(profile, names=profile.names | headings)
-    profile = replace(profile, false_dates=_false_dates([reader(page, profile) for page in pages]))
-    return profile, [reader(page, profile) for page in pages]
-
-
-def _with_sources(profile: Profile, readers: Sequence[MetadataReader]) -> Profile:
-    # Among equals the first wins. Declared titles come last, as long ones are often cut short.
-    headlines = [*_places(each.headline.element for each in readers if each.headline), DECLARED]
-    dates = [DECLARED, *_places(date.element for each in readers for date in each.dates[:2])]
-    bylines = [DECLARED, *_places(each.byline.element for each in readers if each.byline)]
-    bylines.append(THE_SITE)
-    undated = len(readers) >= _ENOUGH and not any(each.published() for each in readers)
-    return replace(
+    published = source_of(_PUBLISHED)
+    if not published and len(readers) == _ENOUGH and not any(map(_PUBLISHED.searched, more())):
+        published = NOWHERE
+    facts, is_alike = _fact_places(readers), len({frozenset(each.facts) for each in readers}) == 1
+    learnt = replace(
         profile,
-        title=_source(readers, MetadataReader.title, MetadataReader.title_from, headlines),
-        published=_source(readers, MetadataReader.published, MetadataReader.published_from, dates)
-        or (NOWHERE if undated else ""),
-        author=_source(readers, MetadataReader.author, MetadataReader.author_from, bylines)
-        or NOWHERE,
-        facts=_fact_places(readers),
+        title=source_of(_TITLE),
+        published=published,
+        author=source_of(_AUTHOR) or NOWHERE,
+        facts=_fact_places(more()) if facts is None or not is_alike else facts,
     )
+    return replace(learnt, head_only=all(_head_suffices(each, learnt) for each in samples))
 
 
-def _is_unanimous(profile: Profile, readers: Sequence[MetadataReader]) -> bool:
-    """Whether the sources give all that searching finds, and each field is on all pages or none."""
-    found = [(each.title(), each.published(), each.author()) for each in readers]
-    given = [
-        (
-            e.title_from(profile.title),
-            e.published_from(profile.published),
-            e.author_from(profile.author),
-        )
-        for e in readers
-    ]
-    return found == given and len({tuple(map(bool, fields)) for fields in found}) == 1
+def _head_suffices(sample: Sample, profile: Profile) -> bool:
+    (whole,), (brief,) = (_read([sample], replace(profile, head_only=on)) for on in (False, True))
+    if whole.declared == brief.declared:
+        return True
+    return whole.declared.dates[:1] == brief.declared.dates[:1] and whole.read() == brief.read()
+
+
+def _read(samples: Sequence[Sample], profile: Profile) -> list[MetadataReader]:
+    return [MetadataReader(page, _ZONE, body, profile) for page, body in samples]
+
+
+def _without_recurring(samples: Sequence[Sample]) -> tuple[Profile, list[MetadataReader]]:
+    """A profile of the titles and dates that recur, and readers that rule those out."""
+    profile = _title_parts([page for page, _ in samples])
+    readers = _read(samples, profile)
+    if headings := _recurring([{key_of(reader.title())} for reader in readers]):
+        profile = replace(profile, names=profile.names | headings)
+        readers = _read(samples, profile)
+    if false_dates := _false_dates(readers):
+        profile = replace(profile, false_dates=false_dates)
+        readers = _read(samples, profile)
+    return profile, readers
 
 
 def _recurring(values: Sequence[set[str]]) -> frozenset[str]:
@@ -184,21 +167,49 @@ def _row_around(element: LexborNode) -> LexborNode:
     return next((node for node in around if len(text_of(node)) <= _LONGEST_ROW), element)
 
 
-def _source(
-    readers: Sequence[MetadataReader],
-    searched: Callable[[MetadataReader], str],
-    read_from: Callable[[MetadataReader, str], str],
-    sources: Sequence[str],
-) -> str:
-    """The source that best repeats what searching finds, or "" if none does so well enough."""
-    answers = [(reader, answer) for reader in readers if (answer := searched(reader))]
-    if len(answers) < 2:
-        return ""
-    best, most = "", 0
-    for source in sources:
-        found = [(read_from(reader, source), answer) for reader, answer in answers]
-        right = sum(value == answer for value, answer in found)
-        # Where a source gives nothing the page is searched, so only other answers count against it.
-        if right > most and right >= _AGREEING * sum(bool(value) for value, _ in found):
-            best, most = source, right
-    return best if most * 2 >= len(answers) else ""
+@dataclass(frozen=True, slots=True)
+class _Field:
+    searched: Callable[[MetadataReader], str]
+    read_from: Callable[[MetadataReader, str], str]
+    candidates: Callable[[Sequence[MetadataReader]], list[str]]
+    """The sources to try. Among equals the first wins."""
+
+    def source(self, readers: Sequence[MetadataReader]) -> str:
+        """The source that best repeats what searching finds, or "" if none does so well enough."""
+        answers = [(reader, answer) for reader in readers if (answer := self.searched(reader))]
+        if len(answers) < 2:
+            return ""
+        best, most = "", 0
+        for source in self.candidates(readers):
+            found = [(self.read_from(reader, source), answer) for reader, answer in answers]
+            right = sum(value == answer for value, answer in found)
+            # Where a source gives nothing the page is searched, so only other answers count.
+            if right > most and right >= _AGREEING * sum(bool(value) for value, _ in found):
+                best, most = source, right
+            if most == len(answers):
+                break
+        return best if most * 2 >= len(answers) else ""
+
+    def is_settled(self, source: str, readers: Sequence[MetadataReader]) -> bool:
+        """Whether `source` gives what searching finds on every page, or no page has the field."""
+        answers = list(map(self.searched, readers))
+        given = [self.read_from(reader, source) for reader in readers]
+        return not any(answers) or (all(answers) and given == answers)
+
+
+# Declared titles come last, as long ones are often cut short.
+_TITLE = _Field(
+    MetadataReader.title,
+    MetadataReader.title_from,
+    lambda readers: [*_places(r.headline.element for r in readers if r.headline), DECLARED],
+)
+_PUBLISHED = _Field(
+    MetadataReader.published,
+    MetadataReader.published_from,
+    lambda readers: [DECLARED, *_places(date.element for r in readers for date in r.dates[:2])],
+)
+_AUTHOR = _Field(
+    MetadataReader.author,
+    MetadataReader.author_from,
+    lambda readers: [DECLARED, *_places(r.byline.element for r in readers if r.byline), THE_SITE],
+)
