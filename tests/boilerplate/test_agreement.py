@@ -1,6 +1,7 @@
 """Two templates are said to read a page alike only if they do."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,7 +12,11 @@ from wcproject.boilerplate.later_pages import LATER
 from wcproject.boilerplate.learning import learn
 from wcproject.boilerplate.regions import fit_of
 from wcproject.boilerplate.template import Region, Template
+from wcproject.jobs import rereading
+from wcproject.options import Options
+from wcproject.pages.links import Link
 from wcproject.pages.page import Page
+from wcproject.store.values import Result, Task
 
 PAGE = Page.from_html(
     news_html(50, f"{tagged([*paragraphs(50), APPEAL])}<p class='note'>{paragraphs(51)[0]}</p>")
@@ -62,3 +67,17 @@ def test_a_change_elsewhere_leaves_a_page_alone(template):
 
 def test_an_article_of_several_pages_is_always_read_again(template):
     assert not agree(replace(PAGE, further={LATER: [news(9)[0]]}), template, template)
+
+
+@pytest.mark.parametrize(("pins", "again"), [({}, [2, 3]), ({"taf_boundary_rank": 9}, [1, 2, 3])])
+def test_a_stored_page_is_read_again_unless_it_is_known_to_agree(
+    template, monkeypatch, pins, again
+):
+    task = Task(Link("http://a.example/"))
+    stored = [(Result(replace(task, id=n), PAGE), n) for n in (1, 2, 3)]
+    store = SimpleNamespace(pages=SimpleNamespace(of_requests=lambda ids: stored[: len(ids)]))
+    monkeypatch.setattr(rereading, "corrections_of", lambda *_: [])
+    reader = rereading.SiteReader(store, None, Options(**pins), template)
+    read_by = {1: template, 2: Template((CHANGES["path"](template.layouts[0]),))}
+    (readings,) = reader.batches([1, 2, 3], read_by)
+    assert [each.document_id for each in readings] == again

@@ -19,6 +19,11 @@ def plain(number, extra=""):
     return news_html(number, tagged(paragraphs(number)) + extra)
 
 
+def with_lead(number):
+    lead = f"<div class='lead'>{paragraphs(('lead', number), 1)[0]}</div>"
+    return plain(number).replace("<div class='story'>", f"{lead}<div class='story'>")
+
+
 def placed(html, *, last):
     """The page, with a comment that puts it in the first or the last tenth of the fixed order."""
     pages = (Page.from_html(f"{html}<!--{n}-->") for n in itertools.count())
@@ -51,30 +56,38 @@ def test_few_pages_of_a_uniform_site_are_scored_but_all_are_counted():
 
 
 def test_a_lead_that_only_the_last_pages_have():
-    def with_lead(n):
-        lead = f"<div class='lead'>{paragraphs(-n, 1)[0]}</div>"
-        return plain(n).replace("<div class='story'>", f"{lead}<div class='story'>")
-
     template = learnt_with(map(with_lead, range(20, 24)))
-    assert read(with_lead(30), template).text.split("\n") == [*paragraphs(-30, 1), *paragraphs(30)]
+    lines = read(with_lead(30), template).text.split("\n")
+    assert lines == [*paragraphs(("lead", 30), 1), *paragraphs(30)]
+
+
+def misled(monkeypatch, html, path, at_first, later):
+    """The layouts of the pages scored first and of all, if the model rates `path` so on them."""
+
+    def rate(scored, recurring):
+        predict(scored, recurring)
+        is_there = [block.element.path.endswith(path) for block in scored.blocks]
+        scored.chance[is_there] = at_first if scored.page in first else later
+        scored.set_chances(scored.chance, scored.chance < 0)
+
+    pages = [Page.from_html(html(n)) for n in range(24)]
+    first = [each.page for each in Sample(in_fixed_order(pages)).scored]
+    predict = ScoredPage.predict
+    monkeypatch.setattr(ScoredPage, "predict", rate)
+    return learn(first), learn(pages)
 
 
 def test_a_summary_that_is_half_like_the_body_is_judged_on_many_pages(monkeypatch):
-    def with_lead(n):
-        lead = f"<div class='lead'>{paragraphs(-n - 1, 1)[0]}</div>"
-        return plain(n).replace("<div class='story'>", f"{lead}<div class='story'>")
+    templates = misled(monkeypatch, with_lead, "lead", 0.45, 0.1)
+    assert [len(each.layouts[0].regions) for each in templates] == [2, 1]
 
-    def misled_by_the_first(scored, recurring):
-        predict(scored, recurring)
-        is_lead = [block.element.path.endswith("lead") for block in scored.blocks]
-        scored.chance[is_lead] = 0.45 if scored.page in first else 0.1
-        scored.set_chances(scored.chance, scored.chance < 0)
 
-    pages = [Page.from_html(with_lead(n)) for n in range(24)]
-    first = [each.page for each in Sample(in_fixed_order(pages)).scored]
-    predict = ScoredPage.predict
-    monkeypatch.setattr(ScoredPage, "predict", misled_by_the_first)
-    assert [len(learn(each).layouts[0].regions) for each in (first, pages)] == [2, 1]
+def test_a_writers_line_is_not_narrowly_dropped_on_the_word_of_a_few_pages(monkeypatch):
+    def signed(n):
+        return plain(n, f"<p><a href='mailto:a{n}@b.kr'>a{n}@b.kr</a></p>")
+
+    templates = misled(monkeypatch, signed, "story>p>a", 0.3, 0.6)
+    assert ["a30@b.kr" in read(signed(30), each).text for each in templates] == [False, True]
 
 
 def test_a_second_layout_with_no_new_class_names():

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborNode
 
 from wcproject.boilerplate.copies import stories
 from wcproject.boilerplate.pooling import pooled
+from wcproject.boilerplate.regions import is_body_path, is_plain
 from wcproject.boilerplate.sample import SplitPage, count_articles, least_recurring
 from wcproject.boilerplate.scored_page import ScoredPage
 from wcproject.boilerplate.template import Layout, Region
@@ -51,11 +52,9 @@ class LayoutPages:
 
     @property
     def is_close_call(self) -> bool:
-        """Whether a region beside the body is so little like it that a few pages may mislead."""
-        return any(
-            all(chance < _CLEAR for kinds in region.paths.values() for chance in kinds.values())
-            for region in self.draft.regions[1:]
-        )
+        """Whether a few pages may mislead: on a region beside the body, or on a writer's lines."""
+        body, *extras = self.draft.regions
+        return any(map(_is_barely_body, extras)) or _barely_drops_writing(body)
 
     def layout(self) -> Layout:
         """The draft, with the unread pages' texts counted, and with metadata and comments."""
@@ -84,6 +83,21 @@ class LayoutPages:
     @property
     def _articles(self) -> int:
         return stories(self.scored) + len(self.routine)
+
+
+def _is_barely_body(region: Region) -> bool:
+    return all(chance < _CLEAR for kinds in region.paths.values() for chance in kinds.values())
+
+
+def _barely_drops_writing(region: Region) -> bool:
+    """Whether it drops some markup without names, which is the writer's, and not clearly so."""
+    return any(
+        is_plain(path)
+        and not is_body_path(path, kind, chance)
+        and is_body_path(path, kind, 2 * chance)
+        for path, kinds in region.paths.items()
+        for kind, chance in kinds.items()
+    )
 
 
 def _tags_outside(page: Page, body: LexborNode | None) -> int:

@@ -1,7 +1,8 @@
 """Learn a site's template from its pages, with no labels.
 
-The single-page model rates every block. Texts that recur are ruled out, the ratings elect a
-container for each layout, and within it they are pooled by tag path.
+The single-page model rates the blocks of a few pages. Texts that recur are ruled out, the ratings
+elect a container for each layout, and within it they are pooled by tag path. The other pages are
+checked against that draft, and any that does not bear it out is rated too.
 """
 
 import zlib

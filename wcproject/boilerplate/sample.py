@@ -30,6 +30,7 @@ _DOUBT_LEFT = 0.3
 """What remains of the doubt about some markup, each time that it is scored."""
 _RECURRING_SHARE = 0.15
 _HELD = 0.85
+"""The share of a routine page's body that its layout's regions must hold."""
 _CLASS = re.compile(rb"""class=["']?([A-Za-z_-]+)""")
 
 _Markup = tuple[str, str]
@@ -46,7 +47,7 @@ class SplitPage:
     page: Page
     found: PageBlocks
     texts: set[str]
-    body: dict[int, float] = field(default_factory=dict)
+    body: dict[int, int] = field(default_factory=dict)
     """By the place of a block: how much body text it holds, to judge by the scored pages."""
 
     def is_body_within(self, roots: Iterable[LexborNode]) -> bool:
@@ -65,6 +66,7 @@ class Sample:
         self.scored: list[ScoredPage] = []
         self._split: list[SplitPage] = []
         self.pages_with: Counter[str] = Counter()
+        """By text, the number of split pages that have it."""
         self.read(_with_new_names(pages))
         if stories(self.scored) < _FEWEST_SCORED:
             self.read(self.unread)
