@@ -6,6 +6,7 @@ import pytest
 
 from tests.comments import communities, markup
 from tests.comments.markup import PARAGRAPHS, SAID, page, thread
+from wcproject.boilerplate import extract
 from wcproject.boilerplate.comment_signs import may_be_comments
 from wcproject.boilerplate.extractor import Extractor
 from wcproject.boilerplate.single import select_alone
@@ -55,3 +56,10 @@ def test_a_day_and_its_hour_in_one_line_are_not_two_messages():
     )
     article = Extractor().extract(Page.from_html(html))
     assert (article.text, article.comments) == ("\n".join(PARAGRAPHS), [])
+
+
+def test_the_python_api_reads_comments_when_asked():
+    html = page(markup.drupal(SAID), PARAGRAPHS).body
+    plain, whole = extract(html), extract(html, comments=True)
+    assert (plain.text, plain.comments) == (whole.text, [])
+    assert [each["text"] for each in whole.comments] == [each.text for each in SAID]

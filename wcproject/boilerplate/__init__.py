@@ -6,14 +6,20 @@ from functools import cache
 from wcproject.boilerplate.extractor import Article, Extractor
 from wcproject.boilerplate.template import Template
 from wcproject.errors import WcError
+from wcproject.options import Options
 from wcproject.pages.page import Page
 
 __all__ = ["Article", "Template", "WcError", "extract", "learn"]
 
 
-def extract(html: str | bytes, template: Template | None = None, *, url: str = "") -> Article:
-    """A page's text and metadata, by its site's `template` if that fits, or else by itself."""
-    return _extractor().extract(_page(html, url), template)
+def extract(
+    html: str | bytes, template: Template | None = None, *, url: str = "", comments: bool = False
+) -> Article:
+    """A page's text and metadata, by its site's `template` if that fits, or else by itself.
+
+    Comments are kept out of the text. With `comments` they are also read, which takes longer.
+    """
+    return _extractor(comments).extract(_page(html, url), template)
 
 
 def learn(pages: Iterable[str | bytes], known: Template | None = None) -> Template:
@@ -26,8 +32,8 @@ def learn(pages: Iterable[str | bytes], known: Template | None = None) -> Templa
 
 
 @cache
-def _extractor() -> Extractor:
-    return Extractor()
+def _extractor(comments: bool) -> Extractor:
+    return Extractor(Options(read_comments=comments))
 
 
 def _page(html: str | bytes, url: str = "") -> Page:
