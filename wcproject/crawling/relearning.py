@@ -72,7 +72,8 @@ class Relearning:
             changed, undecided = [], []
             for reading in readings:
                 result, old = reading.result, stored.get(reading.document_id or 0)
-                formerly = (reader.read(result, template) for template in earlier)
+                # The latest template read most pages, so the others are seldom tried.
+                formerly = (reader.read(result, template) for template in reversed(earlier))
                 if old is None:
                     if self._is_now_wanted(reading, formerly):
                         undecided.append(Result(result.task, result.page))
@@ -96,13 +97,13 @@ class Relearning:
         if reading.article.fault:
             return old
         new = self._filled(reading.result, reading.article)
-        names = [name for name in FIELDS if getattr(new, name) != getattr(old, name)]
-        earlier = [self._filled(reading.result, each) for each in formerly] if names else []
-        values = {
-            name: getattr(new, name)
-            for name in names
-            if any(getattr(each, name) == getattr(old, name) for each in earlier)
-        }
+        names = {name for name in FIELDS if getattr(new, name) != getattr(old, name)}
+        values = {}
+        while names and (article := next(formerly, None)):
+            earlier = self._filled(reading.result, article)
+            given = {name for name in names if getattr(earlier, name) == getattr(old, name)}
+            values |= {name: getattr(new, name) for name in given}
+            names -= given
         return replace(old, **values, nouns=[] if "text" in values else old.nouns)
 
     def _is_now_wanted(self, reading: Reading, formerly: Iterator[Article]) -> bool:
