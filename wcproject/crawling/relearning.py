@@ -7,6 +7,7 @@ extracted again only where the two templates may differ on it.
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from wcproject.boilerplate.extractor import Article
 from wcproject.boilerplate.template import Template
@@ -98,7 +99,7 @@ class Relearning:
             return old
         new = self._filled(reading.result, reading.article)
         names = {name for name in FIELDS if getattr(new, name) != getattr(old, name)}
-        values = {}
+        values: dict[str, Any] = {}
         while names and (article := next(formerly, None)):
             earlier = self._filled(reading.result, article)
             given = {name for name in names if getattr(earlier, name) == getattr(old, name)}
