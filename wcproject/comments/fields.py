@@ -158,6 +158,16 @@ class Record:
                 return not is_control(piece.text)
         return False
 
+    @property
+    def has_heading(self) -> bool:
+        """Whether it opens with a heading that is neither its writer's name nor its date."""
+        return any(
+            box.node.tag in _HEADINGS
+            for piece in self.pieces[:1]
+            if piece not in (self._name, self._marked)
+            for box in piece.box.upward()
+        )
+
     def _said_before(self, piece: Piece) -> list[Piece]:
         earlier = self.pieces[: self.pieces.index(piece)]
         return [each for each in earlier if each not in (self._name, self._marked)]

@@ -23,6 +23,8 @@ Body = Sequence[tuple[LexborNode, int]]
 _LABEL_REACH = 60
 """Pieces of text from a heading to the first comment. A form to write in may stand between."""
 _SOME_TEXT = 40
+_LONGEST_RULES = 1500
+"""Characters. More text above a list of unsigned messages is an article, and no forum's rules."""
 _MESSAGE_HEIGHT = 10
 _LAST_FEW = 3
 """A group is judged by its last stamp, and what only looks like one may follow that."""
@@ -256,12 +258,34 @@ class _Search:
             is_below = label is not None and (self._later or self._is_post_above(label.index))
             is_counted = label is not None and label.count == 1
             return (is_signed or is_counted) and (is_below or self._is_fragment)
-        if label or self._is_fragment:
-            # In a list of posts, each has a count of its own.
-            among = range(records[0].mark.index, records[-1].mark.index)
-            counts = {each.count for each in self._outline.labels if each.index in among}
-            return is_signed or (has_text and len(counts - {None, 0}) < 2)
-        return is_signed or (has_text and all(each.entry.key for each in shown))
+        return is_signed or (has_text and self._are_unmarked_comments(shown, label))
+
+    def _are_unmarked_comments(self, shown: list[Shown], label: Label | None) -> bool:
+        """Tell comments from an article's dated list, where no markup names them or a writer."""
+        records, keys = [each.record for each in shown], [each.entry.key for each in shown]
+        if 2 * sum(record.author.startswith((",", ".", ";")) for record in records) > len(shown):
+            return False  # What stands beside the date is the rest of a sentence.
+        is_numbered = all(keys) and 2 * len(set(keys)) > len(keys)
+        if not (label or self._is_fragment):
+            return is_numbered
+        # In a list of posts, each has a count of its own.
+        among = range(records[0].mark.index, records[-1].mark.index)
+        counts = {each.count for each in self._outline.labels if each.index in among}
+        if len(counts - {None, 0}) > 1:
+            return False
+        if is_numbered or label is None:
+            return True
+        is_too_few = label.count is not None and 2 * label.count < len(shown)
+        is_headed = 2 * sum(record.has_heading for record in records) > len(shown)
+        return not (is_too_few or is_headed or self._links_below(label, records[-1].mark.index))
+
+    def _links_below(self, label: Label, index: int) -> bool:
+        """Whether a label only links to the comments, at a place below this piece."""
+        visible = self._outline.visible
+        near = islice(lineage(self._outline.holders[label.index]), 3)
+        names = {node.attrs.sget("href").partition("#")[2] for node in near} - {""}
+        targets = (node for node in visible.select("[id]") if node.id in names) if names else ()
+        return any(visible.start(node) > index for node in targets)
 
     def _label_above(self, index: int) -> Label | None:
         outline = self._outline
@@ -310,6 +334,8 @@ class _Search:
             return False
         if first.is_named:
             return not (stamps or label or has_line or size >= _SOME_TEXT / 2)
+        if size > _LONGEST_RULES and not first.record.is_signed:
+            return False
         if self._is_message(first.record.mark.lineage[0]):  # A forum may put its rules above it.
             return not ((size or (stamps and has_line)) and (stamps or label))
         return not (size or has_line or (stamps and not label))
