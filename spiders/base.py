@@ -118,8 +118,7 @@ class JobSpider(Spider):
         if self._is_account_form(task, error):
             return result.end(Outcome.FILTERED, Reason("account_form"))
         if error.passing and task.attempts < retries:
-            wait = self.settings.getfloat("WC_RETRY_DELAY")
-            return result.retry_after(wait * 3 ** min(task.attempts, 2))
+            return result.retry_after(self.run.retry_delay(task.attempts))
         result.outcome = Outcome.REFUSED if isinstance(error, RefusedError) else Outcome.FAILED
         return result
 

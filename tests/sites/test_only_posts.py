@@ -7,7 +7,7 @@ from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.twins import is_twin
 from wcproject.pagetypes.archives import is_archive, is_member_page
-from wcproject.store.documents import identities
+from wcproject.store.identity import identities
 from wcproject.store.values import Document
 
 

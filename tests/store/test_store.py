@@ -314,3 +314,59 @@ def test_partial_indexes_keep_their_conditions_on_either_database(store):
         indexes = {each["name"]: each for each in sa.inspect(connection).get_indexes("requests")}
     options = indexes["requests_missed"]["dialect_options"]
     assert "refused" in str(options[f"{store.database.url.get_backend_name()}_where"])
+
+
+def rerun_after_a_gap(store):
+    """Return a second run of a job, in whose first one of two posts left a gap."""
+    runner = Runner(store)
+    runner.frontier.add([task(1), task(2)])
+    short, whole = runner.lease()
+    runner.record([stored(short, "Loading", notes=[Note("k", "t", gap=True)]), stored(whole)])
+    runner.finish()
+    return Runner(store)
+
+
+def test_a_post_that_left_a_gap_is_read_again_and_gains_what_it_lacked(store):
+    runner = rerun_after_a_gap(store)
+    [again] = runner.lease()
+    result = stored(again, paper.text(5))
+    result.document.attachments = files = [{"name": "a.pdf", "url": "http://s.example/a.pdf"}]
+    runner.record([result])
+    first, _ = store.documents.of_job(runner.job)
+    assert (first.text, first.attachments) == (paper.text(5), files)
+    runner.finish()
+    assert (Runner(store).lease(), store.jobs.notes(runner.job)) == ([], [])
+
+
+def test_a_second_reading_that_is_stopped_or_empty_does_not_close_the_gap(store):
+    runner = rerun_after_a_gap(store)
+    runner.record([Result(runner.lease()[0], outcome=Outcome.WAITING)])
+    assert outcomes(store, runner.job) == {"stored": 1, "waiting": 1}
+    runner.record([Result(runner.lease()[0], outcome=Outcome.EMPTY)])
+    assert outcomes(store, runner.job) == {"stored": 2}
+    assert [note.kind for _, note in store.jobs.notes(runner.job)] == ["not_read_again"]
+
+
+@pytest.mark.parametrize("field", ["schNo", "searchNttId", "orderSeq", "page_id"])
+def test_posts_of_one_title_are_told_apart_by_an_id_named_like_a_search_field(store, field):
+    runner = Runner(store)
+    runner.frontier.add(Task(Link(f"http://s.example/b7/v?{field}={n}")) for n in (11, 12))
+    results = [stored(each) for each in runner.lease()]
+    for each in results:
+        url = each.task.link.url
+        each.document.title = "일일 동향"
+        if field == "page_id":
+            each.document.text = ""  # A post of pictures has only its title.
+        else:
+            each.page = Page.from_html(f'<link rel="canonical" href="{url}">', url)
+    runner.record(results)
+    assert outcomes(store, runner.job) == {"stored": 2}
+
+
+def test_the_copy_of_a_withdrawn_document_is_no_longer_counted_as_one(store):
+    runner = Runner(store)
+    runner.frontier.add([task(1), task(2)])
+    original, copy = runner.lease()
+    runner.record([stored(each, paper.text(7)) for each in (original, copy)])
+    store.result_writer(runner.job).withdraw({original.id: Reason("site_error")})
+    assert {each.reason.code for each in store.jobs.tallies(runner.job)} == {"site_error", ""}

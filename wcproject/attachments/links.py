@@ -2,6 +2,7 @@
 
 import mimetypes
 import re
+from collections import Counter
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -56,11 +57,16 @@ _NAME_FIELD = re.compile(r"file_?(name|nm)|(ori|org|orig|user|real)\w*(name|nm)"
 
 
 def signs_of_files(page: Page) -> set[int]:
-    """A hash of each element that may offer a file. It reads the source, which is far quicker
-    than indexing the page's links, and nearly every article has none."""
-    body, signs = page.body, set()
+    """Return a hash of each element that may offer a file, and of how often the page has it.
+
+    It reads the source, which is far quicker than indexing the page's links, and nearly every
+    article has none. A page with too many hints to read is itself a sign.
+    """
+    body, signs = page.body, Counter[bytes]()
     for hint in _HINTS:
-        for found in islice(hint.finditer(body), _MOST_HINTS):
+        for count, found in enumerate(hint.finditer(body)):
+            if count == _MOST_HINTS:
+                return {hash(body)}
             at = found.start()
             near = body[max(at - _WINDOW, 0) : at + _WINDOW]
             middle = min(at, _WINDOW)
@@ -70,8 +76,8 @@ def signs_of_files(page: Page) -> set[int]:
                 start = lower.rfind(b"<", 0, handler)
             if start >= 0 and not _ENDS_A_CONTROL.search(lower, start, middle):
                 end = _ENDS_A_CONTROL.search(lower, middle)
-                signs.add(near[start : end.start() if end else None])
-    return {hash(sign) for sign in signs if _reads_as_file(sign, page.encoding)}
+                signs[near[start : end.start() if end else None]] += 1
+    return {hash(each) for each in signs.items() if _reads_as_file(each[0], page.encoding)}
 
 
 @lru_cache(maxsize=256)

@@ -5,6 +5,7 @@ killed or met a failure is completed by the next one.
 """
 
 import asyncio
+import logging
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self
@@ -19,24 +20,30 @@ from wcproject.crawling.run import ClosingError, Run
 from wcproject.errors import FetchError, StoreError, WcError
 from wcproject.files.atomic import check_writable
 from wcproject.jobs.attached import Entry, unread_note, wanted_files
+from wcproject.options import Options
 from wcproject.pages.urls import site_of
 from wcproject.reasons import Reason
-from wcproject.signals import results_stored
+from wcproject.signals import results_stored, run_finishing
 from wcproject.store.values import Document, Note, Result
+
+logger = logging.getLogger(__name__)
 
 _FIELDS = ("url", "channel", "text", "records", "attachments")
 _BATCH = 200
 
 
 class AttachmentDownloads:
-    """An extension."""
+    """A Scrapy extension that follows the stored documents, and keeps the crawl open for them."""
 
     def __init__(self, crawler: Crawler) -> None:
         self._run = run = Run.of(crawler)
         self._work: asyncio.Task[None] | None = None
         self._after = 0
+        """The id of the last document that has been looked at."""
         self._is_behind = False
         self._later: list[int] = []
+        """The documents with a download that is worth another try."""
+        self._is_too_late = False
         self._is_done = False
         self._has_read = False
         for options in run.options.values():
@@ -45,6 +52,7 @@ class AttachmentDownloads:
         crawler.signals.connect(self._stored, results_stored)
         crawler.signals.connect(self._idle, signals.spider_idle)
         crawler.signals.connect(self._headers, signals.headers_received)
+        crawler.signals.connect(self._finish, run_finishing)
         crawler.signals.connect(self._close, signals.spider_closed)
 
     @classmethod
@@ -59,19 +67,29 @@ class AttachmentDownloads:
         stored = (each.document for each in results if each.document and each.document.id)
         if any(self._due(d) or any("unread" in entry for entry in d.attachments) for d in stored):
             self._is_behind, self._is_done = True, False
+            for each in results:  # A second reading may have added files to an old document.
+                if each.task.is_stored and each.document and each.document.id:
+                    self._after = min(self._after, each.document.id - 1)
             if self._work is None or self._work.done():
-                self._work = asyncio.ensure_future(self._guarded(finish=False))
+                self._work = asyncio.ensure_future(self._download_due(finish=False))
 
     def _idle(self) -> None:
         if self._work is not None and not self._work.done():
             raise DontCloseSpider
         if not self._is_done and not self._run.is_broken and self._run.state(HAS_FILES):
             self._is_behind = self._is_done = True
-            self._work = asyncio.ensure_future(self._guarded(finish=True))
+            self._work = asyncio.ensure_future(self._download_due(finish=True))
             raise DontCloseSpider
 
-    def _close(self) -> None:
-        if self._work is not None:
+    async def _finish(self, reason: str) -> None:
+        """Report the files of posts that the last reading of a site stored, too late for them."""
+        if self._work is not None and reason == "finished":
+            await self._work
+            self._is_too_late = True
+            await self._download_due(finish=True)
+
+    def _close(self, reason: str) -> None:
+        if self._work is not None and (reason != "finished" or self._run.is_broken):
             self._work.cancel()
 
     def _due(self, document: Document) -> list[Entry]:
@@ -86,12 +104,13 @@ class AttachmentDownloads:
             or ("text" not in entry and entry in wanted)
         ]
 
-    async def _guarded(self, finish: bool) -> None:
+    async def _download_due(self, finish: bool) -> None:
         try:
             await self._catch_up()
             if finish:
                 await self._try_again()
                 if self._has_read:
+                    self._has_read = False
                     self._run.store.documents.mark_duplicates_again(self._run.job)
         except ClosingError:
             pass
@@ -106,18 +125,23 @@ class AttachmentDownloads:
         while self._is_behind:
             self._is_behind = False
             stored = run.store.documents.of_job(run.job, fields=_FIELDS, after=self._after)
-            for document in list(islice(stored, _BATCH)):
-                self._after, self._is_behind = document.id, True
-                if not await self._complete(document, last=False):
-                    self._later.append(document.id)
+            if batch := list(islice(stored, _BATCH)):
+                self._after, self._is_behind = batch[-1].id, True
+            for document in batch:
+                try:
+                    if not await self._complete(document, last=False):
+                        self._later.append(document.id)
+                except ClosingError:
+                    self._after = min(self._after, document.id - 1)
+                    raise
 
     async def _try_again(self) -> None:
-        settings, run = self._run.crawler.settings, self._run
-        tries = max(settings.getint("RETRY_TIMES"), 1)
+        run = self._run
+        tries = max(run.crawler.settings.getint("RETRY_TIMES"), 1)
         for number in range(tries):
             later, self._later = self._later, []
             if later:
-                await asyncio.sleep(settings.getfloat("WC_RETRY_DELAY") * 3 ** min(number, 2))
+                await asyncio.sleep(run.retry_delay(number))
             for id_ in later:
                 for document in run.store.documents.get(run.job, [id_]):
                     if not await self._complete(document, last=number == tries - 1):
@@ -132,12 +156,10 @@ class AttachmentDownloads:
         unread = [entry for entry in wanted_files(document, options) if "text" not in entry]
         for entry in self._due(document):
             try:
-                if entry in unread:
-                    await run.fetcher.files.read(entry, document, document.channel)
-                await self._save_or_name(entry, document, options.file_save_path)
-            except ClosingError:
-                raise
+                await self._download(entry, document, options, is_read=entry in unread)
             except FetchError as error:
+                if isinstance(error, ClosingError) and not self._is_too_late:
+                    raise
                 if error.passing and not last:
                     settled = False
                 elif options.file_save_path:
@@ -158,6 +180,20 @@ class AttachmentDownloads:
             )
             self._has_read |= is_read
         return settled
+
+    async def _download(
+        self, entry: Entry, document: Document, options: Options, *, is_read: bool
+    ) -> None:
+        """One bad file must not end the others' downloads, so any fault of its own is a miss."""
+        try:
+            if is_read:
+                await self._run.fetcher.files.read(entry, document, document.channel)
+            await self._save_or_name(entry, document, options.file_save_path)
+        except WcError:
+            raise
+        except Exception as error:
+            logger.warning("Could not process %s", entry["url"], exc_info=error)
+            raise FetchError(Reason("internal_error", error=type(error).__name__)) from error
 
     def _note_unread(self, entry: Entry, cause: Reason, channel: str) -> None:
         """Each run says it anew, as the file may be had, or no longer be wanted."""

@@ -38,7 +38,14 @@ class AttachmentFinder:
         elif (signs := links.signs_of_files(page)) - self._false_signs:
             index = Clickables.of(page).index
             entries: dict[str, dict[str, str]] = {}
-            for anchor in await self._run.fetcher.anchors(result.task, page, _is_attachment):
+            offers = []  # A script link that fails on this page may work on the next.
+
+            def is_wanted(item: LinkItem) -> bool:
+                if is_attachment := links.offers_file(item) and not item.in_landmark:
+                    offers.append(item)
+                return is_attachment
+
+            for anchor in await self._run.fetcher.anchors(result.task, page, is_wanted):
                 entry = links.describe(anchor.link, index.item(anchor.node))
                 known = entries.setdefault(entry["url"], entry)
                 if not links.has_ending(known["name"]):
@@ -46,7 +53,7 @@ class AttachmentFinder:
                 _keep_request(result, entry, anchor.link)
             if entries:
                 draft_of(result).attachments = list(entries.values())
-            elif len(self._false_signs) < _MOST_FALSE_SIGNS:
+            elif not offers and len(self._false_signs) < _MOST_FALSE_SIGNS:
                 self._false_signs |= signs
 
     def _take_file(self, result: Result, page: Page) -> None:
@@ -59,10 +66,6 @@ class AttachmentFinder:
         document.attachments = [entry | {"url": document.url}]
         result.state[HAS_FILES] = True
         document.title = document.title or task.data.get("title") or entry["name"]
-
-
-def _is_attachment(item: LinkItem) -> bool:
-    return links.offers_file(item) and not item.in_landmark
 
 
 def _keep_request(result: Result, entry: dict[str, str], link: Link) -> None:

@@ -1,13 +1,16 @@
 """The item processor and log formatter of job spiders."""
 
 import logging
+from contextlib import suppress
 from typing import Any
 
 from scrapy import Spider
+from scrapy.exceptions import NotConfigured
 from scrapy.logformatter import LogFormatter, LogFormatterResult
 from scrapy.pipelines import ItemPipelineManager
 
 from wcproject import signals
+from wcproject.crawling.run import Run
 
 
 class Chain(ItemPipelineManager):
@@ -15,7 +18,8 @@ class Chain(ItemPipelineManager):
 
     async def close_spider_async(self) -> None:
         assert self.crawler is not None
-        await self.crawler.signals.send_catch_log_async(signals.pipelines_closing)
+        with suppress(NotConfigured):  # A plain Scrapy spider.
+            await Run.of(self.crawler).send_async(signals.pipelines_closing)
         await super().close_spider_async()
 
 

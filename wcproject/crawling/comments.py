@@ -17,6 +17,7 @@ from wcproject.pages.fields import shape_of
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import request_key, site_of, without_session
+from wcproject.pagetypes.classify import check_not_blank, check_not_notice
 from wcproject.reasons import NO_REASON, Reason
 from wcproject.scriptlinks.safety import RequestFilter
 from wcproject.store.values import Document, Result, Task
@@ -78,7 +79,7 @@ class CommentFetcher:
 
     async def _follow(self, task: Task, discussion: Discussion) -> Reason:
         """Add to the page those that continue its comments. Return why one could not be had."""
-        further = _Further(discussion)
+        further = _FurtherPages(discussion)
         cause = await self._follow_links(task, further)
         is_counted = discussion.own.stated is not None
         is_scripted = paging.next_control(discussion.found, 1) is not None
@@ -88,7 +89,7 @@ class CommentFetcher:
             discussion.page.further[FURTHER] = further.pages
         return cause
 
-    async def _press(self, task: Task, further: "_Further") -> Reason:
+    async def _press(self, task: Task, further: "_FurtherPages") -> Reason:
         """Let a browser load the comments, unless it has found none on several such pages."""
         kind, before = shape_of(task.link), further.section.seen
         if not further.is_pressing and self._fruitless[kind] >= _FRUITLESS:
@@ -101,7 +102,7 @@ class CommentFetcher:
             return cause or Reason("comments_behind_script")
         return cause if further.section.stated is None else NO_REASON
 
-    async def _follow_links(self, task: Task, further: "_Further") -> Reason:
+    async def _follow_links(self, task: Task, further: "_FurtherPages") -> Reason:
         post, options = further.discussion.page, self._run.options[task.channel]
         safety, cause = RequestFilter(options.allow, options.deny), NO_REASON
         waiting = deque(paging.page_links(further.discussion.found, post.url))
@@ -118,14 +119,13 @@ class CommentFetcher:
                 if refusal := safety.request(link):
                     raise RefusedError(refusal.reason)
                 page = await self._run.fetcher.fetch(link, task.channel)
+                waiting += further.take(replace(page, url=link.url), task)
             except FetchError as error:
                 cause = cause or error.reason
-                continue
-            waiting += further.take(replace(page, url=link.url))
         return cause
 
 
-class _Further:
+class _FurtherPages:
     """The further pages of one post that have brought new comments."""
 
     def __init__(self, discussion: Discussion) -> None:
@@ -145,9 +145,15 @@ class _Further:
             self.pages.append(replace(page))  # A copy, without its parsed tree.
         return self.section.seen > before
 
-    def take(self, page: Page) -> list[str]:
-        """Keep a page that has new comments, and return the pages that it leads on to."""
+    def take(self, page: Page, task: Task) -> list[str]:
+        """Keep a page that has new comments, and return the pages that it leads on to.
+
+        Raise FetchError if a notice, or nothing at all, stands in the place of its comments.
+        """
         section, found = self.discussion.read_further(page)
+        if not section.seen:
+            check_not_blank(page)
+            check_not_notice(page, task)
         if not self._add(page, section) or found is None:
             return []
         return list(paging.page_links(found, self.discussion.page.url))

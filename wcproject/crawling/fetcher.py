@@ -22,7 +22,14 @@ from wcproject.lists.items import LinkItem
 from wcproject.pages.links import Anchor, Link
 from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
-from wcproject.pagetypes.classify import check_alerts, check_content, check_page, own_text
+from wcproject.pagetypes.classify import (
+    check_alerts,
+    check_not_blank,
+    check_not_notice,
+    check_page,
+    own_text,
+)
+from wcproject.pagetypes.own_text import OwnText
 from wcproject.pagetypes.redirects import refresh_target
 from wcproject.policy.network_errors import as_fetch_error
 from wcproject.reasons import Reason
@@ -56,8 +63,11 @@ class Fetcher:
                 break
             page = await self.fetch(Link(target), task.channel)
             self._check(page, task.link, is_post=is_post)
-        if task.role == Role.PAGE and not page.body.strip():  # What a crashed script sends.
-            raise FetchError(Reason("blank_answer"), passing=True)
+        else:  # A page with text of its own may just reload itself under a new address.
+            if refresh_target(page) and not OwnText(page).prose:
+                raise FetchError(Reason("too_many_redirects", count=_MOST_REFRESHES))
+        if task.role == Role.PAGE:
+            check_not_blank(page)
         if own := own_text(page, task):
             check_alerts(own, task)
         if HELD not in response.meta or self._run.options[task.channel].render != "on":
@@ -123,19 +133,18 @@ class Fetcher:
         if not self._browser.may_follow(task, page, link, "frame"):
             return None
         frame = await self.fetch(link, task.channel)
-        _check_not_notice(frame, task)
+        check_not_notice(frame, task)
         return frame
 
     async def later_page(self, task: Task, link: Link) -> Page:
         """Return another page of the task's article, as a visitor would see it."""
         page = await self.fetch(link, task.channel)
         self._check(page, link, is_post=True)
-        if not page.body.strip():
-            raise FetchError(Reason("blank_answer"), passing=True)
+        check_not_blank(page)
         if not page.is_text:
             raise FetchError(Reason("file_not_page"))
         page = await self.render(task, page)
-        _check_not_notice(page, task)
+        check_not_notice(page, task)
         return page
 
     async def complete(self, result: Result) -> Result:
@@ -172,9 +181,3 @@ class Fetcher:
             self._run.blocked_sites.record_error(site_of(page.url), error)
             raise
         self._run.blocked_sites.record_success(site_of(page.url))
-
-
-def _check_not_notice(page: Page, task: Task) -> None:
-    if own := own_text(page, task):
-        check_alerts(own, task)
-        check_content(own, task)

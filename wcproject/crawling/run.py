@@ -20,7 +20,7 @@ from wcproject.errors import FetchError, PageError, StoreError, WcError
 from wcproject.options import Options
 from wcproject.policy.addresses import AddressGuard
 from wcproject.reasons import Reason
-from wcproject.store.values import Job, Note, Outcome, Result
+from wcproject.store.values import Job, Note, Outcome, Result, Task
 from wcproject.store.workers import Worker
 from wcproject.workspace import Workspace, setting
 
@@ -120,16 +120,27 @@ class Run:
 
     def note(self, note: Note, channel: str = "") -> None:
         """Put a note in the report at once. `Result.notes` are stored with their result."""
-        entry = (
-            channel or self.worker.channels[0],
-            replace(note, text=self.secrets.scrub(Reason.of(note.text))),
-        )
+        entry = channel or self.worker.channels[0], self._scrubbed(note)
         if entry not in self._noted:
             self.store.jobs.add_notes(self.job, [entry])
             self._noted.add(entry)
 
+    def note_on(self, task: Task, note: Note) -> None:
+        """Put a note about a task in the report at once. After a gap, the next run asks again."""
+        if note.gap:
+            self._writer.add_notes([(task, self._scrubbed(note))])
+        else:
+            self.note(note, task.channel)
+
+    def _scrubbed(self, note: Note) -> Note:
+        return replace(note, text=self.secrets.scrub(Reason.of(note.text)))
+
     def state(self, name: str, default: Any = None) -> Any:
         return self.store.jobs.state(self.job, name, default)
+
+    def retry_delay(self, retries: int) -> float:
+        """Return the seconds to wait before another try, after so many earlier retries."""
+        return self.crawler.settings.getfloat("WC_RETRY_DELAY") * 3.0 ** min(retries, 2)
 
     def fail(self, cause: Reason | str, channel: str = "") -> None:
         """Make the run end with status 1 and this cause. What is waiting is still fetched."""
@@ -186,10 +197,7 @@ class Run:
         """Store `result` within moments, in one transaction with its neighbours."""
         if self.secrets:
             result.reason = self.secrets.scrub(Reason.of(result.reason))
-            result.notes = [
-                replace(note, text=self.secrets.scrub(Reason.of(note.text)))
-                for note in result.notes
-            ]
+            result.notes = list(map(self._scrubbed, result.notes))
         self._pending.append(result)
         if len(self._pending) >= _BATCH:
             self.flush()

@@ -119,7 +119,7 @@ def _take(
         store.pages.pin_charset([each.result.task.id for each in readings], options.encoding)
     redone.pages += len(readings)
     articles = {each.document_id: each.article for each in readings if each.document_id}
-    _note_missing_comments(store, job, readings, part)
+    _note_missing_comments(store, job, readings)
     _renew(store, job, articles, redone)
     found = [
         (each.result, each.article)
@@ -129,7 +129,7 @@ def _take(
     redone.recovered += _recover(store, job, found, part, options)
 
 
-def _note_missing_comments(store: Store, job: Job, readings: list[Reading], part: Part) -> None:
+def _note_missing_comments(store: Store, job: Job, readings: list[Reading]) -> None:
     """A post that was stored without its comments may count or offer more than its page holds."""
     partial = {e.document_id: e for e in readings if e.document_id and e.article.has_more_comments}
     if not partial:
@@ -142,8 +142,8 @@ def _note_missing_comments(store: Store, job: Job, readings: list[Reading], part
         if not old.comments and task.link.url not in noted:
             seen, stated = article.comment_counts
             cause = Reason("comments_not_fetched") if stated is None and seen else NO_REASON
-            gaps += comment_gap(task, seen, stated, cause)
-    store.jobs.add_notes(job, ((part.channel, gap) for gap in gaps))
+            gaps += [(task, note) for note in comment_gap(task, seen, stated, cause)]
+    store.result_writer(job).add_notes(gaps)
 
 
 def _renew(store: Store, job: Job, articles: Mapping[int, Article], redone: Redone) -> None:

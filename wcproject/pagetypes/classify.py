@@ -107,6 +107,19 @@ def check_content(own: OwnText, task: Task) -> None:
         raise notice_error(notice)
 
 
+def check_not_blank(page: Page) -> None:
+    """Raise FetchError for an empty answer, which is what a crashed script sends."""
+    if not page.body.strip():
+        raise FetchError(Reason("blank_answer"), passing=True)
+
+
+def check_not_notice(page: Page, task: Task) -> None:
+    """Raise FetchError if a frame or a further page of the task's post is a notice."""
+    if own := own_text(page, task):
+        check_alerts(own, task)
+        check_content(own, task)
+
+
 def notice_error(notice: Notice) -> StatusError:
     """Return the error of a notice. Its `kind` may also be a verdict of `Doubts`."""
     code = {"post_not_found": "page_not_found", "": "site_notice"}.get(notice.kind, notice.kind)

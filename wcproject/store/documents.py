@@ -2,18 +2,13 @@
 
 import dataclasses
 import datetime as dt
-import json
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
-from urllib.parse import urlsplit
 
 import sqlalchemy as sa
 
-from wcproject.pages.page import Page
 from wcproject.pages.similarity import Sketch, sketch
-from wcproject.pages.twins import canonical_of, names_same_post, plain_view
-from wcproject.pages.urls import digest, lasting_fields, place_of, site_of
+from wcproject.pages.urls import site_of
 from wcproject.store import tally
 from wcproject.store.database import Database
 from wcproject.store.duplicates import NEAR_DUPLICATE, UPDATE_DOCUMENT, mark_duplicates
@@ -28,59 +23,6 @@ _WRITTEN = tuple(name for name in FIELDS if name not in ("id", "date"))
 
 _BATCH = 200
 _OUTLETS_AMONG = 1000
-_WAY_IN = re.compile(
-    rb"(\w{0,7}page\w{0,6}|search\w*|sch\w*|sort\w*|order\w*|offset|keyword|kw|query|q|from|ref"
-    rb"|sfl|stx|sca|spt|sst|sod|sop)=|[^=]*=?$",
-    re.IGNORECASE,
-)
-"""Fields that tell which list or search a visitor came from, and fields without a value."""
-_LATER_PART = re.compile(r"[?&]\w*(?:page|pg|offset)\w*=(?!1?(?:&|$))(\d+)", re.IGNORECASE)
-_TELLING_TEXT = 200
-"""Two posts hardly share so long a text, so a wrong canonical address then does no harm."""
-_INDEX_FILE = re.compile(rb"/(index\.\w{2,4})?$")
-
-
-def identity(document: Document, keywords: Iterable[str]) -> str:
-    """Return a digest of content and address that is equal for one page reached in two ways."""
-    return _digest(document.url, keywords, _content(document))
-
-
-def identities(document: Document, keywords: Iterable[str], page: Page | None) -> list[str]:
-    """Return the identity to store a document under, then others that its twins may have.
-
-    A mobile or printed page may word its text differently. So pages that declare one canonical
-    address are compared by their titles, provided that the address keeps the post's numbers.
-    """
-    url, content = document.url, _content(document)
-    canonical = canonical_of(page) if page else None
-    is_named = bool(canonical and names_same_post(canonical, url))
-    if canonical and (is_named or len(content) >= _TELLING_TEXT):
-        url = canonical
-    found = [_digest(plain_view(url), keywords, content), identity(document, keywords)]
-    if document.title and not document.records:
-        # The further pages of a long article have its address and its title too.
-        parts = _LATER_PART.findall(document.url)
-        titled = _digest(plain_view(url), keywords, "\0".join(("title", document.title, *parts)))
-        found.insert(0 if is_named else len(found), titled)
-    return found
-
-
-def _content(document: Document) -> str:
-    return json.dumps(document.records) if document.records else document.text or document.title
-
-
-def _digest(url: str, keywords: Iterable[str], content: str) -> str:
-    searched = {word.encode(codec, "replace") for word in keywords for codec in ("utf-8", "cp949")}
-    fields = lasting_fields(urlsplit(url).query)
-    return digest(
-        _INDEX_FILE.sub(b"", place_of(url)),
-        *(
-            each
-            for each in fields
-            if not _WAY_IN.match(each) and each.partition(b"=")[2] not in searched
-        ),
-        content.encode(errors="replace"),
-    )
 
 
 def document_row(
@@ -178,6 +120,22 @@ class Documents:
             )
             tally.recount(connection, job)
             raise_revision(connection, job)
+
+
+def add_what_was_lacking(connection: sa.Connection, new: Document, home: WorkspacePaths) -> bool:
+    """Store the comments, files or text of a second reading where it has clearly more of them."""
+    query = _select(["text", "comments", "attachments"]).where(documents.c.id == new.id)
+    old = Document(**connection.execute(query).one()._mapping)
+    fields = ["comments"] if len(new.comments) > len(old.comments) else []
+    fields += ["attachments"] if len(new.attachments) > len(old.attachments) else []
+    fields += ["text"] if len(new.text) > 2 * len(old.text) else []
+    is_reworded = "text" in fields or "attachments" in fields
+    if fields:
+        row = document_row(new, [*fields, "nouns"] if is_reworded else fields, home)
+        connection.execute(UPDATE_DOCUMENT, {"document": new.id, **row})
+    if is_reworded:
+        _sketch_again(connection, [new.id])
+    return bool(fields)
 
 
 def _sketch_again(connection: sa.Connection, ids: Sequence[int]) -> None:

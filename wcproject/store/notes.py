@@ -7,8 +7,11 @@ import sqlalchemy as sa
 from wcproject.pages.urls import digest
 from wcproject.reasons import Reason
 from wcproject.store.database import Database
-from wcproject.store.schema import notes, storable
+from wcproject.store.schema import notes, requests, storable
 from wcproject.store.values import Job, Note
+
+LEFT_A_GAP = -1.0
+"""The `retry_at` of a request that has left a gap. The run that drops its note asks again."""
 
 
 def note_key(channel: str, kind: str, reason: Reason) -> str:
@@ -39,6 +42,13 @@ def write_notes(
     ]
     if rows:
         connection.execute(database.insert(notes).on_conflict_do_nothing(), rows)
+
+
+def mark_gaps(connection: sa.Connection, request_ids: Iterable[int]) -> None:
+    for request in request_ids:
+        connection.execute(
+            requests.update().where(requests.c.id == request).values(retry_at=LEFT_A_GAP)
+        )
 
 
 def restate(database: Database, job: Job, channel: str, kind: str, text: Reason | str) -> None:

@@ -12,10 +12,11 @@ from wcproject.pages.site_queries import SiteQuery, confirmed
 from wcproject.reasons import NO_REASON, Reason
 from wcproject.store import tally
 from wcproject.store.database import Database
-from wcproject.store.documents import document_row, identities, raise_revision
+from wcproject.store.documents import add_what_was_lacking, document_row, raise_revision
 from wcproject.store.duplicates import NEAR_DUPLICATE, mark_duplicates
+from wcproject.store.identity import identities
 from wcproject.store.jobs import write_states
-from wcproject.store.notes import write_notes
+from wcproject.store.notes import LEFT_A_GAP, mark_gaps, write_notes
 from wcproject.store.pages import page_row, write_further
 from wcproject.store.schema import Stage, bands, documents, pages, requests
 from wcproject.store.tasks import (
@@ -26,7 +27,7 @@ from wcproject.store.tasks import (
     awaits_keywords,
     chunks,
 )
-from wcproject.store.values import Job, Note, Outcome, Result, Role
+from wcproject.store.values import Job, Note, Outcome, Result, Role, Task
 
 _KEEPS_ORIGINAL = (Outcome.STORED, Outcome.EMPTY, Outcome.OUT_OF_PERIOD, Outcome.FILTERED)
 _MAX_REASON_BYTES = 2000  # PostgreSQL indexes no row of over 2,704 bytes.
@@ -34,7 +35,7 @@ _MAX_SENTENCE = 300
 
 _REQUESTS = sa.select(
     *requests.c["id", "channel", "role", "outcome", "reason", "stage", "keywords", "priority"],
-    *requests.c["attempts", "held_for", "document_id"],
+    *requests.c["attempts", "retry_at", "held_for", "document_id"],
 ).where(requests.c.id.in_(sa.bindparam("ids", expanding=True)))
 _HOLDERS = sa.select(documents.c.identity, documents.c.id).where(
     documents.c.job_id == sa.bindparam("job"),
@@ -93,6 +94,18 @@ class ResultWriter:
                     reason = Reason("not_storable", error=type(error).__name__)
                     self.record([Result(result.task, None, Outcome.FAILED, reason)])
 
+    def add_notes(self, new: Sequence[tuple[Task, Note]]) -> None:
+        """Write notes about requests apart from their results."""
+        with self._database.writing(self._job.id) as connection:
+            notes = ((task.channel, note) for task, note in new)
+            write_notes(self._database, connection, self._job, notes)
+            mark_gaps(connection, (task.id for task, note in new if note.gap))
+
+    def mark_gap(self, task: Task) -> None:
+        """Make the next run ask for `task` again, although no note is about it alone."""
+        with self._database.writing(self._job.id) as connection:
+            mark_gaps(connection, [task.id])
+
     def withdraw(self, reasons: Mapping[int, Reason], *, again: bool = False) -> list[int]:
         """Fail the requests whose pages proved to be no documents, and delete their documents.
 
@@ -120,7 +133,10 @@ class ResultWriter:
             copies = documents.update().where(
                 documents.c.job_id == job, documents.c.duplicate_of == key
             )
-            connection.execute(copies.values(duplicate_of=None))
+            freed = copies.values(duplicate_of=None).returning(documents.c.request_id)
+            for ids in chunks(connection.scalars(freed).all()):
+                marked = requests.c.id.in_(ids), requests.c.reason == NEAR_DUPLICATE
+                connection.execute(requests.update().where(*marked).values(reason=""))
             connection.execute(
                 bands.delete().where(bands.c.job_id == job, bands.c.document_id == key)
             )
@@ -135,7 +151,7 @@ class ResultWriter:
         job = self._job
         moves = {row.id: self._move(result, row) for result, row in pairs}
         self._add_documents(connection, pairs, moves)
-        renewed = self._add_comments(connection, pairs)
+        renewed = self._complete_documents(connection, pairs)
         originals = {
             row.id: result.page
             for result, row in pairs
@@ -167,19 +183,15 @@ class ResultWriter:
         write_states(self._database, connection, job, states)
         return moves
 
-    def _add_comments(
+    def _complete_documents(
         self, connection: sa.Connection, pairs: list[tuple[Result, sa.Row[Any]]]
     ) -> set[int]:
-        """Update the stored posts that have more comments now. Return their requests."""
+        """Give the documents that were read again what they lacked. Return their requests."""
         renewed = set()
         for result, row in pairs:
-            new = result.document.comments if result.document else []
-            if row.document_id and new and result.outcome == Outcome.STORED:
-                own = documents.c.id == row.document_id
-                if len(new) > len(
-                    connection.scalar(sa.select(documents.c.comments).where(own)) or ()
-                ):
-                    connection.execute(documents.update().where(own).values(comments=new))
+            if row.document_id and (new := result.document) and result.outcome == Outcome.STORED:
+                new.id = row.document_id
+                if add_what_was_lacking(connection, new, self._database.home):
                     renewed.add(row.id)
         if renewed:
             raise_revision(connection, self._job)
@@ -192,8 +204,8 @@ class ResultWriter:
             reason = Reason.of(str(reason)[:_MAX_SENTENCE])
         if outcome is None:
             raise ValueError("a result needs an outcome before it is stored")
-        if row.document_id and outcome != Outcome.STORED and not result.retry_at:
-            if outcome in (Outcome.FAILED, Outcome.REFUSED):
+        if row.document_id and outcome not in (Outcome.STORED, Outcome.WAITING):
+            if outcome in (Outcome.FAILED, Outcome.REFUSED, Outcome.EMPTY):
                 text = Reason("not_read_again", url=result.task.link.url, cause=reason)
                 result.notes.append(Note("not_read_again", text, gap=True))
             outcome, reason = Outcome.STORED, NO_REASON  # Read again for links, it stays stored.
@@ -204,6 +216,7 @@ class ResultWriter:
             role = Role.LIST
         elif outcome == Outcome.STORED or result.held_for:
             role = Role.PAGE
+        has_gap = row.retry_at == LEFT_A_GAP or any(note.gap for note in result.notes)
         move = {
             "request": row.id,
             "role": role.value,
@@ -213,7 +226,8 @@ class ResultWriter:
             "priority": row.priority,
             "attempts": row.attempts,
             "document_id": row.document_id,
-            **dict.fromkeys(("worker", "retry_at", "held_for", "draft")),
+            "retry_at": LEFT_A_GAP if has_gap else None,
+            **dict.fromkeys(("worker", "held_for", "draft")),
         }
         if outcome != Outcome.WAITING:
             return move

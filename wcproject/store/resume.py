@@ -8,11 +8,10 @@ import sqlalchemy as sa
 from wcproject.reasons import Reason
 from wcproject.store import tally
 from wcproject.store.database import Database
-from wcproject.store.notes import write_notes
+from wcproject.store.notes import LEFT_A_GAP, write_notes
 from wcproject.store.schema import MISSED, Stage, notes, pages, requests
-from wcproject.store.tasks import READY_AGAIN, chunks
+from wcproject.store.tasks import READY_AGAIN
 from wcproject.store.values import (
-    COMMENTS_MISSING,
     LISTED_WITHOUT_TEXT,
     Job,
     Note,
@@ -77,26 +76,15 @@ def reopen(database: Database, connection: sa.Connection, job: Job, last: Part, 
         originals = pages.c.request_id.in_(sa.select(requests.c.id).where(spent))
         connection.execute(pages.delete().where(originals))  # SQLite gives their ids out again.
         connection.execute(requests.delete().where(spent))
-        _requeue_noted_posts(connection, here, passing)
         connection.execute(notes.delete().where(passing))
         again |= sa.or_(requests.c.role == Role.LIST, requests.c.depth == 0)
+        again |= (requests.c.retry_at == LEFT_A_GAP) & (requests.c.outcome != Outcome.DUPLICATE)
     # What failed or was empty must come from the site again, also with `reuse`.
     unusable = sa.select(requests.c.id).where(here, MISSED, again)
     connection.execute(pages.delete().where(pages.c.request_id.in_(unusable)))
     done = requests.update().where(here, requests.c.stage == Stage.DONE, again)
-    connection.execute(done.values(**READY_AGAIN, attempts=0))
+    connection.execute(done.values(**READY_AGAIN, attempts=0, retry_at=None))
     tally.recount(connection, job)
-
-
-def _requeue_noted_posts(
-    connection: sa.Connection, here: sa.ColumnElement[bool], passing: sa.ColumnElement[bool]
-) -> None:
-    """Read again the stored posts whose notes of missing comments are about to be dropped."""
-    kinds = notes.c.kind.in_((COMMENTS_MISSING, "not_read_again"))
-    noted = connection.scalars(sa.select(notes.c.text).where(passing, kinds))
-    stored = requests.update().where(here, requests.c.outcome == Outcome.STORED)
-    for urls in chunks([each.params["url"] for each in noted if "url" in each.params]):
-        connection.execute(stored.where(requests.c.url.in_(urls)).values(**READY_AGAIN, attempts=0))
 
 
 def _shown(name: str, value: Any) -> str:

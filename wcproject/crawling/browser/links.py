@@ -31,6 +31,8 @@ class LinkResolver:
         session.browser_error = session.browser_error or Reason.of(found.trouble)
         if found.left and (found.trouble or runner is None):
             self._left[task.channel] += found.left
+            if runner:
+                session.run.store.result_writer(session.run.job).mark_gap(task)
         for note in found.notes:
             session.note(task, note)
         if len(found.anchors) > MAX_LINKS:

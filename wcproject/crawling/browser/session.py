@@ -76,7 +76,7 @@ class BrowserSession:
                 self._withheld.add(note)
             else:
                 note = Note(WITHHELD, Reason("more_withheld"))
-        self.run.note(note, task.channel)
+        self.run.note_on(task, note)
 
     @cached_property
     def gateway(self) -> Gateway:
