@@ -198,3 +198,11 @@ def test_paging_there_and_back_meets_each_document_once(web, query):
         assert texts(page, ".hit h2") == expected
     assert not nodes(page, "[rel=prev]")
     assert texts(page, "#total") == ["47 documents"]
+
+
+def test_a_withdrawn_document_leaves_the_index(store, tmp_path):
+    job = stored_job(store, "j", list(map(document, TEXTS)))
+    assert ids(indexed(store, job, tmp_path)) == [1, 2, 3, 4]
+    store.result_writer(job).withdraw({2: "a notice", 4: "a notice"})
+    index = indexed(store, job, tmp_path)
+    assert (ids(index), index.count(Search("백신"))) == ([1, 3], 1)

@@ -126,12 +126,19 @@ class SearchIndex:
                 )
                 progress = Progress()
             after = progress.last if progress.revision == self._job.revision else 0
+            known = index.execute("SELECT document FROM entries WHERE document > ?", [after])
+            gone = {document for (document,) in known}
             documents = self._store.documents.of_job(self._job, fields=_FIELDS, after=after)
             while batch := list(islice(documents, _BATCH)):
                 if stop and stop.is_set():
                     return
                 _write(index, batch, map(day_of, batch))
-            index.execute("UPDATE progress SET revision = ?", [self._job.revision])
+                gone.difference_update(each.id for each in batch)
+            index.execute("BEGIN IMMEDIATE")
+            lost = index.executemany("DELETE FROM entries WHERE document = ?", zip(gone)).rowcount
+            values = [self._job.revision, max(lost, 0)]
+            index.execute("UPDATE progress SET revision = ?, size = size - ?", values)
+            index.execute("COMMIT")
 
     def find(self, search: Search, limit: int, *, below: int = 0, above: int = 0) -> list[Hit]:
         """The hits next to the key `below` or `above`: newest first, undated ones last."""
