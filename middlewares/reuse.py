@@ -11,13 +11,12 @@ from scrapy.http import Response
 
 from wcproject import signals
 from wcproject.boilerplate.frames import body_frame
-from wcproject.crawling.http import HELD, channel_of
+from wcproject.crawling.http import REUSED, channel_of
 from wcproject.crawling.run import Run
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.reasons import NO_REASON, Reason
-from wcproject.store.held import OUTER, HeldPages
-from wcproject.store.notes import restate
+from wcproject.store.reusable import OUTER, ReusablePages
 from wcproject.store.values import Outcome, Result, Role, Task
 
 
@@ -44,7 +43,7 @@ class ReuseMiddleware:
         meta, options = request.meta, self._run.options.get(channel_of(request))
         if not (options and options.reuse and "link" in meta) or "redirect_urls" in meta:
             return None
-        held, link = HeldPages(self._run.store.database), meta["link"]
+        held, link = ReusablePages(self._run.store.database), meta["link"]
         if task := meta.get("task"):
             page = self._is_due(task) and held.get(task.link, task.key, options, task.id)
             page = self._begin(task, page) if page else None
@@ -54,7 +53,7 @@ class ReuseMiddleware:
             page = None if meta.get("is_list") else self._further_page(link)
         if page is None:
             return None
-        meta[HELD] = page
+        meta[REUSED] = page
         headers = {"Content-Type": page.content_type}
         return Response(page.url, status=page.status, headers=headers, body=page.body)
 
@@ -100,13 +99,7 @@ class ReuseMiddleware:
             run.store.result_writer(run.job).withdraw(again, again=True)
         for channel, count in new.items():
             if count:
-                self._count(channel, count)
-
-    def _count(self, channel: str, count: int) -> None:
-        """Each channel has one note, which counts the earlier runs too."""
-        run, name = self._run, f"reused by {channel}"
-        total = run.state(name, 0) + count
-        run.store.jobs.set_state(run.job, name, total)
-        text = Reason("pages_reused", count=total) if total else NO_REASON
-        restate(run.store.database, run.job, channel, "reused", text)
-        run.crawler.stats.inc_value("wcproject/reused", count)
+                run.add_to_count(
+                    "reused", channel, count, lambda n: Reason("pages_reused", count=n)
+                )
+                run.crawler.stats.inc_value("wcproject/reused", count)

@@ -16,7 +16,6 @@ from wcproject.items import Outcome, Result
 from wcproject.pages.links import Link
 from wcproject.reasons import Reason
 from wcproject.signals import run_finishing
-from wcproject.store.notes import restate
 from wcproject.store.values import Document
 
 if TYPE_CHECKING:
@@ -47,7 +46,7 @@ class ClassifyPipeline:
         for channel, path in paths.items():
             model, topic = load(path), self._run.options[channel].topic
             self._models[channel] = model, topic and model.classes[model.label_of(topic)].name
-        crawler.signals.connect(self._account, run_finishing)
+        crawler.signals.connect(self._note_borrowed, run_finishing)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -94,11 +93,9 @@ class ClassifyPipeline:
         self._borrowed[channel] += 1
         return True
 
-    def _account(self) -> None:
-        """Each channel has one note, which counts the earlier runs too."""
+    def _note_borrowed(self) -> None:
         run = self._run
         for channel, count in self._borrowed.items():
-            total = count + run.state(f"borrowed by {channel}", 0)
-            run.store.jobs.set_state(run.job, f"borrowed by {channel}", total)
-            text = Reason("pages_borrowed", count=total)
-            restate(run.store.database, run.job, channel, "borrowed", text)
+            run.add_to_count(
+                "borrowed", channel, count, lambda n: Reason("pages_borrowed", count=n)
+            )

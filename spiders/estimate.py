@@ -17,7 +17,7 @@ from wcproject.jobs.estimate import Estimate, Sample, spread
 from wcproject.lists.ahead import Ahead
 from wcproject.pages.page import Page
 from wcproject.pages.urls import site_of
-from wcproject.store.held import HeldPages
+from wcproject.store.reusable import ReusablePages
 from wcproject.store.values import Outcome, Result, Role, Task
 
 _MOST_LISTS = 12
@@ -30,7 +30,7 @@ _LAST_ATTEMPT = 100
 
 class EstimateSpider(JobSpider):
     can_hand_over = False
-    held: HeldPages | None = None
+    held: ReusablePages | None = None
     """Those of the user's own store. This run has a store of its own."""
 
     @classmethod
@@ -143,5 +143,5 @@ class EstimateSpider(JobSpider):
         return Estimate(samples, paces, matched_here, self.arguments.limit)
 
 
-def estimate_spider(spider: type[JobSpider], held: HeldPages | None) -> type[EstimateSpider]:
+def estimate_spider(spider: type[JobSpider], held: ReusablePages | None) -> type[EstimateSpider]:
     return type("EstimateSpider", (EstimateSpider, spider), {"held": held})

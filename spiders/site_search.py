@@ -29,7 +29,7 @@ from wcproject.routes.choice import STATE, Choice
 from wcproject.routes.route import Kind
 from wcproject.scriptlinks.clickables import frames_of, page_shape
 from wcproject.scriptlinks.safety import RequestFilter
-from wcproject.store.held import HeldPages
+from wcproject.store.reusable import ReusablePages
 from wcproject.store.values import Note, Outcome, Result, Role, Task
 
 if TYPE_CHECKING:
@@ -147,7 +147,7 @@ class SiteSearchSpider(SiteSpider):
 
         if not self.arguments.reuse:
             return TrialPosts(fetch)
-        return TrialPosts(fetch, HeldPages(self.run.store.database).state)
+        return TrialPosts(fetch, ReusablePages(self.run.store.database).state)
 
     async def _choose(self, page: Page) -> Choice:
         from wcproject.routes.finder import RouteFinder

@@ -9,14 +9,9 @@ from tests.scriptlinks.conftest import browser as browser
 from tests.support.board import FORM_VIEW, Board
 from tests.support.board_kinds import PLAIN
 from tests.support.server import Answer
-from wcproject.attachments.links import (
-    describe,
-    name_from,
-    name_in,
-    offers_file,
-    save,
-    signs_of_files,
-)
+from wcproject.attachments.links import offers_file, signs_of_files
+from wcproject.attachments.names import describe, name_from, name_in
+from wcproject.attachments.saving import save
 from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.scriptlinks.clickables import Clickables

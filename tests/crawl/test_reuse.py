@@ -7,7 +7,7 @@ from wcproject.pages.links import Link
 from wcproject.pages.page import Page
 from wcproject.reasons import Reason
 from wcproject.store import schema
-from wcproject.store.held import HeldPages
+from wcproject.store.reusable import ReusablePages
 from wcproject.store.store import Store
 from wcproject.store.values import Document, Outcome, Part, Result, Task
 from wcproject.store.workers import Worker
@@ -89,7 +89,7 @@ def test_only_articles_that_were_fetched_alike_are_held(store_url):
                 document = Document(url=page.url, text=name)
                 writer.record([Result(task, page, *endings[name], document=document)])
             writer.withdraw({task.id: Reason("post_gone")}, again=year == 2021)
-        held = HeldPages(store.database)
+        held = ReusablePages(store.database)
         found = [name for name, link in links.items() if held.has(link, "", Options())]
         assert found == ["stored", "late", "other"]
         assert held.get(links["late"], "", Options()).fetched_at.year == 2022
@@ -105,5 +105,5 @@ def test_a_look_up_does_not_read_the_requests_of_a_job(tmp_path):
         store.frontier(job, worker).add(Task(link, depth=1, channel="c") for link in links)
         with store.database.reading() as connection:
             connection.connection.set_progress_handler(lambda: steps.append(1), 1)
-        assert not HeldPages(store.database).has(links[-1], "", Options())
+        assert not ReusablePages(store.database).has(links[-1], "", Options())
     assert 0 < len(steps) < 1000

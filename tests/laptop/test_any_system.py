@@ -17,7 +17,7 @@ from tests.support.certificates import self_signed
 from tests.support.program import FAST, ROOT
 from tests.support.server import wait_until
 from wcproject.analysis.analysers import MeCabAnalyser
-from wcproject.attachments.links import save
+from wcproject.attachments.saving import save
 from wcproject.files.atomic import write_file
 from wcproject.files.places import can_write
 from wcproject.jobs.launch import Crawls, CrawlSpec

@@ -149,7 +149,7 @@ def _estimate(
     """Crawl a sample of the lists into a store that is thrown away, and print the estimate."""
     from spiders.estimate import EstimateSpider, estimate_spider
     from wcproject.crawling.run import Run
-    from wcproject.store.held import HeldPages
+    from wcproject.store.reusable import ReusablePages
 
     check_settings(settings)
     workspace = Workspace.from_settings(settings)
@@ -157,7 +157,7 @@ def _estimate(
         folder = stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
         held = None
         if workspace.store_url or workspace.store_file.exists():
-            held = HeldPages(stack.enter_context(workspace.open_store()).database)
+            held = ReusablePages(stack.enter_context(workspace.open_store()).database)
         scratch = {"WC_STORE_URL": f"sqlite:///{Path(folder, 'estimate.sqlite')}"}
         settings.setdict(scratch | _WITHOUT_OUTPUT, "cmdline")
         say("Reading a sample of the lists…")

@@ -1,4 +1,7 @@
-"""Recognise the time that a comment is stamped with, and turn it into ISO 8601."""
+"""Recognise the time that a comment is stamped with, and turn it into ISO 8601.
+
+Throughout this package, a "stamp" is such a time as the page shows it.
+"""
 
 import datetime as dt
 import re

@@ -14,7 +14,8 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider, StopDownload
 
-from wcproject.attachments.links import has_ending, name_from, save
+from wcproject.attachments.names import has_ending, name_from
+from wcproject.attachments.saving import save
 from wcproject.crawling.attachments import HAS_FILES, request_state_name
 from wcproject.crawling.run import ClosingError, Run
 from wcproject.errors import FetchError, StoreError, WcError

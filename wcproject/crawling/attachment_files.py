@@ -2,7 +2,7 @@
 
 import asyncio
 
-from wcproject.attachments.links import has_ending, name_from
+from wcproject.attachments.names import has_ending, name_from
 from wcproject.crawling.attachments import request_state_name
 from wcproject.crawling.run import ClosingError, Run
 from wcproject.errors import FetchError, RefusedError

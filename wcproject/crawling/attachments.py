@@ -2,7 +2,9 @@
 
 import dataclasses
 
-from wcproject.attachments import links
+from wcproject.attachments.links import offers_file, signs_of_files
+from wcproject.attachments.names import describe, has_ending, name_from
+from wcproject.attachments.saving import save
 from wcproject.crawling.run import Run
 from wcproject.jobs.documents import draft_of
 from wcproject.lists.items import LinkItem
@@ -35,20 +37,20 @@ class AttachmentFinder:
             return
         if not page.is_text or "attachment" in page.headers.get("content-disposition", ""):
             self._take_file(result, page)
-        elif (signs := links.signs_of_files(page)) - self._false_signs:
+        elif (signs := signs_of_files(page)) - self._false_signs:
             index = Clickables.of(page).index
             entries: dict[str, dict[str, str]] = {}
             offers = []  # A script link that fails on this page may work on the next.
 
             def is_wanted(item: LinkItem) -> bool:
-                if is_attachment := links.offers_file(item) and not item.in_landmark:
+                if is_attachment := offers_file(item) and not item.in_landmark:
                     offers.append(item)
                 return is_attachment
 
             for anchor in await self._run.fetcher.anchors(result.task, page, is_wanted):
-                entry = links.describe(anchor.link, index.item(anchor.node))
+                entry = describe(anchor.link, index.item(anchor.node))
                 known = entries.setdefault(entry["url"], entry)
-                if not links.has_ending(known["name"]):
+                if not has_ending(known["name"]):
                     known["name"] = entry["name"]
                 _keep_request(result, entry, anchor.link)
             if entries:
@@ -58,10 +60,10 @@ class AttachmentFinder:
 
     def _take_file(self, result: Result, page: Page) -> None:
         task = result.task
-        entry = links.describe(dataclasses.replace(task.link, url=page.url))
-        entry["name"] = links.name_from(page, entry["name"])
+        entry = describe(dataclasses.replace(task.link, url=page.url))
+        entry["name"] = name_from(page, entry["name"])
         if folder := self._run.options[task.channel].file_save_path:
-            entry["path"] = str(links.save(folder, entry["name"], page.body))
+            entry["path"] = str(save(folder, entry["name"], page.body))
         document = draft_of(result)
         document.attachments = [entry | {"url": document.url}]
         result.state[HAS_FILES] = True

@@ -13,7 +13,7 @@ from wcproject.crawling.attachments import AttachmentFinder
 from wcproject.crawling.browser.links import LinkResolver
 from wcproject.crawling.browser.render_policy import RenderPolicy
 from wcproject.crawling.browser.session import BrowserSession
-from wcproject.crawling.http import HELD, WITHHELD, page_of, request_of
+from wcproject.crawling.http import REUSED, WITHHELD, page_of, request_of
 from wcproject.crawling.notices import NoticeCheck
 from wcproject.crawling.run import Run
 from wcproject.errors import FetchError, RefusedError, StoreError
@@ -33,7 +33,7 @@ from wcproject.pagetypes.own_text import OwnText
 from wcproject.pagetypes.redirects import refresh_target
 from wcproject.policy.network_errors import as_fetch_error
 from wcproject.reasons import Reason
-from wcproject.store.held import OUTER
+from wcproject.store.reusable import OUTER
 from wcproject.store.values import Result, Role, Task
 
 _MOST_REFRESHES = 3
@@ -70,7 +70,7 @@ class Fetcher:
             check_not_blank(page)
         if own := own_text(page, task):
             check_alerts(own, task)
-        if HELD not in response.meta or self._run.options[task.channel].render != "on":
+        if REUSED not in response.meta or self._run.options[task.channel].render != "on":
             page = await self.render(task, page)
         await self.notices.check(task, own if own and own.page is page else own_text(page, task))
         return page
@@ -167,8 +167,8 @@ class Fetcher:
         assert response.request is not None
         if reason := response.request.meta.get(WITHHELD):
             raise RefusedError(reason)
-        if held := response.request.meta.get(HELD):
-            return cast(Page, held)
+        if reused := response.request.meta.get(REUSED):
+            return cast(Page, reused)
         moved = "redirect_urls" in response.request.meta
         page = page_of(response, self._run.secrets.scrub(response.url if moved else link.url))
         options = self._run.options.get(channel)

@@ -11,7 +11,7 @@ from wcproject.pages.page import Page
 
 WITHHELD = "redirect_withheld"
 """The key in a request's meta for the reason why its redirect was not followed."""
-HELD = "held_page"
+REUSED = "reused_page"
 """The key for the page that was taken from the store in place of an answer."""
 _UNKEPT_HEADERS = (b"Set-Cookie", b"Content-Length", b"Content-Encoding", b"Transfer-Encoding")
 

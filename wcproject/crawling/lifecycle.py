@@ -21,7 +21,7 @@ _STOP_POLL_SECONDS = 0.25
 
 
 class RunLifecycle:
-    """An extension."""
+    """A Scrapy extension that opens and closes the run's part of the job."""
 
     def __init__(self, crawler: Crawler) -> None:
         self._run = Run.of(crawler)

@@ -29,7 +29,7 @@ class _Spider(Protocol):
 
 
 class Progress:
-    """An extension."""
+    """A Scrapy extension that keeps the status line up to date."""
 
     def __init__(self, crawler: Crawler) -> None:
         self._run = Run.of(crawler)

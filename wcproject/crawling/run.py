@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -131,6 +131,17 @@ class Run:
             self._writer.add_notes([(task, self._scrubbed(note))])
         else:
             self.note(note, task.channel)
+
+    def add_to_count(
+        self, kind: str, channel: str, count: int, worded: Callable[[int], Reason]
+    ) -> None:
+        """Add to the channel's one note of this kind, which counts the earlier runs too."""
+        from wcproject.store.notes import restate
+
+        name = f"{kind} by {channel}"
+        total = self.state(name, 0) + count
+        self.store.jobs.set_state(self.job, name, total)
+        restate(self.store.database, self.job, channel, kind, worded(total) if total else "")
 
     def _scrubbed(self, note: Note) -> Note:
         return replace(note, text=self.secrets.scrub(Reason.of(note.text)))

@@ -36,7 +36,7 @@ _MEMBERSHIP = re.compile(
     re.IGNORECASE,
 )
 _UNREAD = ("script", "style", "noscript", "template", "select")
-_DECLARED_POST = 'meta[property="article:published_time"]'
+PUBLISHED_TIME = 'meta[property="article:published_time"]'
 _LOGO = ":is(.logo a, a.logo, #logo a, a[rel=home]):is([href^='/'], [href^=http])"
 _HEADING_LINK = ":is(h1, h2, h3, h4) a[href]"
 _MOST_INTRODUCTION = 150
@@ -58,7 +58,7 @@ def is_member_page(page: Page) -> bool:
     """Return whether the page presents one member of the site."""
     is_declared = page.tree.css_first('meta[property="og:type"][content="profile"]') is not None
     if not (is_declared or _MEMBER.search(_target(page.url))) or page.tree.css_first(
-        _DECLARED_POST
+        PUBLISHED_TIME
     ):
         return False
     texts = _texts_outside(page, _entries(page))
@@ -75,7 +75,7 @@ def is_archive(page: Page) -> bool:
 
     Blogs list their posts so, each under a heading that links to it.
     """
-    if page.tree.css_first(_DECLARED_POST):
+    if page.tree.css_first(PUBLISHED_TIME):
         return False
     if _NAMED_ARCHIVE.search(_target(page.url)) and _is_only_links(page):
         return True

@@ -88,7 +88,7 @@ def shown_notice(own: OwnText, *, is_list: bool, is_diverted: bool = False) -> N
     is_post = not is_list and own.is_post and not _is_headed_as_missing(own)
     if is_post and _is_plain_post(own):
         return None
-    said, rest = _sorted_out(own, is_post=is_post)
+    said, rest = _notices_and_rest(own, is_post=is_post)
     if is_list:
         said = [each for each in said if not each.kinds <= _OF_ONE_POST]
         is_empty_list = any(
@@ -97,7 +97,7 @@ def shown_notice(own: OwnText, *, is_list: bool, is_diverted: bool = False) -> N
         )
         if is_empty_list and not any(each.kinds & _OF_THE_SITE for each in said):
             return None
-    if kind := _in_post(own, said, rest) if is_post else _alone(own, said, rest, is_diverted):
+    if kind := _in_post(own, said, rest) if is_post else _in_page(own, said, rest, is_diverted):
         return Notice(kind)
     return None if is_post or is_list else _in_error_box(own)
 
@@ -112,7 +112,7 @@ def _beside_rows(own: OwnText, is_diverted: bool) -> Notice | None:
 
 def _sole_kind(own: OwnText) -> str:
     """Return the kind of notice, if that is all a page says outside its rows."""
-    said, rest = _sorted_out(own, is_post=False)
+    said, rest = _notices_and_rest(own, is_post=False)
     return "" if rest else first_kind({kind for each in said for kind in each.kinds})
 
 
@@ -148,7 +148,7 @@ def _in_error_box(own: OwnText) -> Notice | None:
     return Notice("", text) if is_boxed else None
 
 
-def _sorted_out(own: OwnText, *, is_post: bool) -> tuple[list[_Said], list[Line]]:
+def _notices_and_rest(own: OwnText, *, is_post: bool) -> tuple[list[_Said], list[Line]]:
     """Return the sentences that give a notice, and the lines that say something else."""
     read = list(_sentences(own, is_post=is_post))
     rest = [Line(each.line.node, each.sentence, "") for each in read if not each.kinds]
@@ -186,7 +186,7 @@ def _is_plain_post(own: OwnText) -> bool:
     return not any(_is_whole_body(own, body) for body in distinct.values())
 
 
-def _alone(own: OwnText, said: list[_Said], rest: list[Line], is_diverted: bool) -> str:
+def _in_page(own: OwnText, said: list[_Said], rest: list[Line], is_diverted: bool) -> str:
     """Return the kind of notice on a page that has no post's title or date."""
     other = sum(size_of(line.text) for line in rest if not says("courtesy", line.text))
     is_another = own.shows_row_title is False or (is_diverted and not other)

@@ -22,13 +22,13 @@ from wcproject.pages.members import is_member_link, messages_around
 from wcproject.pages.metadata.last_edit import last_edit_line
 from wcproject.pages.page import Page
 from wcproject.pages.urls import place_of
-from wcproject.pagetypes.archives import is_archive
+from wcproject.pagetypes.archives import PUBLISHED_TIME, is_archive
 
 _UNCOUNTED_TAGS = ("script", "style", "noscript", "template", "select", "thead", "th")
-_PUBLISHED_TIME = 'meta[property="article:published_time"]'
 _SENTENCE_BYTES = 70
 _NOTICE_BYTES = 300
 THIN = 200
+"""Characters of a page's own text that are too few to show it to be a post."""
 _MOST_SNIPPETS = 3000
 _LONG_LIST = 5
 
@@ -135,7 +135,7 @@ class PageShape:
     @property
     def has_own_date(self) -> bool:
         """Whether it shows or declares a date. A long board may stand in a page that has one."""
-        is_declared = self.page.tree.css_first(_PUBLISHED_TIME) and not self._is_long_list
+        is_declared = self.page.tree.css_first(PUBLISHED_TIME) and not self._is_long_list
         return bool(is_declared) or any(map(has_date, self._beside_rows))
 
     @property
@@ -211,7 +211,7 @@ class PageShape:
         """
         if not (self.dated_rows >= 3 or (self.is_paged and self.titles)):
             return self.is_empty_board or self._is_short_board
-        if self.page.tree.css_first(_PUBLISHED_TIME):
+        if self.page.tree.css_first(PUBLISHED_TIME):
             return self.prose < 100 or (self._is_long_list and self._is_only_rows)
         room = max(_NOTICE_BYTES, min(self.listed, 1_000) if self._is_long_list else 0)
         is_little = _in_sentences(self.own_text) < room and self.prose < max(400, self.listed)
@@ -231,7 +231,7 @@ class PageShape:
     @property
     def _is_short_board(self) -> bool:
         """Whether one or two rows, or rows that are whole cards, are all that it shows."""
-        if self.prose >= _MOST_SNIPPETS or self.page.tree.css_first(_PUBLISHED_TIME):
+        if self.prose >= _MOST_SNIPPETS or self.page.tree.css_first(PUBLISHED_TIME):
             return False
         main, own = self.index.main_list, shape_of(Link(self.page.url))
         # A short post links to the posts before and after it.

@@ -1,4 +1,7 @@
-"""Recognise the first lines of an article whose rest needs a subscription or a login."""
+"""Recognise the first lines of an article whose rest needs a subscription or a login.
+
+A "wall" is the paywall or login wall: the box or sentence that stands in place of the rest.
+"""
 
 import re
 from itertools import islice
@@ -58,8 +61,7 @@ def is_teaser(own: OwnText) -> bool:
 
     Sites that count free visits send the whole text along with their wall, so a long one is kept.
     """
-    named = (box for box in own.page.tree.css(_WALLS) if _WALL.search(descriptive_names(box)))
-    boxes = [box for box in named if box.tag not in ("html", "body") and own.is_own(box)]
+    boxes = [box for box in _named_walls(own) if box.tag not in ("html", "body")]
     if not (boxes or _may_be_teaser(own)):
         return False
     offers = [box for box in boxes if _is_offer(box)]
@@ -87,14 +89,18 @@ def is_teaser(own: OwnText) -> bool:
 
 def shows_wall(own: OwnText) -> bool:
     """Return whether the page has any sign that its text is not for every visitor."""
-    named = (box for box in own.page.tree.css(_WALLS) if _WALL.search(descriptive_names(box)))
-    if _NOT_FREE.search(own.page.text) or any(own.is_own(box) for box in named):
+    if _NOT_FREE.search(own.page.text) or _named_walls(own):
         return True
     lines = [line for line in own.lines if not line.is_heading]
     return any(_is_wall(line, is_cut=True) for line in lines) or any(
         size_of(line.text) >= _PARAGRAPH and _CUT_OFF.search(line.text) and not line.is_control
         for line in lines
     )
+
+
+def _named_walls(own: OwnText) -> list[LexborNode]:
+    named = (box for box in own.page.tree.css(_WALLS) if _WALL.search(descriptive_names(box)))
+    return list(filter(own.is_own, named))
 
 
 def _is_offer(box: LexborNode) -> bool:

@@ -12,7 +12,7 @@ from wcproject.pages.page import Page
 from wcproject.pages.urls import digest, site_of
 from wcproject.store.database import Database
 from wcproject.store.schema import documents, files, further_pages, pages, requests, storable
-from wcproject.store.tasks import task_of
+from wcproject.store.tasks import chunks, task_of
 from wcproject.store.values import Job, Outcome, Result
 
 if sys.version_info >= (3, 14):
@@ -126,32 +126,16 @@ class Pages:
 
     def of_requests(self, ids: Sequence[int]) -> Iterator[tuple[Result, int | None]]:
         """Like `of_job`, for these requests in this order."""
-        for start in range(0, len(ids), _BATCH):
-            batch = list(ids[start : start + _BATCH])
+        for batch in map(list, chunks(ids, _BATCH)):
             with self._database.reading() as connection:
                 found = connection.execute(requests.select().where(requests.c.id.in_(batch)))
                 rows, originals = {row.id: row for row in found}, read_pages(connection, batch)
-            for row in (rows[each] for each in batch if each in originals):
+            for row in (rows[each] for each in batch if each in originals and each in rows):
                 page = originals.pop(row.id)
                 yield Result(task_of(row), page, Outcome(row.outcome), row.reason), row.document_id
 
     def of_job(self, job: Job) -> Iterator[tuple[Result, int | None]]:
         """Each original with its task and outcome, and the id of its document if it has one."""
-        query = (
-            requests.select()
-            .join(pages, pages.c.request_id == requests.c.id)
-            .where(pages.c.job_id == job.id, pages.c.request_id > sa.bindparam("after"))
-            .order_by(pages.c.request_id)
-            .limit(_BATCH)
-        )
-        after = 0
-        while True:
-            with self._database.reading() as connection:
-                rows = connection.execute(query, {"after": after}).all()
-                originals = read_pages(connection, [row.id for row in rows])
-            if not rows:
-                return
-            for row in rows:
-                task, page = task_of(row), originals.pop(row.id)
-                yield Result(task, page, Outcome(row.outcome), row.reason), row.document_id
-            after = rows[-1].id
+        query = sa.select(pages.c.request_id).where(pages.c.job_id == job.id)
+        rows = self._database.rows(query.order_by(pages.c.request_id))
+        return self.of_requests([request for (request,) in rows])

@@ -64,7 +64,7 @@ def _manner(options: Mapping[str, Any]) -> tuple[object, ...]:
     return options.get("encoding") or "", has_login, renders
 
 
-class HeldPages:
+class ReusablePages:
     def __init__(self, database: Database) -> None:
         self._database = database
 
