@@ -14,6 +14,7 @@ from wcproject.boilerplate.template import Layout, Region, Template
 from wcproject.boilerplate.threads import learnt_headline
 from wcproject.comments.stamps import may_show_date
 from wcproject.options import Options
+from wcproject.pages.metadata.element_paths import element_at
 from wcproject.pages.metadata.profile import Profile
 from wcproject.pages.page import Page
 
@@ -63,6 +64,22 @@ def test_comments_within_the_region_stay_out_of_the_text_alone(name, count, line
     assert text_alone(shown) == Extractor().extract(shown, template()).text
 
 
+@pytest.mark.parametrize("learnt", [template(), None])
+@pytest.mark.parametrize(
+    ("heading", "row"),
+    [
+        ("<p><b>댓글 4</b> <span>등록순</span></p>", "<div><b>손님{}</b> {} <span>{}</span></div>"),
+        ("", '<p><a href="/member/{0}">손님{0}</a> {1}<br>{2}</p>'),
+    ],
+)
+def test_so_do_those_whose_stamp_shares_its_line(heading, row, learnt):
+    said = [f"{PARAGRAPHS[0][::-1]} 그렇다고 합니다 {n}." for n in range(4)]
+    rows = (row.format(n, f"<span>2021.03.04 1{n}:00</span>", said[n]) for n in range(4))
+    shown = inside(heading + "".join(rows))
+    assert Extractor().extract(shown, learnt).comments
+    assert "그렇다고" not in Extractor(Options(read_comments=False)).extract(shown, learnt).text
+
+
 def test_so_do_unnamed_ones_whose_count_is_above_the_region():
     rows = markup.table_rows(SAID).partition("</h3>")[2]
     shown = edited(inside(rows), "09:00</span>", "09:00</span> <b>댓글 4</b>")
@@ -97,6 +114,38 @@ def test_comments_between_the_headline_and_the_post_are_found():
         page("", POST), '<div class="article">', f'{markup.xe(SAID)}<div class="article">'
     )
     assert set(WANTED[1:]) <= set(texts(Extractor().extract(shown, template())))
+
+
+@pytest.mark.parametrize(
+    ("first", "replies"), [("post", 1), ("post", 3), ("starter", 2), ("starter", 3)]
+)
+def test_a_threads_first_stamp_may_stand_above_its_headline(first, replies):
+    def message(at, name, said):
+        return (
+            f'<table class="{name}"><tr><td class="when">2021-03-04 1{at}:00</td></tr>'
+            f'<tr><td><a href="/member.php?u={at}">손님{at}</a></td></tr>'
+            f"<tr><td>{said}</td></tr></table>"
+        )
+
+    post = f'<h1>도서관 소식</h1><div class="article">{PARAGRAPHS[0]}</div>'
+    later = (message(at + 1, "post", f"<div>{WANTED[at]}</div>") for at in range(replies))
+    html = f"<title>도서관 소식</title>{message(0, first, post)}{''.join(later)}<p id=reply>"
+    shown, forum = Page.from_html(html), template(f"table.{first}/tbody/tr[3]/td/h1")
+    assert element_at(shown, forum.layouts[0].profile.title)
+    assert texts(Extractor().extract(shown, forum)) == WANTED[:replies]
+
+
+def test_lines_that_only_look_like_stamps_hide_no_thread_above_them():
+    messages = "".join(
+        f"<table><tr><td>2021-03-04 1{at}:00</td></tr>"
+        f'<tr><td><a href="/member.php?u={at}">손님{at}</a></td></tr>'
+        f"<tr><td>{said}</td></tr></table>"
+        for at, said in enumerate([PARAGRAPHS[0], *WANTED])
+    )
+    lines = ("Powered by Board 3.8.7", "Copyright 2000 - 2024", "Tel 02-120-1234")
+    foot = "".join(f"<tr><td>{line}</td></tr>" for line in lines)
+    html = f"<h1>도서관 소식</h1><div>{messages}</div><div><div><div><table>{foot}</table>"
+    assert texts(Extractor().extract(Page.from_html(html))) == WANTED
 
 
 def test_a_count_is_seen_on_a_site_that_never_showed_one():

@@ -1,6 +1,6 @@
 """Keep comments out of the text. Of a forum's thread, only the first message is text."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from selectolax.lexbor import LexborNode
 
@@ -9,6 +9,7 @@ from wcproject.boilerplate.regions import Fit
 from wcproject.comments.finding import Shape, Shown
 from wcproject.comments.outline import Outline
 from wcproject.comments.reading import Discussion
+from wcproject.comments.signs import may_be_thread
 from wcproject.comments.wordings import is_label
 from wcproject.pages.dom import beside, lineage
 from wcproject.pages.metadata.element_paths import element_at
@@ -18,21 +19,25 @@ _CHOSEN_BY_USER = (Why.PINNED, Why.KEPT_BY_USER)
 
 
 def discussion_beside(
-    page: Page, selection: Selection, shapes: Iterable[Shape], headline: LexborNode | None = None
+    page: Page, selection: Selection, shapes: Sequence[Shape], headline: LexborNode | None = None
 ) -> Discussion | None:
     kept = (selection.blocks[at] for at in selection.kept())
     body = [(block.element.node, len(block.text)) for block in kept]
-    return Discussion.of(page, body, shapes, headline)
+    discussion = Discussion.of(page, body, shapes, headline)
+    if headline and discussion and discussion.found.opening:
+        return Discussion.of(page, body, shapes)  # The true opening's stamp may be further up.
+    return discussion
 
 
 def learnt_headline(page: Page, fit: Fit) -> LexborNode | None:
     """Return the headline at its learnt place, if it has text and stands above the whole body.
 
     It spares the search the text above it. That gains nothing if the facts are sought there too.
+    A thread's headline will not do: its first message may have a writer and a stamp above that.
     """
     profile = fit.layout.profile
     headline = None if profile.facts is None else element_at(page, profile.title)
-    if headline is None or not headline.text(strip=True):
+    if headline is None or not headline.text(strip=True) or may_be_thread([headline]):
         return None
     below = {node.mem_id for node in beside(headline, "next")}
     return headline if any(node.mem_id in below for node in lineage(fit.parts[0].root)) else None

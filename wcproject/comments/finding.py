@@ -26,8 +26,6 @@ _SOME_TEXT = 40
 _LONGEST_RULES = 1500
 """Characters. More text above a list of unsigned messages is an article, and no forum's rules."""
 _MESSAGE_HEIGHT = 10
-_LAST_FEW = 3
-"""A group is judged by its last stamp, and what only looks like one may follow that."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,7 +161,7 @@ class _Search:
             if max(holders) > self._outline.headline or self._later
             if (area or signature in self._shapes or self._is_fragment)
             or any(map(self._label_above, holders))
-            or (len(holders) > 1 and any(map(self._is_message, [*holders.values()][-_LAST_FEW:])))
+            or (len(holders) > 1 and any(map(self._is_message, holders.values())))
             for at in holders
         }
         return list(self._outline.stamps(sorted(likely)))
