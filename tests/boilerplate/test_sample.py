@@ -10,6 +10,7 @@ from wcproject.boilerplate.extractor import Extractor
 from wcproject.boilerplate.learning import fingerprint, in_fixed_order, learn
 from wcproject.boilerplate.sample import Sample
 from wcproject.boilerplate.scored_page import ScoredPage
+from wcproject.pages.metadata.profile_learning import learn_profile
 from wcproject.pages.page import Page
 
 EXTRACTOR = Extractor()
@@ -55,9 +56,18 @@ def test_few_pages_of_a_uniform_site_are_scored_but_all_are_counted():
     assert layout.ranks["정부 안내"] > layout.habitual
 
 
-def test_a_lead_that_only_the_last_pages_have():
-    template = learnt_with(map(with_lead, range(20, 24)))
-    lines = read(with_lead(30), template).text.split("\n")
+@pytest.mark.parametrize(
+    ("naming", "usual"),
+    [("class='lead'", ""), ("id='lead'", ""), ("class='lead'", "<div class='lead'></div>")],
+)
+def test_a_lead_that_only_the_last_pages_have(naming, usual):
+    def led(n):
+        return with_lead(n).replace("class='lead'", naming)
+
+    def unled(n):
+        return plain(n).replace("<div class='story'>", f"{usual}<div class='story'>")
+
+    lines = read(led(30), learnt_with(map(led, range(20, 23)), unled)).text.split("\n")
     assert lines == [*paragraphs(("lead", 30), 1), *paragraphs(30)]
 
 
@@ -145,3 +155,15 @@ def test_an_author_whom_few_pages_name():
         return plain(n).replace("<p class='when'>", f"{byline}<p class='when'>")
 
     assert read(signed(30), learnt_with(map(signed, range(20, 23)))).author == "박가람"
+
+
+def test_an_author_and_views_that_only_the_later_pages_show():
+    def sample(n):
+        shown = f"<p class='writer'>{'김이박최'[n % 4]}가람 기자</p><p class='hit'>조회수 {n}</p>"
+        html = plain(n).replace("<p class='when'>", f"{shown * (n >= 8)}<p class='when'>")
+        page = Page.from_html(html)
+        return page, page.tree.css_first(".story")
+
+    profile = learn_profile(map(sample, range(12)))
+    assert profile.author.endswith("p.writer")
+    assert profile.facts

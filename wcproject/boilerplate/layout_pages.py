@@ -30,10 +30,12 @@ class LayoutPages:
     unread: dict[Page, set[str]] = field(default_factory=dict)
     """With the texts in their regions, which are all that is known of them."""
 
+    def containers(self, page: Page) -> list[LexborNode]:
+        return Layout(self.regions, wrappers=self.wrappers).containers(page.tree)
+
     def admit(self, split: SplitPage) -> bool:
         """Take in a page that was not scored, if the regions hold its body."""
-        tree = split.page.tree
-        roots = Layout(self.regions, wrappers=self.wrappers).containers(tree)
+        tree, roots = split.page.tree, self.containers(split.page)
         extras = (
             root for each in self.regions[1:] for root in each.narrow(tree.css(each.selector))
         )

@@ -13,6 +13,7 @@ from dataclasses import replace
 from wcproject.boilerplate.containers import RegionFinder
 from wcproject.boilerplate.copies import stories
 from wcproject.boilerplate.layout_pages import LayoutPages
+from wcproject.boilerplate.outside_prose import pages_to_score
 from wcproject.boilerplate.regions import SUBSTANTIAL, Fit, fit_of, layout_if_empty
 from wcproject.boilerplate.sample import Sample
 from wcproject.boilerplate.scored_page import ScoredPage
@@ -41,6 +42,9 @@ def learn(pages: Iterable[Page], previous: Template | None = None) -> Template:
         groups = list(elect(with_text, LEAST_PAGES))
         if strays := [each for each in sample.routine if not any(g.admit(each) for g in groups)]:
             sample.score(strays)
+        elif unjudged := _with_unjudged_prose(sample, groups):
+            sample.read([page for page in sample.unread if page in unjudged])
+            sample.score([each for each in sample.routine if each.page in unjudged])
         elif any(group.is_close_call for group in groups) and sample.can_widen:
             sample.widen()
         elif strange := _place_unread(sample, groups):
@@ -48,6 +52,17 @@ def learn(pages: Iterable[Page], previous: Template | None = None) -> Template:
         else:
             return with_layouts(known, groups)
     return known
+
+
+def _with_unjudged_prose(sample: Sample, groups: Sequence[LayoutPages]) -> set[Page]:
+    """The pages with prose outside their body, of a kind that too few scored pages have."""
+    found: set[Page] = set()
+    for group in groups:
+        scored = [each.page for each in group.scored]
+        pages = [*scored, *(each.page for each in group.routine), *sample.unread]
+        bodies = {page: roots[0] for page in pages if (roots := group.containers(page))}
+        found |= pages_to_score(bodies, scored)
+    return found
 
 
 def _place_unread(sample: Sample, groups: Sequence[LayoutPages]) -> list[Page]:

@@ -27,7 +27,7 @@ Sample = tuple[Page, LexborNode | None]
 
 _FEWEST = 3
 _ENOUGH, _MOST = 6, 12
-"""The pages that are searched for a field if they all agree on it, and if they do not."""
+"""The pages that are searched for a field if they all have it in one place, and otherwise."""
 _RECURRING = 0.7
 _AGREEING = 0.75
 _PLACES_TRIED = 6
@@ -64,7 +64,7 @@ def learn_profile(samples: Iterable[Sample]) -> Profile:
         title=source_of(_TITLE),
         published=published,
         author=source_of(_AUTHOR) or NOWHERE,
-        facts=_fact_places(more()) if facts is None or not is_alike else facts,
+        facts=facts if facts and is_alike else _fact_places(more()),
     )
     return replace(learnt, head_only=all(_head_suffices(each, learnt) for each in samples))
 
@@ -191,10 +191,10 @@ class _Field:
         return best if most * 2 >= len(answers) else ""
 
     def is_settled(self, source: str, readers: Sequence[MetadataReader]) -> bool:
-        """Whether `source` gives what searching finds on every page, or no page has the field."""
+        """Whether `source` gives what searching finds on every page."""
         answers = list(map(self.searched, readers))
         given = [self.read_from(reader, source) for reader in readers]
-        return not any(answers) or (all(answers) and given == answers)
+        return all(answers) and given == answers
 
 
 # Declared titles come last, as long ones are often cut short.
