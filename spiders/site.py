@@ -29,7 +29,7 @@ from wcproject.sitecrawl.follower import Follower
 from wcproject.sitecrawl.json_posts import is_json, read_json_post
 from wcproject.sitecrawl.list_page import ListPage
 from wcproject.sitecrawl.page_links import PageLinks, declared_pager, first_page, number_in
-from wcproject.sitecrawl.post_shapes import PostShapes
+from wcproject.sitecrawl.post_shapes import PostShapes, is_plainly_post
 from wcproject.sitecrawl.start_page import has_own_links, is_section, says_little, seems_empty
 from wcproject.sitecrawl.steps import Step
 from wcproject.sitecrawl.walk import Progress, Walker, first_step
@@ -93,7 +93,8 @@ class SiteSpider(JobSpider):
             if Step.of(task):
                 raise FetchError(Reason("list_page_without_posts"), passing=True)
             return self._without_links(task, page)
-        if self._post_shapes.is_post(task, page) and self.run.templates.fits(Result(task, page)):
+        is_expected = self._post_shapes.is_posts_address(task, page)
+        if is_expected and is_plainly_post(task, page, self.run.templates.fit(task, page)):
             return self._document(task, page)
         return await self._with_links(task, page)
 

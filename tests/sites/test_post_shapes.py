@@ -16,13 +16,23 @@ def board(title, rows):
     return paper.frame(title, f"<h1>{title}</h1><table>{head}{cells}</table>")
 
 
+def in_the_posts_frame(html):
+    """The list fits the posts' template, and declares a date, as some sites' lists do."""
+    return (
+        html.replace("</title>", "</title><meta name='pubdate' content='2021-03-03'>")
+        .replace("<h1>", "<article><h1>")
+        .replace("<table>", "<div class='body'><table>")
+        .replace("</table>", "</table></div></article>")
+    )
+
+
 def site(asked):
     if asked.path == "/board/list":
         rows = [(f"/board/view?id={n}", f"{n}번째 기사의 제목") for n in range(POSTS)]
         return board("소식", [*rows, ("/board/view?id=800", "지난해의 소식을 모은 곳")])
     if asked.path == "/board/view" and asked.query["id"] == "800":
         rows = [(f"/board/old?no={n}", f"{n}번째 기사의 제목") for n in INNER]
-        return board("지난해의 소식을 모은 곳", rows)
+        return in_the_posts_frame(board("지난해의 소식을 모은 곳", rows))
     if asked.path in ("/board/view", "/board/old"):
         return paper.article(int(asked.query.get("id") or asked.query["no"]))
     return None

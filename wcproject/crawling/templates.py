@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from wcproject.boilerplate.corrections import Correction
 from wcproject.boilerplate.extractor import Article, Extractor
+from wcproject.boilerplate.regions import Fit
 from wcproject.boilerplate.template import Template
 from wcproject.jobs.documents import listed_fields
 from wcproject.options import Options
@@ -48,8 +49,10 @@ class SiteTemplates:
 
     def fits(self, result: Result) -> bool:
         """Whether a known layout fits the result's page."""
-        page, extractor = result.page, self.extractors[result.task.channel]
-        return page is not None and extractor.fits(page, self.get(site_of(page.url)))
+        return result.page is not None and self.fit(result.task, result.page) is not None
+
+    def fit(self, task: Task, page: Page) -> Fit | None:
+        return self.extractors[task.channel].fit(page, self.get(site_of(page.url)))
 
     def extract(self, task: Task, page: Page) -> Article:
         """The article of a document's page. Which template gave it is remembered."""
