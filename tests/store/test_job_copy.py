@@ -1,10 +1,12 @@
 """Copying and deleting a job in a store that others are using."""
 
 import pytest
+import sqlalchemy as sa
 
 from tests.web.pages import document, stored_job
 from wcproject.jobs.report import build_report
 from wcproject.store import job_copy
+from wcproject.store.schema import pages, requests
 from wcproject.store.store import Store
 
 
@@ -69,3 +71,15 @@ def test_a_crawl_goes_on_while_a_job_is_deleted_and_no_half_passes_for_it(source
     assert set(seen) == {("j (half deleted", False)}
     [running] = store.jobs.all()
     assert len(list(store.documents.of_job(running))) == len(seen)
+
+
+def test_a_new_request_never_gets_the_page_of_a_half_deleted_job(source, monkeypatch):
+    (store, job), orphans = source, []
+    unowned = pages.select().where(pages.c.request_id.not_in(sa.select(requests.c.id)))
+    monkeypatch.setattr("wcproject.store.database._LONGEST_TURN", -1)
+    monkeypatch.setattr(
+        "wcproject.store.database.time.sleep",
+        lambda _: orphans.append(len(store.database.rows(unowned))),
+    )
+    store.jobs.delete(job)
+    assert set(orphans) == {0}

@@ -75,7 +75,7 @@ class Jobs:
             connection.execute(jobs.update().where(jobs.c.id == job.id).values(name=name))
             for table in (schema.parts, tallies):
                 connection.execute(table.delete().where(table.c.job_id == job.id))
-        for table in schema.LARGE:
+        for table in reversed(schema.LARGE):
             self._database.delete_in_batches(table, table.c.job_id == job.id)
         with self._database.writing(job.id) as connection:
             for table in schema.metadata.tables.values():

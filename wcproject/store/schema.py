@@ -292,4 +292,7 @@ hosts = sa.Table(
 
 
 LARGE = (requests, documents, bands, pages, further_pages, files, borrowed)
-"""The tables that grow with a job's pages. Other jobs reach their rows only through `parts`."""
+"""The tables that grow with a job's pages. Other jobs reach their rows only through `parts`.
+
+They are filled in this order and emptied in reverse, as SQLite gives a deleted request's id anew.
+"""
