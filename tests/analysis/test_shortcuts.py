@@ -64,6 +64,21 @@ def test_a_full_memory_keeps_what_it_has(monkeypatch):
     memory.close()
 
 
+def test_a_memory_on_a_full_disk_forgets():
+    resource = pytest.importorskip("resource")
+    memory, readings = line_memory.LineMemory(Lexicon()), {1: ("말" * 1000,)}
+    urls, usual = list(map(str, range(1000))), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, usual[1]))
+    try:
+        for url in urls:
+            memory.keep(url, readings)
+        remembered = list(map(memory.of, urls))
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+        memory.close()
+    assert all(each in (readings, {}) for each in remembered)
+
+
 def test_plain_words_come_out_as_by_the_full_rules():
     chance = random.Random(1)
     stems = [*paper.text(1).split(), "그린", "워싱", "브이", "한편", "다양", "Qz", "3", "K", "學校"]

@@ -23,13 +23,16 @@ class LineMemory:
         )
 
     def keep(self, url: str, readings: Readings) -> None:
-        with suppress(sqlite3.OperationalError):
+        with suppress(sqlite3.DatabaseError):
             row = hash(url), marshal.dumps(readings)
             self._file.execute("REPLACE INTO documents VALUES (?, ?)", row)
 
     def of(self, url: str) -> Readings:
         query = "SELECT readings FROM documents WHERE address = ?"
-        row = self._file.execute(query, [hash(url)]).fetchone()
+        try:
+            row = self._file.execute(query, [hash(url)]).fetchone()
+        except sqlite3.DatabaseError:  # On a full disk, reading may fail too.
+            return {}
         return marshal.loads(row[0]) if row else {}
 
     def close(self) -> None:
