@@ -123,7 +123,7 @@ requests = sa.Table(
     sa.Column("outcome", sa.Text, nullable=False, server_default="waiting"),
     _reason("reason"),
     sa.Column("attempts", sa.Integer, nullable=False, server_default="0"),
-    sa.Column("retry_at", sa.Double),
+    sa.Column("retry_at", sa.Double),  # Or `notes.LEFT_A_GAP`, once the request is done.
     sa.Column("worker", sa.Text),
     sa.Column("held_for", sa.Text),
     _json("draft"),
