@@ -28,6 +28,7 @@ from tests.support.program import ROOT
         pytest.param(["--seed", "60385"], 1, id="ties that look like a filled last page"),
         pytest.param(["--seed", "70800"], 1, id="a search sent on to a notice with a side box"),
         pytest.param(["--seed", "80180"], 1, id="a notice that shares a word with its row's title"),
+        pytest.param(["--seed", "90857"], 1, id="a blank answer to a cursor"),
     ],
 )
 def test_no_report_is_false(seeds, runs):

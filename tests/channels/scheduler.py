@@ -29,6 +29,8 @@ class SearchRun:
     async def fetch(self, task, link):
         self.asked.append(fields := dict(parse_qsl(urlsplit(link.url).query)))
         answer = self.answer(fields)
+        if answer == 204:
+            return Page(link.url, b"", status=answer)
         if isinstance(answer, int):
             raise StatusError(answer)
         return Page.from_html(answer, link.url)

@@ -252,6 +252,15 @@ def test_a_cursor_is_followed_past_empty_pages():
     assert (done.ids, done.notes) == ({1, 2, 3}, [])
 
 
+@pytest.mark.parametrize("blank", ["", "\n", "<html><body></body></html>", 204])
+@pytest.mark.parametrize("rows", [1, 10])
+def test_a_blank_answer_to_a_cursor_is_a_gap_unless_its_status_says_no_content(blank, rows):
+    first = json.dumps({"items": [{"url": f"/news/{n}"} for n in range(rows)], "more": "c1"})
+    query = "/api?q={keyword}&after={cursor}"
+    done = Crawl(lambda fields: blank if "after" in fields else first, query, next="more")
+    assert (len(done.ids), done.gaps) == (rows, [] if blank == 204 else ["unreadable_result_page"])
+
+
 def test_empty_pages_without_end_are_a_gap():
     assert cursor_api(lambda at: ([] if at else [1], False)).gaps == ["possibly_cut_short"]
 

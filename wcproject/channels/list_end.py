@@ -148,6 +148,9 @@ class ListEnd:
         """Whether a page that has no rows and no known words for that is the list's own page."""
         if position.is_offered and not blank.has_empty_list:
             return False
+        is_wordless = not (blank.words or blank.has_empty_list)
+        if is_wordless and position.seen and not self._queries.is_numbered(position):
+            return False  # A crashed script sends the same, and no later page can be tried.
         if control is None and not position.keyword:
             return blank.has_empty_list
         if control is None and not blank.has_empty_list:  # It may be the answer to any search.

@@ -21,6 +21,7 @@ from wcproject.pages.urls import resolve
 from wcproject.reasons import NO_REASON, Reason
 
 _MAX_SITEMAP_BYTES = 52_428_800  # The limit that sitemaps.org sets.
+_NO_CONTENT = 204
 _TRUE = ("true", "1", "y", "yes")
 _GZIP = b"\x1f\x8b"
 _TEXT_SITEMAP = re.compile(r"\s*(#.*\s+)*+https?://[^<>\r\n]+(\r|\n|$)", re.IGNORECASE)
@@ -65,7 +66,8 @@ def read_results(
     elif _TEXT_SITEMAP.match(page.text):
         parsed = _text_sitemap(parser)
     elif not page.body.strip():
-        parsed = ResultPage(fault=Reason("empty_answer") if parser.number == 1 else NO_REASON)
+        fault = Reason("empty_answer") if parser.number == 1 else NO_REASON
+        parsed = ResultPage(fault=fault, says_none=not fault and page.status == _NO_CONTENT)
     elif page.text.lstrip()[:1] in ("{", "["):
         parsed = ResultPage(fault=Reason("invalid_json"))
     elif not page.is_text and not page.text.lstrip().startswith("<"):
