@@ -10,7 +10,7 @@ from wcproject.analysis.corpus import Corpus
 MOST_NGRAMS = 2000
 """The number of n-grams kept for each n."""
 
-_POSITIONS_AT_ONCE = 2_000_000
+_POSITIONS_AT_ONCE = 500_000
 
 
 class Term(NamedTuple):
