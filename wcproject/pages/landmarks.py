@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from selectolax.lexbor import LexborNode
 
-from wcproject.pages.dom import lineage
+from wcproject.pages.dom import branch, lineage
 
 
 class Landmark(StrEnum):
@@ -95,6 +95,14 @@ def in_landmark(node: LexborNode, known: dict[int, bool]) -> bool:
     for step in reversed(path):
         inside = known[step.mem_id] = inside or landmark_of(step) is not None
     return inside
+
+
+def boxes_apart(element: LexborNode, headline: LexborNode | None) -> list[LexborNode]:
+    """The elements around `element` that do not hold the headline, less the post's own footer."""
+    own = branch(element, headline)
+    if headline is not None and own and in_same_post(own[-1]):
+        return [node for node in own if likely_landmark(node) is not Landmark.FOOTER]
+    return own
 
 
 def in_same_post(element: LexborNode) -> bool:

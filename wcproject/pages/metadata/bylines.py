@@ -11,6 +11,7 @@ from wcproject.pages.datelines import has_date
 from wcproject.pages.dom import VisibleText, branch, lineage, names_of, text_of
 from wcproject.pages.landmarks import (
     Landmark,
+    boxes_apart,
     in_same_post,
     in_teaser,
     is_aside,
@@ -88,9 +89,7 @@ def shown_author(visible: VisibleText, headline: Headline, names: frozenset[str]
         text, element, sureness = _candidate(visible, index, headline, is_near=index in near)
         if sureness <= most or (index in body and index not in near and sureness != _SAID):
             continue
-        own = branch(element, headline.element)
-        if own and in_same_post(own[-1]):
-            own = [node for node in own if likely_landmark(node) is not Landmark.FOOTER]
+        own = boxes_apart(element, headline.element)
         # Just under the headline, a name such as `side` says how a row is laid out.
         if any(is_aside(node) and (index not in after[:3] or landmark_of(node)) for node in own):
             continue

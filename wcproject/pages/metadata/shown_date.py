@@ -13,7 +13,7 @@ from wcproject.pages.datelines import Role, role_of
 from wcproject.pages.dom import VisibleText, branch, lineage, names_of
 from wcproject.pages.landmarks import (
     Landmark,
-    in_same_post,
+    boxes_apart,
     in_teaser,
     is_aside,
     landmark_of,
@@ -160,9 +160,7 @@ def _is_prose(text: str, date_length: int) -> bool:
 
 def _score(visible: VisibleText, mention: _Mention, headline: Headline | None) -> float:
     piece, element = mention.piece, mention.element
-    own = branch(element, headline.element if headline else None)
-    if headline and own and in_same_post(own[-1]):
-        own = [node for node in own if likely_landmark(node) is not Landmark.FOOTER]
+    own = boxes_apart(element, headline.element if headline else None)
     names = " ".join(map(names_of, own[:2]))
     labelled = bool(mention.role or _PUBLISHED_NAME.search(names_of(element)))
     if not labelled and _CHANGE_NAME.search(names):
